@@ -9,7 +9,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^rulegate$/, replacement: source("engine/index.ts") },
-      { find: /^rulegate\/fast-check$/, replacement: source("engine/measure/playthroughs.ts") },
+      { find: /^rulegate\/fast-check$/, replacement: source("engine/fuzz/playthroughs.ts") },
     ],
   },
   test: {

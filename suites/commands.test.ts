@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { replayCommand } from "../engine/report/shell.js";
+import { replayCommand } from "../engine/report/model/shell.js";
 import { CLI, run, TempProject } from "./support/project.js";
 import { EDITS, raceProject, recordedRace } from "./support/race.js";
 

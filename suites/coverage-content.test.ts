@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { makeBaseline } from "../engine/baseline/baseline.js";
-import { policyOf } from "../engine/baseline/policy.js";
 import { coverageGaps, gapViolations } from "../engine/compare/gaps.js";
 import { judge } from "../engine/compare/judge.js";
 import { explore } from "../engine/index.js";
-import { passesOf } from "../engine/report/gate.js";
-import { blindSpots, extentOf } from "../engine/report/horizon.js";
+import { policyOf } from "../engine/measure/policy.js";
+import { blindSpots, extentOf } from "../engine/report/model/extent.js";
+import { passesOf } from "../engine/report/terminal/gate.js";
 
 const CARDS = ["axe", "bow", "club"];
 

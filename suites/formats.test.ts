@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { makeFiles, parseStore } from "../engine/baseline/files.js";
 import { judgeAgainstBase } from "../engine/compare/approval.js";
-import { hashText } from "../engine/graph/hash.js";
+import { hashText } from "../engine/hash/hash.js";
 import { readBaselineFiles } from "../engine/project/store.js";
-import { defaultLabel } from "../engine/rules/text.js";
+import { defaultLabel } from "../engine/util/values.js";
 import { REPOSITORY, TempProject } from "./support/project.js";
 
 // Users have committed files made with these values. If a test here fails, do not change its vectors: the change needs

@@ -1,14 +1,13 @@
 import type * as z from "zod";
-import { HASH_NAME } from "../graph/digest.js";
-import { compareText, isObject, mapRecord } from "../rules/data.js";
-import { messageOf, RulegateError } from "../rules/errors.js";
-import { LIMITS } from "../rules/limits.js";
-import { validate } from "../rules/schema.js";
-import { type Baseline, FORMAT_VERSION } from "./baseline.js";
+import { HASH_NAME } from "../hash/digest.js";
+import { compareText, isObject, mapRecord } from "../util/data.js";
+import { messageOf, RulegateError } from "../util/errors.js";
+import { LIMITS } from "../util/limits.js";
+import { validate } from "../util/schema.js";
+import { type Baseline, baselineSchema, FORMAT_VERSION } from "./baseline.js";
 import { makeJson, parseJson } from "./json.js";
 import { BASELINES_FOLDER, baselinePath, pinsPath, scenarioOf } from "./names.js";
-import type { Pins } from "./pins.js";
-import { baselineSchema, pinsSchema } from "./schema.js";
+import { type Pins, pinsSchema } from "./pins.js";
 
 /** File contents, by their path under the baselines folder. */
 export type Files = ReadonlyMap<string, Uint8Array>;

@@ -1,6 +1,6 @@
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { isObject } from "../rules/data.js";
-import { RulegateError } from "../rules/errors.js";
+import { isObject } from "../util/data.js";
+import { RulegateError } from "../util/errors.js";
 
 const WIDTH = 120;
 
@@ -33,7 +33,7 @@ function layOut(value: unknown, indent: string, lead: string): string {
 }
 
 /** UTF-8 or UTF-16, with or without a byte order mark. */
-export function decode(bytes: Uint8Array): string {
+function decode(bytes: Uint8Array): string {
   const isLittle = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0);
   const isBig = (bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] !== 0);
   try {

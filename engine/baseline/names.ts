@@ -1,4 +1,4 @@
-import { RulegateError } from "../rules/errors.js";
+import { RulegateError } from "../util/errors.js";
 
 export const BASELINES_FOLDER = "baselines";
 const PINS_SUFFIX = ".pins.json";

@@ -1,3 +1,7 @@
+import * as z from "zod";
+import { countSchema, printSchema } from "../measure/parts.js";
+import { exactly, named } from "../util/schema.js";
+
 /** A line of play that is replayed on every check. */
 export interface PinnedLine {
   labels: string[];
@@ -6,3 +10,9 @@ export interface PinnedLine {
 }
 
 export type Pins = Record<string, PinnedLine>;
+
+export const pinsSchema = exactly({
+  formatVersion: countSchema,
+  hash: z.string(),
+  lines: named(exactly({ start: printSchema, steps: z.array(z.tuple([z.string(), printSchema])) })),
+});

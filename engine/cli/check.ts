@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import type { Approvable } from "../baseline/policy.js";
 import { check } from "../commands/check.js";
 import { saveResult } from "../commands/save.js";
-import { checkLines } from "../report/gate.js";
-import { gateJson } from "../report/json.js";
-import { checkMarkdown } from "../report/markdown.js";
-import { RulegateError } from "../rules/errors.js";
+import type { Approvable } from "../measure/policy.js";
+import { checkMarkdown } from "../report/markdown/report.js";
+import { gateJson } from "../report/tables/json.js";
+import { checkLines } from "../report/terminal/gate.js";
+import { RulegateError } from "../util/errors.js";
 import { addCoverageOptions, type CoverageFlags, saveCoverage } from "./coverage.js";
-import { acceptOption, addMeasuringCommand, finish, inProject, type MeasureFlags } from "./session.js";
+import { acceptOption, addMeasuringCommand, finish, inProject, type MeasureFlags } from "./shared.js";
 
 interface CheckFlags extends MeasureFlags, CoverageFlags {
   base?: string;

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { warningsOf } from "../commands/assess.js";
 import { watching } from "../commands/coverage.js";
-import { explore } from "../commands/explore.js";
-import { coverageLines } from "../report/coverage.js";
-import { warningLines } from "../report/gate.js";
-import { measurementLines } from "../report/measurement.js";
-import { spaced } from "../report/terminal.js";
+import { measureSelected } from "../commands/explore.js";
+import { coverageLines } from "../report/terminal/coverage.js";
+import { warningLines } from "../report/terminal/gate.js";
+import { spaced } from "../report/terminal/layout.js";
+import { measurementLines } from "../report/terminal/measurement.js";
 import { addCoverageOptions, type CoverageFlags, saveCoverage } from "./coverage.js";
-import { addMeasuringCommand, finish, inProject, type MeasureFlags } from "./session.js";
+import { addMeasuringCommand, finish, inProject, type MeasureFlags } from "./shared.js";
 
 const MOST_IN_FULL = 5;
 
@@ -15,10 +15,10 @@ export function addExplore(program: Command): void {
   addCoverageOptions(addMeasuringCommand(program, "explore", "measure the scenarios and print the figures")).action(
     async (scenarios: string[], flags: MeasureFlags & CoverageFlags) => {
       const { measured, coverage } = await inProject(flags, async (project) => {
-        const [measured, sight] = await watching(project, flags.coverage ? "lines" : undefined, (watched) =>
-          explore(watched, { ...flags, scenarios }),
+        const [measured, seen] = await watching(project, flags.coverage ? "lines" : undefined, (watched) =>
+          measureSelected(watched, { ...flags, scenarios }),
         );
-        const coverage = flags.coverage ? sight.coverage : undefined;
+        const coverage = flags.coverage ? seen.coverage : undefined;
         saveCoverage(project, flags, coverage);
         return { measured, coverage };
       });

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { type FirstBaselines, type InitFile, recordFirstBaselines, type Scaffold, scaffold } from "../commands/init.js";
 import { ACTION_PLACEHOLDER } from "../project/workflows.js";
-import { changedLines } from "../report/findings.js";
-import { warningLines } from "../report/gate.js";
-import { gateJson } from "../report/json.js";
-import { command, printable } from "../report/shell.js";
-import { spaced, type Terminal } from "../report/terminal.js";
-import { addCommand, type CommonFlags, finish, inProject } from "./session.js";
+import { command } from "../report/model/shell.js";
+import { gateJson } from "../report/tables/json.js";
+import { changedLines } from "../report/terminal/changes.js";
+import { warningLines } from "../report/terminal/gate.js";
+import { spaced, type Terminal } from "../report/terminal/layout.js";
+import { printable } from "../util/text.js";
+import { addCommand, type CommonFlags, finish, inProject } from "./shared.js";
 
 export function addInit(program: Command): void {
   addCommand(program, "init", "write a config, a vitest suite and the workflows, and record the first baseline").action(

@@ -1,17 +1,17 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { printable } from "../report/shell.js";
-import { messageOf, RulegateError } from "../rules/errors.js";
+import { messageOf, RulegateError } from "../util/errors.js";
+import { printable } from "../util/text.js";
 import { addCheck } from "./check.js";
 import { addDiff } from "./diff.js";
 import { addExplore } from "./explore.js";
 import { addInit } from "./init.js";
+import { addSearch } from "./maximize.js";
 import { addReplay } from "./replay.js";
 import { addReport } from "./report.js";
 import { addReview } from "./review.js";
-import { addSearch } from "./search.js";
-import { EXIT, print, terminalFor } from "./session.js";
+import { EXIT, print, terminalFor } from "./shared.js";
 import { addUpdate } from "./update.js";
 
 const program = new Command("rulegate")

@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { parseJson } from "../baseline/json.js";
 import { BASELINES_FOLDER, pinsPath } from "../baseline/names.js";
-import { pin, replay } from "../commands/replay.js";
-import { replayJson } from "../report/json.js";
-import { printable } from "../report/shell.js";
-import { replayLines } from "../report/trace.js";
-import { messageOf, RulegateError } from "../rules/errors.js";
-import { addCommand, type CommonFlags, finish, inProject } from "./session.js";
+import { pin, replayScenario } from "../commands/replay.js";
+import { replayJson } from "../report/tables/json.js";
+import { replayLines } from "../report/terminal/replay.js";
+import { messageOf, RulegateError } from "../util/errors.js";
+import { printable } from "../util/text.js";
+import { addCommand, type CommonFlags, finish, inProject } from "./shared.js";
 
 interface ReplayFlags extends CommonFlags {
   trace?: string;
@@ -26,7 +26,7 @@ export function addReplay(program: Command): void {
       if (flags.name !== undefined && !flags.pin) throw new RulegateError("--name goes with --pin.");
       const labels = flags.trace === undefined ? words : parseTrace(flags.trace);
       const { played, passed, pinned } = await inProject(flags, async (project) => {
-        const played = await replay(project, scenario, labels);
+        const played = await replayScenario(project, scenario, labels);
         const passed = played.refused === undefined && played.violations.length === 0;
         return {
           played,

@@ -1,14 +1,14 @@
 import { dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import type { Approvable } from "../baseline/policy.js";
 import type { Report } from "../commands/report.js";
+import type { Approvable } from "../measure/policy.js";
 import { configIn, findConfig, foldersFrom } from "../project/locate.js";
-import { verdictLine } from "../report/gate.js";
-import { printable } from "../report/shell.js";
-import type { Terminal } from "../report/terminal.js";
-import { RulegateError } from "../rules/errors.js";
-import { counted } from "../rules/text.js";
-import { acceptOption, addMeasuringCommand, finish, inProject, type MeasureFlags } from "./session.js";
+import { pendingOf } from "../report/model/advice.js";
+import { verdictLine } from "../report/terminal/gate.js";
+import type { Terminal } from "../report/terminal/layout.js";
+import { RulegateError } from "../util/errors.js";
+import { counted, printable } from "../util/text.js";
+import { acceptOption, addMeasuringCommand, finish, inProject, type MeasureFlags } from "./shared.js";
 
 interface ReportFlags extends MeasureFlags {
   base?: string;
@@ -60,7 +60,7 @@ function reportLines(terminal: Terminal, { result, folder, files }: Report): str
   const { colors } = terminal;
   const { base } = result;
   const count = (extension: string): number => files.filter((path) => path.endsWith(extension)).length;
-  const pending = base?.needsApproval.filter((kind) => !base.accepted.includes(kind)) ?? [];
+  const pending = pendingOf(result);
   const approval = pending.length > 0 ? `; needs approval for ${pending.join(", ")}` : "";
   return [
     verdictLine(terminal, result),

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
 import { type Answer, type Change, pendingChanges, review } from "../commands/review.js";
 import { refusalsOf } from "../commands/update.js";
-import { groupLines } from "../report/findings.js";
-import { printable } from "../report/shell.js";
-import { RulegateError } from "../rules/errors.js";
-import { counted, listed } from "../rules/text.js";
-import { addMeasuringCommand, finish, inProject, type MeasureFlags, print, terminalFor } from "./session.js";
+import { groupLines } from "../report/terminal/changes.js";
+import { RulegateError } from "../util/errors.js";
+import { counted, listed, printable } from "../util/text.js";
+import { addMeasuringCommand, finish, inProject, type MeasureFlags, print, terminalFor } from "./shared.js";
 
 const ANSWERS: Record<string, Answer> = { a: "accept", r: "reject", s: "skip", o: "split", q: "quit" };
 

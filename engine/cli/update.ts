@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { Approvable } from "../baseline/policy.js";
 import { update } from "../commands/update.js";
-import { updateLines } from "../report/gate.js";
-import { gateJson } from "../report/json.js";
-import { acceptOption, addMeasuringCommand, finish, inProject, type MeasureFlags } from "./session.js";
+import type { Approvable } from "../measure/policy.js";
+import { gateJson } from "../report/tables/json.js";
+import { updateLines } from "../report/terminal/gate.js";
+import { acceptOption, addMeasuringCommand, finish, inProject, type MeasureFlags } from "./shared.js";
 
 export function addUpdate(program: Command): void {
   addMeasuringCommand(program, "update", "record the baselines, and remove obsolete ones")

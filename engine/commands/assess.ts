@@ -1,18 +1,19 @@
-import { type Baseline, isStopped } from "../baseline/baseline.js";
+import type { Baseline } from "../baseline/baseline.js";
 import { parseStore, type Store } from "../baseline/files.js";
-import type { Judgements } from "../compare/finding.js";
 import { coverageGaps, gapViolations } from "../compare/gaps.js";
 import { judge } from "../compare/judge.js";
+import type { Judgements } from "../compare/judgement.js";
 import type { GateResult, Warning } from "../compare/result.js";
-import { knownName } from "../compare/sight.js";
+import { isStopped } from "../measure/depths.js";
+import { knownName } from "../measure/figures/known.js";
 import { select } from "../project/selection.js";
 import { readBaselineFiles } from "../project/store.js";
-import { sortedRecord } from "../rules/data.js";
-import { RulegateError } from "../rules/errors.js";
-import { type ExploreOptions, type Measured, measureScenarios } from "./explore.js";
+import { sortedRecord } from "../util/data.js";
+import { RulegateError } from "../util/errors.js";
+import { type Measured, type MeasureOptions, measureScenarios } from "./explore.js";
 import type { Project } from "./project.js";
 
-export interface AssessOptions extends ExploreOptions {
+export interface AssessOptions extends MeasureOptions {
   /** Takes a damaged baseline for a missing one. */
   regenerates?: boolean;
 }

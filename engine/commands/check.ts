@@ -1,9 +1,9 @@
-import { isStopped } from "../baseline/baseline.js";
 import { parseStore, type Store } from "../baseline/files.js";
-import type { Approvable } from "../baseline/policy.js";
 import { judgeAgainstBase } from "../compare/approval.js";
 import type { GateResult } from "../compare/result.js";
 import { unseenChanges } from "../compare/unseen.js";
+import { isStopped } from "../measure/depths.js";
+import type { Approvable } from "../measure/policy.js";
 import { changesSince } from "../project/changes.js";
 import { baselineFilesAt, forkPoint } from "../project/git.js";
 import { type Assessment, type AssessOptions, assess } from "./assess.js";
@@ -31,10 +31,10 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     ? parseStore(baselineFilesAt(project.root, commit), (name) => project.names.includes(name))
     : undefined;
   const edits = commit ? changesSince(project.root, commit) : [];
-  const [assessment, sight] = await watching(project, options.coverage ? "lines" : watchFor(edits), (watched) =>
+  const [assessment, seen] = await watching(project, options.coverage ? "lines" : watchFor(edits), (watched) =>
     assess(watched, options, baseStore?.keys()),
   );
-  const result = { ...assessment.result, ...(options.coverage && { coverage: sight.coverage }) };
+  const result = { ...assessment.result, ...(options.coverage && { coverage: seen.coverage }) };
   await explainChanges(project, result.scenarios, commit);
   if (!baseStore || !commit || ref === undefined) return result;
 
@@ -42,7 +42,7 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   await explainAgainstBase(project, changes.scenarios, commit, result.scenarios);
   const isAccepted = changes.needsApproval.every((verdict) => accept.includes(verdict));
   const played = [...assessment.measured.values()].filter(({ baseline }) => !isStopped(baseline)).length;
-  const unseen = unseenChanges(await loadedChanges(project.root, edits, sight), {
+  const unseen = unseenChanges(await loadedChanges(project.root, edits, seen), {
     againstBase: changes.scenarios,
     played,
     stopped: assessment.measured.size - played,

@@ -4,24 +4,24 @@ import { pathToFileURL } from "node:url";
 import writeFileAtomic from "write-file-atomic";
 import type { FileCoverage } from "../compare/result.js";
 import type { ChangedFile } from "../compare/unseen.js";
-import type { Change } from "../project/changes.js";
-import { SOURCE_FILE, Trail, type Watch } from "../project/footprint.js";
-import { isProjectFile } from "../project/hooks.js";
+import { isProjectFile } from "../coverage/project-files.js";
+import { JoinedUsage, SOURCE_FILE, type Watch } from "../coverage/usage.js";
+import type { FileChange } from "../project/changes.js";
 import { makeIgnoredFolder } from "../project/output-folder.js";
-import { Runner } from "../project/runner.js";
-import { makeLcov } from "../report/coverage.js";
-import { compareText } from "../rules/data.js";
-import { messageOf, RulegateError } from "../rules/errors.js";
+import { makeLcov } from "../report/tables/lcov.js";
+import { Runner } from "../runner/parent/runner.js";
+import { compareText } from "../util/data.js";
+import { messageOf, RulegateError } from "../util/errors.js";
 import type { Project } from "./project.js";
 
 /** What the rules were seen to load and run. Paths are relative to the config's folder. */
-export interface Sight {
+export interface SeenCode {
   files: Set<string>;
   coverage: FileCoverage[];
 }
 
 /** The least that must be watched to tell whether the scenarios saw these changes. */
-export function watchFor(changes: readonly Change[]): Watch | undefined {
+export function watchFor(changes: readonly FileChange[]): Watch | undefined {
   if (changes.some((change) => SOURCE_FILE.test(change.path) && change.isReal)) return "lines";
   return changes.some((change) => change.isReal) ? "files" : undefined;
 }
@@ -31,14 +31,14 @@ export async function watching<Result>(
   project: Project,
   watch: Watch | undefined,
   use: (project: Project) => Promise<Result>,
-): Promise<[Result, Sight]> {
+): Promise<[Result, SeenCode]> {
   if (watch === undefined) return [await use(project), { files: new Set(), coverage: [] }];
-  const trail = new Trail(watch);
-  const runner = new Runner(project.runner.configPath, project.runner.options, trail);
+  const usage = new JoinedUsage(watch);
+  const runner = new Runner(project.runner.configPath, project.runner.options, usage);
   runner.scenarios = project.runner.scenarios;
   const result = await use({ ...project, runner }).finally(() => runner.close());
-  const coverage = watch === "lines" ? await coverageOf(project.root, trail) : [];
-  const files = [...trail.files].filter((path) => existsSync(path)).map((path) => realpathSync(path));
+  const coverage = watch === "lines" ? await coverageOf(project.root, usage) : [];
+  const files = [...usage.files].filter((path) => existsSync(path)).map((path) => realpathSync(path));
   // A source that was built into a file that the rules load is among the covered ones only.
   const names = [...files.map((path) => nameOf(project.root, path)), ...coverage.map(({ file }) => file)];
   return [result, { files: new Set(names), coverage }];
@@ -48,9 +48,9 @@ function nameOf(root: string, path: string): string {
   return relative(realpathSync(root), path).replaceAll(sep, "/");
 }
 
-async function coverageOf(root: string, trail: Trail): Promise<FileCoverage[]> {
-  const { sourceLines } = await import("../project/source-lines.js");
-  return [...(await sourceLines(trail))]
+async function coverageOf(root: string, usage: JoinedUsage): Promise<FileCoverage[]> {
+  const { sourceLines } = await import("../coverage/source-lines.js");
+  return [...(await sourceLines(usage))]
     .filter(([path]) => isProjectFile(pathToFileURL(path).href))
     .map(([path, lines]) => {
       const numbers = [...lines.keys()].sort((a, b) => a - b);
@@ -61,12 +61,16 @@ async function coverageOf(root: string, trail: Trail): Promise<FileCoverage[]> {
 }
 
 /** The changes to files that the rules load. */
-export async function loadedChanges(root: string, changes: readonly Change[], sight: Sight): Promise<ChangedFile[]> {
+export async function loadedChanges(
+  root: string,
+  changes: readonly FileChange[],
+  seen: SeenCode,
+): Promise<ChangedFile[]> {
   const loaded: ChangedFile[] = [];
   for (const change of changes) {
     const file = nameOf(root, change.path);
-    if (!sight.files.has(file) || !change.isReal) continue;
-    const coverage = sight.coverage.find((covered) => covered.file === file);
+    if (!seen.files.has(file) || !change.isReal) continue;
+    const coverage = seen.coverage.find((covered) => covered.file === file);
     loaded.push({ file, coverage, lines: coverage?.unrun.length ? await change.lines() : [] });
   }
   return loaded.sort((a, b) => compareText(a.file, b.file));

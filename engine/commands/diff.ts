@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { parseStore, type Store } from "../baseline/files.js";
-import type { Difference } from "../compare/difference.js";
+import type { Diffs } from "../compare/difference.js";
 import { baselineFilesAt, git, resolveCommit, topOf } from "../project/git.js";
 import { configIn } from "../project/locate.js";
 import { type Selection, select } from "../project/selection.js";
-import { sortedRecord } from "../rules/data.js";
-import { RulegateError } from "../rules/errors.js";
+import { sortedRecord } from "../util/data.js";
+import { RulegateError } from "../util/errors.js";
 import type { Project } from "./project.js";
 import { differenceOf, unfaithful, withVersionAt, withVersionIn } from "./versions.js";
 
@@ -16,8 +16,6 @@ export interface DiffOptions extends Selection {
   /** A folder that holds the old version, with its own packages. */
   baseDir?: string;
 }
-
-export type Diffs = Record<string, Difference | { onlyIn: "old" | "new" }>;
 
 const DEPENDENCY_FILES = /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 

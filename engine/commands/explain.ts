@@ -1,10 +1,11 @@
-import { type Baseline, isStopped } from "../baseline/baseline.js";
+import type { Baseline } from "../baseline/baseline.js";
 import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
-import type { Judgement, Judgements } from "../compare/finding.js";
 import { groupChanges } from "../compare/groups.js";
-import { isSame } from "../compare/words.js";
+import type { Judgement, Judgements } from "../compare/judgement.js";
+import { isStopped } from "../measure/depths.js";
 import { tryGit } from "../project/git.js";
-import { RulegateError } from "../rules/errors.js";
+import { RulegateError } from "../util/errors.js";
+import { isSame } from "../util/values.js";
 import type { Project } from "./project.js";
 import { differenceOf, Unfaithful, withVersionAt } from "./versions.js";
 

@@ -1,11 +1,11 @@
 import { type Baseline, makeBaseline } from "../baseline/baseline.js";
 import type { ScenarioInfo } from "../project/config.js";
-import { measure } from "../project/measure.js";
-import type { MeasureJob, MeasureResult } from "../project/measure-job.js";
 import { type Selection, select } from "../project/selection.js";
+import type { MeasureJob, MeasureResult } from "../runner/jobs/measure.js";
+import { runMeasureJob } from "../runner/parent/crash.js";
 import type { Project } from "./project.js";
 
-export interface ExploreOptions extends Selection {
+export interface MeasureOptions extends Selection {
   thorough?: boolean;
 }
 
@@ -15,7 +15,7 @@ export interface Measured extends MeasureResult {
 }
 
 export async function measureScenario({ runner }: Project, name: string, job: MeasureJob): Promise<Measured> {
-  const result = await measure(runner, name, job);
+  const result = await runMeasureJob(runner, name, job);
   return {
     ...result,
     baseline: makeBaseline(result.measurement, (runner.info(name) as ScenarioInfo).policy, result.pins),
@@ -32,7 +32,7 @@ export async function measureScenarios(
   );
 }
 
-export function explore(project: Project, options: ExploreOptions): Promise<Map<string, Measured>> {
+export function measureSelected(project: Project, options: MeasureOptions): Promise<Map<string, Measured>> {
   return measureScenarios(project, project.names.filter(select(options, project.names)), () => ({
     thorough: options.thorough,
   }));

@@ -2,14 +2,14 @@ import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { makeFiles } from "../baseline/files.js";
 import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
-import type { Judgements } from "../compare/finding.js";
+import type { Judgements } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
 import { topOf } from "../project/git.js";
 import { configIn, foldersFrom, isModuleFolder } from "../project/locate.js";
 import { writeBaselineFiles } from "../project/store.js";
 import { EXAMPLE_CONFIG, suiteFor } from "../project/templates.js";
 import { workflowFiles } from "../project/workflows.js";
-import { RulegateError } from "../rules/errors.js";
+import { RulegateError } from "../util/errors.js";
 import { assess } from "./assess.js";
 import type { Project } from "./project.js";
 import { refusalsOf } from "./update.js";

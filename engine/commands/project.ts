@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { findConfig } from "../project/locate.js";
-import { Runner, type RunnerOptions } from "../project/runner.js";
+import { Runner, type RunnerOptions } from "../runner/parent/runner.js";
 
 export interface ProjectOptions extends Partial<RunnerOptions> {
   cwd: string;

@@ -1,12 +1,12 @@
 import { makePinsFile } from "../baseline/files.js";
 import { pinsPath } from "../baseline/names.js";
-import { hashText } from "../graph/hash.js";
-import type { Replay } from "../graph/replay.js";
+import { hashText } from "../hash/hash.js";
+import type { Replay } from "../play/replay.js";
 import { unknownScenario } from "../project/selection.js";
 import { writeBaselineFiles } from "../project/store.js";
-import { own } from "../rules/data.js";
-import { RulegateError } from "../rules/errors.js";
-import { listed } from "../rules/text.js";
+import { own } from "../util/data.js";
+import { RulegateError } from "../util/errors.js";
+import { listed } from "../util/text.js";
 import { readStore } from "./assess.js";
 import type { Project } from "./project.js";
 
@@ -17,7 +17,7 @@ export function demandScenario({ names }: Project, name: string): void {
   throw new RulegateError(`"${name}" is a family. Name one of its scenarios: ${listed(family, 50)}.`);
 }
 
-export function replay(project: Project, name: string, labels: string[]): Promise<Replay> {
+export function replayScenario(project: Project, name: string, labels: string[]): Promise<Replay> {
   demandScenario(project, name);
   return project.runner.run("replay", name, { labels, ignoresKnown: true });
 }

@@ -3,13 +3,13 @@ import { dirname, join, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { BASELINES_FOLDER } from "../baseline/names.js";
-import { VERDICTS } from "../compare/finding.js";
 import type { GateResult } from "../compare/result.js";
+import { VERDICTS } from "../measure/finding.js";
 import { makeIgnoredFolder } from "../project/output-folder.js";
-import { reportFiles } from "../report/html-files.js";
-import type { Invocation } from "../report/shell.js";
-import { messageOf, RulegateError } from "../rules/errors.js";
-import { listed } from "../rules/text.js";
+import { reportFiles } from "../report/html/files.js";
+import type { Invocation } from "../report/model/shell.js";
+import { messageOf, RulegateError } from "../util/errors.js";
+import { listed } from "../util/text.js";
 import { type CheckOptions, check } from "./check.js";
 import type { Project } from "./project.js";
 

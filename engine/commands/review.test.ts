@@ -9,7 +9,7 @@ const change = (judgement, name, ...others) => ({
   name,
   judgement,
   others,
-  extras: [],
+  ownFindings: [],
   judgements: Object.fromEntries([name, ...others].map((each) => [each, judgement])),
 });
 

@@ -1,5 +1,5 @@
-import type { Judgements } from "../compare/finding.js";
 import { type Group, groupChanges } from "../compare/groups.js";
+import type { Judgements } from "../compare/judgement.js";
 import { type AssessOptions, assess } from "./assess.js";
 import { explainChanges } from "./explain.js";
 import type { Project } from "./project.js";
@@ -52,7 +52,7 @@ function singly(judgements: Judgements): Change[] {
     name,
     judgement,
     others: [],
-    extras: [],
+    ownFindings: [],
     judgements: { [name]: judgement },
   }));
 }

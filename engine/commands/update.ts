@@ -1,7 +1,8 @@
 import { makeFiles } from "../baseline/files.js";
-import type { Approvable } from "../baseline/policy.js";
-import { type Finding, type Judgements, verdictsIn } from "../compare/finding.js";
+import { type Judgements, verdictsIn } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
+import type { Finding } from "../measure/finding.js";
+import type { Approvable } from "../measure/policy.js";
 import { writeBaselineFiles } from "../project/store.js";
 import { type AssessOptions, assess } from "./assess.js";
 import { explainChanges } from "./explain.js";

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { type Baseline, isStopped } from "../baseline/baseline.js";
-import { type Difference, findDifference } from "../compare/difference.js";
+import type { Baseline } from "../baseline/baseline.js";
+import { type Difference, findDifference, type PlayGraph } from "../compare/difference.js";
 import { judge } from "../compare/judge.js";
-import type { Replay } from "../graph/replay.js";
+import type { Replay } from "../play/replay.js";
 import { withCheckout } from "../project/checkout.js";
 import { configIn } from "../project/locate.js";
-import { SHOWN_STEPS } from "../project/measure-job.js";
-import { messageOf, RulegateError } from "../rules/errors.js";
+import { SHOWN_STEPS } from "../runner/jobs/replay.js";
+import { messageOf, RulegateError } from "../util/errors.js";
 import { type Measured, measureScenario } from "./explore.js";
 import { type Project, withProject } from "./project.js";
 
@@ -68,23 +68,19 @@ export async function differenceOf(old: Project, now: Project, name: string, exp
     throw unfaithful(name, why);
   }
   const difference = findDifference(graphOf(before, name, "old"), graphOf(after, name, "new"));
-  for (const parting of new Set([difference.state, difference.play])) {
-    if (!parting) continue;
-    const job = { labels: parting.trace, lastSteps: SHOWN_STEPS };
+  for (const divergence of new Set([difference.state, difference.play])) {
+    if (!divergence) continue;
+    const job = { labels: divergence.trace, lastSteps: SHOWN_STEPS };
     // Listing the moves after the trace may run into what the search was cut short of.
     const replayIn = ({ runner }: Project): Promise<Replay | undefined> =>
       runner.run("replay", name, job).catch(() => undefined);
-    [parting.before, parting.after] = await Promise.all([replayIn(old), replayIn(now)]);
+    [divergence.before, divergence.after] = await Promise.all([replayIn(old), replayIn(now)]);
   }
   return difference;
 }
 
-function graphOf(
-  { graph, baseline, measurement }: Measured,
-  name: string,
-  side: string,
-): NonNullable<Measured["graph"]> {
-  if (graph && !isStopped(baseline)) return { ...graph, maxBranch: baseline.options.maxBranch };
+function graphOf({ graph, measurement }: Measured, name: string, side: string): PlayGraph {
+  if (graph) return graph;
   throw new RulegateError(
     `${name}: the ${side} rules could not be explored: ${measurement.violations.at(-1)?.message}.`,
   );

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import type { Store } from "../baseline/files.js";
-import { type Approvable, type Policy, policyOf } from "../baseline/policy.js";
-import { sortedRecord } from "../rules/data.js";
-import { canonicalText } from "../rules/text.js";
-import { finding, type Judgements, judgementOf, verdictsIn } from "./finding.js";
+import { finding } from "../measure/finding.js";
+import { type Approvable, type Policy, policyOf } from "../measure/policy.js";
+import { sortedRecord } from "../util/data.js";
+import { canonicalText } from "../util/values.js";
 import { judge } from "./judge.js";
+import { type Judgements, judgementOf, verdictsIn } from "./judgement.js";
 
 /** How a branch's baselines differ from those of its base. */
 export interface BaseChanges {

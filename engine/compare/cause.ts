@@ -1,16 +1,13 @@
-import { type Baseline, coveredDepth, deepest } from "../baseline/baseline.js";
-import { own } from "../rules/data.js";
-import { counted, listed } from "../rules/text.js";
-import { labelsOnlyIn, type Sides } from "./horizon.js";
-import { arrow, percentArrow, quoted } from "./words.js";
-
-/** What joins a collapse's message to its likely cause. */
-export const CAUSE_LEAD = ". Likely cause: ";
+import type { Baseline } from "../baseline/baseline.js";
+import { coveredDepth, deepest, type Sides } from "../measure/depths.js";
+import { idleArrow, labelsOnlyIn } from "../measure/figures/moves.js";
+import { own } from "../util/data.js";
+import { arrow, counted, listed, quoted } from "../util/text.js";
 
 const NOTABLE_IDLE_PERMILLE = 50;
 
-/** The end of a collapse's message. Empty if the figures point to nothing. */
-export function likelyCause(sides: Sides): string {
+/** What may have brought a collapse about. Empty if the figures point to nothing. */
+export function likelyCause(sides: Sides<Baseline>): string {
   const { before, after } = sides;
   const causes: string[] = [];
   if (after.moves.idlePermille >= before.moves.idlePermille + NOTABLE_IDLE_PERMILLE) {
@@ -37,11 +34,7 @@ export function likelyCause(sides: Sides): string {
   if (causes.length === 0 && choices < oldChoices * 0.95) {
     causes.push(`fewer legal actions to choose from (${arrow(oldChoices.toFixed(1), choices.toFixed(1))} on average)`);
   }
-  return causes.length > 0 ? CAUSE_LEAD + causes.join("; ") : "";
-}
-
-export function idleArrow({ before, after }: Sides): string {
-  return percentArrow(before.moves.idle / (before.moves.total || 1), after.moves.idle / (after.moves.total || 1));
+  return causes.join("; ");
 }
 
 function firstEnding({ outcomes }: Baseline): number {

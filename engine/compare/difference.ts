@@ -1,9 +1,10 @@
-import { ints } from "../graph/column.js";
-import { type DetailArrays, firstEdge, NONE } from "../graph/details.js";
-import { digest, mix } from "../graph/digest.js";
-import type { Replay } from "../graph/replay.js";
-import { SeenTable } from "../graph/table.js";
-import { lineTo } from "../graph/tree.js";
+import { digest, mix } from "../hash/digest.js";
+import type { Replay } from "../play/replay.js";
+import { ints } from "../search/column.js";
+import { type DetailArrays, firstEdge, NONE } from "../search/details.js";
+import type { StateGraph } from "../search/graph.js";
+import { SeenTable } from "../search/table.js";
+import { lineTo } from "../search/tree.js";
 
 /** One version's graph, with every edge and view. */
 export interface PlayGraph extends DetailArrays {
@@ -11,7 +12,13 @@ export interface PlayGraph extends DetailArrays {
   /** Whether `maxBranch` left moves out. */
   isBranchCut: boolean;
   /** The limit that did so. Without it, a cut list of moves is compared as if it were whole. */
-  maxBranch?: number | null;
+  maxBranch?: number;
+}
+
+/** Copies, since shared memory cannot be sent to another process. */
+export function playGraphOf({ details, tree, firstCutDepth }: StateGraph, maxBranch?: number): PlayGraph {
+  const arrays = Object.entries(details).map(([name, array]) => [name, array.slice()]);
+  return { ...Object.fromEntries(arrays), names: tree.names, isBranchCut: firstCutDepth !== undefined, maxBranch };
 }
 
 /** A move that both sides allow, on other terms. */
@@ -23,7 +30,7 @@ export interface ChangedTerm {
 }
 
 /** A state at which the two versions differ. */
-export interface Parting {
+export interface Divergence {
   trace: string[];
   /** Actions that only one side allows there. */
   onlyBefore: string[];
@@ -38,8 +45,8 @@ export interface Parting {
 
 export interface Difference {
   /** The first state whose view or play differs, and the first whose play does. Null: none within the limits. */
-  state: Parting | null;
-  play: Parting | null;
+  state: Divergence | null;
+  play: Divergence | null;
   /** Pairs of states compared. */
   pairs: number;
   /** Every line of up to so many steps was compared. Null: no limit on depth was met. */
@@ -105,16 +112,16 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
       before.views[old * 2 + 1] === after.views[now * 2 + 1];
     if (playsAlike && (looksAlike || result.state)) continue;
     const moves = isExpanded ? movesThatDiffer(before, old, after, now) : { onlyBefore: [], onlyAfter: [], terms: [] };
-    const parting: Parting = { trace: lineTo(tree, pair), ...moves };
+    const divergence: Divergence = { trace: lineTo(tree, pair), ...moves };
     // A finished game has no player, and its outcome says that better.
     if (!isSamePlayer && before.outcomes[old] === NONE && after.outcomes[now] === NONE) {
-      parting.players = {
+      divergence.players = {
         before: before.names[before.players[old]] ?? null,
         after: after.names[after.players[now]] ?? null,
       };
     }
-    result.state ??= parting;
-    if (!playsAlike) result.play = parting;
+    result.state ??= divergence;
+    if (!playsAlike) result.play = divergence;
   }
   return result;
 }
@@ -132,7 +139,7 @@ function rewardOf({ rewards }: PlayGraph, edge: number): number | null {
   return rewards.length === 0 ? null : rewards[edge];
 }
 
-function movesThatDiffer(before: PlayGraph, old: number, after: PlayGraph, now: number): Omit<Parting, "trace"> {
+function movesThatDiffer(before: PlayGraph, old: number, after: PlayGraph, now: number): Omit<Divergence, "trace"> {
   const edgesOf = (graph: PlayGraph, state: number): Map<string, number> => {
     const first = firstEdge(graph, state);
     return new Map(
@@ -156,3 +163,5 @@ function movesThatDiffer(before: PlayGraph, old: number, after: PlayGraph, now: 
   };
   return { onlyBefore: lacking(after, edges, oldEdges), onlyAfter: lacking(before, oldEdges, edges), terms };
 }
+
+export type Diffs = Record<string, Difference | { onlyIn: "old" | "new" }>;

@@ -1,7 +1,7 @@
 import type { Baseline } from "../baseline/baseline.js";
-import type { Violation } from "../graph/violation.js";
-import { own, sortedRecord } from "../rules/data.js";
-import { namesIn, quoted, without } from "./words.js";
+import type { Violation } from "../play/violation.js";
+import { namesIn, own, sortedRecord, without } from "../util/data.js";
+import { quoted } from "../util/text.js";
 
 /** The items of each `covers` list that none of these scenarios uses. Lists without a gap are left out. */
 export function coverageGaps(baselines: readonly Baseline[]): Record<string, string[]> {

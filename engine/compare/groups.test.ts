@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { judgeChange } from "../../suites/support/judging.js";
-import { judgementOf, violationFinding } from "./finding.js";
 import { groupChanges } from "./groups.js";
+import { judgementOf, violationFinding } from "./judgement.js";
 
 test("errors are one change only if they were thrown in one place", () => {
   const thrownAt = (where) =>

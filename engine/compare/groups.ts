@@ -1,6 +1,7 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { WHOLE_VIEW } from "../rules/text.js";
-import { byGravity, type Finding, type Judgement, type Judgements } from "./finding.js";
+import type { Finding } from "../measure/finding.js";
+import { WHOLE_VIEW } from "../util/fields.js";
+import { byGravity, type Judgement, type Judgements } from "./judgement.js";
 
 /** Scenarios that show one change, so that a report can say it once. */
 export interface Group {
@@ -9,7 +10,7 @@ export interface Group {
   judgement: Judgement;
   others: string[];
   /** What the others show that the first does not, each subject once. */
-  extras: { name: string; finding: Finding }[];
+  ownFindings: { name: string; finding: Finding }[];
 }
 
 const subjectOf = ({ verdict, topic, subject }: Finding): string => `${verdict} ${topic} ${subject}`;
@@ -52,12 +53,12 @@ export function groupChanges(judgements: Judgements): Group[] {
     const home = groups.find((other) => other.kind === kind && mayBeOneChange(other.group.judgement, judgement));
     if (!home) {
       const said = new Set(judgement.findings.map(subjectOf));
-      groups.push({ group: { name, judgement, others: [], extras: [] }, kind, said });
+      groups.push({ group: { name, judgement, others: [], ownFindings: [] }, kind, said });
       continue;
     }
     home.group.others.push(name);
     for (const finding of judgement.findings) {
-      if (!home.said.has(subjectOf(finding))) home.group.extras.push({ name, finding });
+      if (!home.said.has(subjectOf(finding))) home.group.ownFindings.push({ name, finding });
       home.said.add(subjectOf(finding));
     }
   }

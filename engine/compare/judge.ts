@@ -1,13 +1,14 @@
-import { type Baseline, isStopped } from "../baseline/baseline.js";
+import type { Baseline } from "../baseline/baseline.js";
 import type { Stored } from "../baseline/files.js";
-import type { Violation } from "../graph/violation.js";
-import { extraFindings, pinFindings } from "./extras.js";
-import { type Finding, finding, type Judgement, judgementOf, violationFinding } from "./finding.js";
-import { sidesOf } from "./horizon.js";
-import { reachFindings } from "./reach.js";
-import { shapeFindings } from "./shape.js";
-import { sightFindings } from "./sight.js";
-import { isSame, namesIn } from "./words.js";
+import { isStopped, sidesOf } from "../measure/depths.js";
+import { type Finding, finding } from "../measure/finding.js";
+import { MEASURES } from "../measure/measurement.js";
+import type { Violation } from "../play/violation.js";
+import { namesIn } from "../util/data.js";
+import { isSame } from "../util/values.js";
+import { likelyCause } from "./cause.js";
+import { type Judgement, judgementOf, violationFinding } from "./judgement.js";
+import { pinFindings } from "./pins.js";
 
 /** Judges a scenario's new figures against what is stored. Either may be missing. */
 export function judge(
@@ -33,13 +34,10 @@ function changes(stored: Stored | undefined, after: Baseline | undefined, hasVio
     return [finding("new", "scenario", stored?.damage ? "damaged" : "new", message), ...(stored ? pins : [])];
   }
   const sides = sidesOf(before, after);
-  const findings = [
-    ...sightFindings(sides),
-    ...reachFindings(sides),
-    ...shapeFindings(sides),
-    ...extraFindings(sides),
-    ...pins,
-  ];
+  const findings = [...MEASURES.flatMap(({ compare }) => compare(sides)), ...pins];
+  const collapse = findings.find(({ verdict, topic }) => verdict === "collapse" && topic !== "samples");
+  const cause = collapse && likelyCause(sides);
+  if (cause) collapse.cause = cause;
   if (findings.length > 0 || hasViolations) return findings;
   // Whatever has no words of its own is still a difference.
   const parts = (namesIn(before, after) as (keyof Baseline)[]).filter((part) => !isSame(before[part], after[part]));

@@ -1,6 +1,6 @@
-import type { Approvable } from "../baseline/policy.js";
+import type { Approvable } from "../measure/policy.js";
 import type { BaseChanges } from "./approval.js";
-import type { Judgements } from "./finding.js";
+import type { Judgements } from "./judgement.js";
 
 /** Something that a reviewer should know, and that fails nothing. */
 export interface Warning {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { finding, judgementOf, type Topic } from "./finding.js";
+import { finding, type Topic } from "../measure/finding.js";
+import { judgementOf } from "./judgement.js";
 import { unseenChanges } from "./unseen.js";
 
 const coverage = { file: "a.ts", ran: [1, 6], unrun: [2, 4, 5, 7, 8] };

@@ -1,5 +1,6 @@
-import { counted, grouped } from "../rules/text.js";
-import type { Judgements, Topic } from "./finding.js";
+import type { Topic } from "../measure/finding.js";
+import { counted, grouped, listed } from "../util/text.js";
+import type { Judgements } from "./judgement.js";
 import type { FileCoverage, Warning } from "./result.js";
 
 /** A file that the rules load, and its new and changed lines if it is code. */
@@ -10,7 +11,7 @@ export interface ChangedFile {
 }
 
 /** What came of the config's scenarios. */
-export interface Turnout {
+export interface RunSummary {
   /** Those whose baselines differ from the base's. */
   againstBase: Judgements;
   /** How many were played to their end, and how many a crash or the like cut short. */
@@ -25,7 +26,7 @@ const BESIDE_PLAY: readonly Topic[] = ["settings", "coverage"];
 /** Warnings about changes that the scenarios cannot have judged. */
 export function unseenChanges(
   changes: readonly ChangedFile[],
-  { againstBase, played, stopped, total }: Turnout,
+  { againstBase, played, stopped, total }: RunSummary,
 ): Warning[] {
   if (played === 0) return [];
   const some = `the ${counted(played, "scenario")} played here, of ${grouped(total)}`;
@@ -67,4 +68,11 @@ export function unrunStretches({ ran, unrun }: FileCoverage, only?: ReadonlySet<
     }
   }
   return stretches;
+}
+
+export function unrunText(file: FileCoverage, most: number, dash = "-"): string {
+  const stretches = unrunStretches(file).map(([first, last]) =>
+    first === last ? String(first) : `${first}${dash}${last}`,
+  );
+  return listed(stretches, most);
 }

@@ -1,6 +1,6 @@
 import { context, getOctokit } from "@actions/github";
-import { isObject } from "../rules/data.js";
-import { RulegateError } from "../rules/errors.js";
+import { isObject } from "../util/data.js";
+import { RulegateError } from "../util/errors.js";
 
 type Octokit = ReturnType<typeof getOctokit>;
 type Data<Method extends (...args: never[]) => Promise<{ data: unknown }>> = Awaited<ReturnType<Method>>["data"];

@@ -1,5 +1,5 @@
 import { context } from "@actions/github";
-import { RulegateError } from "../rules/errors.js";
+import { RulegateError } from "../util/errors.js";
 
 /** The pull request that a run is for, as it was when the run was first started. */
 export interface Pull {

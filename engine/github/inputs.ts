@@ -1,7 +1,7 @@
 import { isAbsolute, posix, relative } from "node:path";
 import { getInput } from "@actions/core";
 import { parseShard } from "../project/selection.js";
-import { RulegateError, suggest } from "../rules/errors.js";
+import { RulegateError, suggest } from "../util/errors.js";
 
 const MODES = ["all", "measure", "judge", "respond", "commit"] as const;
 export type Mode = (typeof MODES)[number];
@@ -38,7 +38,7 @@ function flag(name: string, fallback: boolean): boolean {
   return choice(name, ["true", "false"], String(fallback)) === "true";
 }
 
-/** The inputs alone say where the baselines are, so a pull request cannot move them out of the base's sight. */
+/** The inputs alone say where the baselines are, so a pull request cannot move them out of the base's seen. */
 function locate(workspace: string): Pick<Inputs, "folder" | "config"> {
   const from = (start: string, path: string): string =>
     posix.join(

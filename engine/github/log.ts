@@ -1,6 +1,5 @@
 import { error, info, notice, warning } from "@actions/core";
-import { printable } from "../report/shell.js";
-import { clipped } from "../rules/text.js";
+import { clipped, printable } from "../util/text.js";
 
 const LONGEST_ANNOTATION = 4000;
 

@@ -1,10 +1,10 @@
 import { setOutput } from "@actions/core";
-import { messageOf } from "../rules/errors.js";
-import { runCommit } from "./commit.js";
-import { runGate, runMeasure } from "./gate.js";
+import { messageOf } from "../util/errors.js";
+import { runGate, runMeasure } from "./gate/run.js";
 import { type Inputs, type Mode, readInputs } from "./inputs.js";
 import { annotate } from "./log.js";
-import { runRespond } from "./respond.js";
+import { runCommit } from "./requests/commit.js";
+import { runRespond } from "./requests/respond.js";
 
 const RUNS: Record<Mode, (inputs: Inputs) => Promise<boolean>> = {
   all: runGate,

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { context } from "@actions/github";
 import { git, topOf, tryGit } from "../project/git.js";
-import { messageOf, RulegateError } from "../rules/errors.js";
+import { messageOf, RulegateError } from "../util/errors.js";
 import { isAfterReview, type Pull } from "./event.js";
 import type { Inputs } from "./inputs.js";
 

@@ -1,3 +1,5 @@
+import { bits } from "../util/text.js";
+
 const FRACTION_BITS = 20n;
 
 /** log2 n with 20 fraction bits, found by squaring. Integers alone give the same digits on every machine. */
@@ -30,4 +32,8 @@ export function entropyOf(histogram: Iterable<bigint | number | string>): number
 /** The entropy of so many equal choices. */
 export function uniformEntropy(choices: number): number {
   return choices === 0 ? 0 : Number((1000n * log2(BigInt(choices))) >> FRACTION_BITS);
+}
+
+export function entropyChange(before: number, after: number): string {
+  return `${after < before ? "narrower" : "wider"} (${bits(before)} → ${bits(after)} bits)`;
 }

@@ -1,117 +1,121 @@
-import { Audit, needsVetting } from "../graph/audit.js";
-import { Deadline, TIMED_OUT, timeoutViolation } from "../graph/deadline.js";
-import { Playthrough } from "../graph/playthrough.js";
-import { Referee } from "../graph/referee.js";
-import { type Listener, Search } from "../graph/search.js";
-import type { Reply } from "../graph/share.js";
-import { faultKey, hit } from "../graph/tally.js";
-import type { Crew, Steps } from "../graph/team.js";
-import { unmergedWarning } from "../graph/unmerged.js";
-import { findKnown, type Violation } from "../graph/violation.js";
+import { Audit } from "../audit/audit.js";
+import { unmergedWarning } from "../audit/unmerged.js";
+import { needsVetting, walkerFor } from "../audit/vet.js";
+import { Deadline, TIMED_OUT, timeoutViolation } from "../play/deadline.js";
+import { type Call, Game } from "../play/game.js";
+import { shrink } from "../play/shrink.js";
+import { faultKey, findKnown, type Violation, violationOf } from "../play/violation.js";
 import type { AnyRules } from "../rules/rules.js";
-import { figuresOf } from "./figures.js";
-import type { Measurement } from "./measurement.js";
+import { BreadthFirstSearch, type SearchHooks } from "../search/breadth-first.js";
+import { nothingReached, type Reached, type StateGraph } from "../search/graph.js";
+import type { Reply } from "../search/parallel/helper.js";
+import type { Pausing } from "../search/parallel/scheduler.js";
+import { hit } from "../search/tally.js";
+import { lineTo } from "../search/tree.js";
+import { without } from "../util/data.js";
+import { rangeViolations, rangeWarnings } from "./figures/samples.js";
+import { MEASURES, type Measurement, stoppedMeasurement } from "./measurement.js";
 import { DEFAULT_TIMEOUT_SECONDS, type Options, type Settings, settingsOf } from "./options.js";
-import { type Met, rangeViolations, rangeWarnings, sample } from "./samples.js";
-import { shrink } from "./shrink.js";
-import { Stage } from "./stage.js";
+import { sample } from "./sampler.js";
 
-export interface Conduct {
+export interface RunOptions extends Omit<SearchHooks, "vet"> {
   /** Audits every state, not a sample. */
   thorough?: boolean;
   /** Keeps every edge and view, for a diff. */
   keepsGraph?: boolean;
-  listener?: Listener & { onAudit?(): void; onSamples?(): void; onSample?(done: number): void };
-  crew?: Crew;
+  onCall?(call: Call): void;
+  onAudit?(isWhole: boolean): void;
+  /** Told before the first sample, and after each. */
+  onSample?(done: number): void;
 }
 
-/** One scenario's search, audit and samples. It pauses only if it was given a crew. */
+/** One scenario's search, audit and samples. It pauses only if it was given threads. */
 export class Exploration {
-  readonly stage: Stage;
-  readonly search: Search;
+  readonly game: Game;
+  readonly search: BreadthFirstSearch;
   readonly deadline: Deadline;
+  /** Once the search has run to its end. */
+  graph: StateGraph | undefined;
   private readonly settings: Settings;
-  private readonly steps: Steps<Measurement>;
+  private readonly reached: Reached;
+  private readonly audit: Audit;
+  private readonly steps: Pausing<Measurement>;
 
   constructor(
     rules: AnyRules,
     private readonly options: Options,
-    private readonly conduct: Conduct = {},
+    private readonly run: RunOptions = {},
   ) {
     this.settings = settingsOf(options);
     const { maxDepth, maxBranch, maxStates, sequenceDepth, odds } = this.settings;
-    const edgeDepth = odds || conduct.keepsGraph ? Infinity : sequenceDepth;
+    const edgeDepth = odds || run.keepsGraph ? Infinity : sequenceDepth;
     const limits = { maxDepth: maxDepth ?? Infinity, maxBranch: maxBranch ?? Infinity, maxStates, edgeDepth };
-    const crew = needsVetting(options.known ?? []) ? undefined : conduct.crew;
-    this.stage = new Stage(rules, options);
-    this.search = new Search(this.stage.referee, limits, conduct.listener, crew);
+    this.game = new Game(rules, options, run.onCall);
+    this.reached = nothingReached(this.game, limits);
+    this.audit = new Audit(this.game, this.reached, limits);
+    const hooks = needsVetting(this.game.known) ? { ...run, threads: undefined, vet: this.audit.vet } : run;
+    this.search = new BreadthFirstSearch(this.game, this.reached, limits, hooks);
     this.deadline = new Deadline(options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
     this.steps = this.measure();
   }
 
-  /** Works until it has the measurement, or needs the replies to what it asked of its crew. */
+  /** Works until it has the measurement, or needs the replies to what it asked of its threads. */
   resume(replies: Reply[] = []): Measurement | undefined {
-    const step = this.stage.run(() => this.deadline.guard(() => this.steps.next(replies)));
-    if (step === TIMED_OUT) return this.stop(timeoutViolation(this.stage.referee, this.deadline.seconds));
+    const step = this.game.run(() => this.deadline.guard(() => this.steps.next(replies)));
+    if (step === TIMED_OUT) return this.stop(timeoutViolation(this.game, this.deadline.seconds));
     return step.done ? step.value : undefined;
   }
 
-  stop(violation: Violation): Measurement {
-    return stoppedMeasurement(this.settings, [...this.search.violations(), violation]);
+  stop(...violations: Violation[]): Measurement {
+    return stoppedMeasurement(this.settings, [...this.searchViolations(), ...violations]);
   }
 
-  private *measure(): Steps<Measurement> {
-    const { search, options, conduct } = this;
-    const audit = new Audit(search);
-    yield* search.run();
-    conduct.listener?.onAudit?.();
-    const auditedStates = audit.run(conduct.thorough ?? false);
-    if (search.truncated.includes("stopped")) return stoppedMeasurement(this.settings, search.violations());
+  private searchViolations(): Violation[] {
+    const faults = [...this.search.total.checks.faults.values()];
+    return faults.map(({ fault, state }) => violationOf(fault, lineTo(this.reached.tree, state)));
+  }
 
-    const play = new Playthrough(search.referee);
-    const met: Met = { covered: search.total.moves.covered, labels: new Set() };
-    let sampled = 0;
-    if (options.samples) conduct.listener?.onSamples?.();
-    const samples =
-      options.samples && sample(play, options.samples, met, () => conduct.listener?.onSample?.(++sampled));
+  private *measure(): Pausing<Measurement> {
+    const { game, search, options, settings, run } = this;
+    const graph = yield* search.run();
+    const { faults } = search.total.checks;
+    run.onAudit?.(!("isStopped" in graph) && graph.truncated.length === 0);
+    const audited = this.audit.run(graph, search.total, run.thorough ?? false);
+    for (const [key, hit] of audited.faults) if (hit.state < (faults.get(key)?.state ?? Infinity)) faults.set(key, hit);
+    if ("isStopped" in graph) return this.stop();
+    this.graph = graph;
+
+    const walker = walkerFor(game);
+    if (options.samples) run.onSample?.(0);
+    const sampled = options.samples && sample(walker, options.samples, run.onSample);
     const violations = [
-      ...search.violations(),
-      ...[...play.violations.values()]
-        .filter((violation) => !search.total.checks.faults.has(faultKey(violation)))
-        .map((violation) => shrink(search.referee, violation))
+      ...this.searchViolations(),
+      ...[...walker.violations.values()]
+        .filter((violation) => !faults.has(faultKey(violation)))
+        .map((violation) => shrink(walkerFor(game), violation))
         .map((violation) => ({ ...violation, message: `${violation.message}, in a sample` })),
-      ...this.unreachedClasses(),
-      ...(samples ? rangeViolations(samples) : []),
+      ...unreachedClasses(game, graph),
     ];
-    const figures = figuresOf(search, this.settings, { labels: met.labels, knownCounts: play.knownCounts });
-    const warnings = [
-      unmergedWarning(search) ?? [],
-      samples ? rangeWarnings(samples, Object.keys(figures.outcomes)) : [],
-    ].flat();
-    return { ...figures, ...(samples && { samples }), auditedStates, violations, warnings };
-  }
-
-  /** Only a finished search can say that a class is unreachable. */
-  private unreachedClasses(): Violation[] {
-    const { truncated, total, referee } = this.search;
-    if (truncated.length > 0) return [];
-    return Object.keys(referee.rules.sometimes ?? {})
-      .filter((check) => !total.states.sometimes.has(check))
-      .flatMap((check): Violation[] => {
-        const entry = findKnown(referee.known, check, undefined);
-        if (entry >= 0) hit(total.checks.known, entry, 0);
-        return entry >= 0
-          ? []
-          : [{ kind: "sometimes", check, message: `"${check}" is never reached in the whole game` }];
-      });
+    const lines = {
+      labels: sampled?.labels ?? new Set<string>(),
+      covered: walker.covered,
+      knownCounts: walker.knownCounts,
+    };
+    const played = { game, options, settings, graph, sampled, lines };
+    const figures: Measurement = Object.assign({}, ...MEASURES.map(({ measure }) => measure(played)));
+    const { samples, outcomes } = figures;
+    if (samples) violations.push(...rangeViolations(samples));
+    const warnings = [unmergedWarning(game, graph) ?? [], samples ? rangeWarnings(samples, Object.keys(outcomes)) : []];
+    return { ...figures, auditedStates: audited.states, violations, warnings: warnings.flat() };
   }
 }
 
-/** The measurement of a run that did not end. It has no figures, so that nobody takes it for a smaller game. */
-export function stoppedMeasurement(settings: Settings, violations: Violation[]): Measurement {
-  const nothing = new Referee({ initial: () => 0, actions: () => [], apply: () => 0 });
-  const search = new Search(nothing, { maxDepth: 0, maxBranch: 1, maxStates: 1, edgeDepth: 0 });
-  search.truncated.push("stopped");
-  const figures = figuresOf(search, settings, { labels: new Set(), knownCounts: new Map() });
-  return { ...figures, auditedStates: 0, violations, warnings: [] };
+/** Only a finished search can say that a class is unreachable. */
+function unreachedClasses({ rules, known }: Game, { truncated, total }: StateGraph): Violation[] {
+  if (truncated.length > 0) return [];
+  return without(Object.keys(rules.sometimes ?? {}), total.states.sometimes.keys()).flatMap((check): Violation[] => {
+    const entry = findKnown(known, check, undefined);
+    if (entry >= 0) hit(total.checks.known, entry, 0);
+    return entry >= 0 ? [] : [{ kind: "sometimes", check, message: `"${check}" is never reached in the whole game` }];
+  });
 }

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { Known } from "../graph/violation.js";
-import { RulegateError, suggest } from "../rules/errors.js";
-import { LIMITS } from "../rules/limits.js";
+import type { Known } from "../play/violation.js";
 import type { AnyRules } from "../rules/rules.js";
-import { exactly, validate } from "../rules/schema.js";
 import { checkNames, validateRules } from "../rules/validate.js";
+import { RulegateError, suggest } from "../util/errors.js";
+import { LIMITS } from "../util/limits.js";
+import { exactly, validate } from "../util/schema.js";
 
 /** The least and the most that a figure may be. */
 export type Range = readonly [min: number, max: number];
@@ -38,7 +38,7 @@ export interface Options<State = unknown, Action = unknown> {
   random?: { seed: number };
   /** Violations that the team knows of. They are counted, and their moves lead nowhere. */
   known?: readonly Known[];
-  /** Playthroughs beyond the horizon. */
+  /** Playthroughs beyond the search. */
   samples?: SampleOptions<State, Action>;
   /** Keeps every edge, and solves the game. */
   odds?: boolean;
@@ -115,14 +115,15 @@ export function validateNames(rules: AnyRules, { known = [], samples }: Options,
 }
 
 /** The options that shape a measurement, with their defaults filled in. No limit is null, as in JSON. */
-export interface Settings {
-  maxDepth: number | null;
-  maxBranch: number | null;
-  maxStates: number;
-  sequenceDepth: number;
-  random: { seed: number } | null;
-  odds: boolean;
-}
+export const settingsSchema = exactly({
+  maxDepth: z.int().min(0).nullable(),
+  maxBranch: z.int().min(0).nullable(),
+  maxStates: z.int().min(0),
+  sequenceDepth: z.int().min(0),
+  random: exactly({ seed: z.int().min(0) }).nullable(),
+  odds: z.boolean(),
+});
+export type Settings = z.infer<typeof settingsSchema>;
 
 export function settingsOf(options: Options): Settings {
   const { maxDepth = Infinity, maxBranch = Infinity, maxStates = 1_000_000, sequenceDepth = 8 } = options;

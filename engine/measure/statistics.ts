@@ -1,5 +1,13 @@
-import type { Estimate, Interval } from "./measurement.js";
-import { rounded } from "./odds.js";
+import * as z from "zod";
+import { exactly } from "../util/schema.js";
+
+/** A figure from samples, with its 95% interval. */
+export const intervalSchema = exactly({ value: z.number(), low: z.number(), high: z.number() });
+export type Interval = z.infer<typeof intervalSchema>;
+
+/** Four significant digits, as in "4.470e7", since it can pass what a number holds. The error is the 95% margin. */
+export const estimateSchema = exactly({ value: z.string(), error: z.string() });
+export type Estimate = z.infer<typeof estimateSchema>;
 
 const Z_95 = 1.96;
 
@@ -68,4 +76,8 @@ function scientific(numerator: bigint, denominator: bigint): string {
     .toExponential(3)
     .split("e");
   return `${mantissa}e${Number(exponent) + digits.length - EXTRA_DIGITS}`;
+}
+
+export function rounded(value: number): number {
+  return Number(value.toFixed(6)) + 0;
 }

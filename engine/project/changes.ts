@@ -1,10 +1,11 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { BASELINES_FOLDER } from "../baseline/names.js";
+import { isFile } from "../coverage/project-files.js";
 import { git, gitBytes } from "./git.js";
 
 /** A file of the work tree that may differ from a commit's. It is read only when asked about. */
-export class Change {
+export class FileChange {
   constructor(
     readonly path: string,
     private readonly readBefore: () => Buffer | undefined,
@@ -42,7 +43,7 @@ function textOf(bytes: Buffer): string {
  * The files of the whole repository that may have changed since a commit, uncommitted and untracked ones too, but not
  * the project's baselines. It asks git's plumbing, since `git diff` may rewrite the index.
  */
-export function changesSince(root: string, commit: string): Change[] {
+export function changesSince(root: string, commit: string): FileChange[] {
   const top = realpathSync(git(root, ["rev-parse", "--show-toplevel"]));
   const oldNames = new Map<string, string | undefined>();
   for (const name of git(top, ["ls-files", "-z", "--others", "--exclude-standard"]).split("\0"))
@@ -56,16 +57,8 @@ export function changesSince(root: string, commit: string): Change[] {
   return [...oldNames].flatMap(([name, oldName]) => {
     const path = join(top, name);
     if (path.startsWith(baselines) || !isFile(path)) return [];
-    return [new Change(path, () => (oldName === undefined ? undefined : checkedOut(top, commit, oldName)))];
+    return [new FileChange(path, () => (oldName === undefined ? undefined : checkedOut(top, commit, oldName)))];
   });
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** As a checkout would write it. Undefined if the commit has no such file. */

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { validateConfig } from "./config.js";
 
 const rules = { initial: () => 0, actions: () => [], apply: () => 0 };
-const scenario = (extra) => ({ scenarios: { game: { rules, ...extra } } });
-const withRules = (extra) => scenario({ rules: { ...rules, ...extra } });
+const scenario = (entry) => ({ scenarios: { game: { rules, ...entry } } });
+const withRules = (entry) => scenario({ rules: { ...rules, ...entry } });
 const named = (...names) => ({ scenarios: Object.fromEntries(names.map((name) => [name, { rules }])) });
 
 test.each([

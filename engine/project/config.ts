@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { validateScenarioNames } from "../baseline/names.js";
-import { type Policy, policyOf, policySchema } from "../baseline/policy.js";
 import {
   DEFAULT_TIMEOUT_SECONDS,
   type Options,
@@ -9,11 +8,12 @@ import {
   settingsOf,
   validateNames,
 } from "../measure/options.js";
-import { compareText, isObject } from "../rules/data.js";
-import { RulegateError } from "../rules/errors.js";
+import { type Policy, policyOf, policySchema } from "../measure/policy.js";
 import type { AnyRules } from "../rules/rules.js";
-import { exactly, pathText, validate } from "../rules/schema.js";
 import { validateRules } from "../rules/validate.js";
+import { compareText, isObject } from "../util/data.js";
+import { RulegateError } from "../util/errors.js";
+import { exactly, pathText, validate } from "../util/schema.js";
 
 /** One rule set from one start. */
 // biome-ignore lint/suspicious/noExplicitAny: one config holds rules of many state types

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import type { Files } from "../baseline/files.js";
 import { BASELINES_FOLDER, scenarioOf } from "../baseline/names.js";
-import { RulegateError } from "../rules/errors.js";
+import { RulegateError } from "../util/errors.js";
 
 interface GitOptions {
   input?: string;

@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
-import { nearest, RulegateError } from "../rules/errors.js";
-import { listed } from "../rules/text.js";
+import { nearest, RulegateError } from "../util/errors.js";
+import { listed } from "../util/text.js";
 
 export interface Selection {
   /** Names, families or globs. None selects all. */

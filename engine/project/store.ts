@@ -3,7 +3,7 @@ import { dirname, join, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Files } from "../baseline/files.js";
 import { BASELINES_FOLDER, scenarioOf } from "../baseline/names.js";
-import { RulegateError } from "../rules/errors.js";
+import { RulegateError } from "../util/errors.js";
 
 /** The files under a project's baselines folder that could belong to a scenario. */
 export function readBaselineFiles(root: string): Files {

@@ -18,7 +18,7 @@ const rules = defineRules({
 });
 
 export default defineConfig({
-  // A large game needs a horizon: add \`maxDepth: 8\`. One that calls Math.random needs \`random: { seed: 1 }\`.
+  // A large game needs a limit: add \`maxDepth: 8\`. One that calls Math.random needs \`random: { seed: 1 }\`.
   scenarios: { example: { rules } },
 });
 `;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { RulegateError } from "../rules/errors.js";
+import { RulegateError } from "../util/errors.js";
 
 /** Stands for the repository that hosts the Action. */
 export const ACTION_PLACEHOLDER = "rulegate/rulegate@v1";

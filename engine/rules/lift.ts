@@ -1,4 +1,4 @@
-import { mapRecord } from "./data.js";
+import { mapRecord } from "../util/data.js";
 import type { Observers } from "./rules.js";
 
 /** Observers of an inner state, as observers of a state that wraps it. */

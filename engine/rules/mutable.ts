@@ -1,9 +1,11 @@
-import { isObject } from "./data.js";
-import { dice } from "./dice.js";
-import { Misbehaviour, RulegateError } from "./errors.js";
+import { isObject } from "../util/data.js";
+import { RulegateError } from "../util/errors.js";
+import { defaultLabel } from "../util/values.js";
+import { IN_PLACE, type MutableRules } from "./in-place.js";
 import { liftObservers } from "./lift.js";
-import { ILLEGAL, type Observers, type Rules } from "./rules.js";
-import { defaultLabel } from "./text.js";
+import { Misbehaviour } from "./misbehaviour.js";
+import { randomness } from "./randomness.js";
+import { ILLEGAL, type Illegal, type Observers, type Rules } from "./rules.js";
 import { validateParts } from "./validate.js";
 
 export interface MutableEngine<Game extends object, Action> extends Observers<NoInfer<Game>, NoInfer<Action>> {
@@ -16,11 +18,11 @@ export interface MutableEngine<Game extends object, Action> extends Observers<No
 }
 
 /** A move as it can be made on any copy of a game, with where the generator stood. */
-interface Step<Action> {
+interface PlayedMove<Action> {
   action: Action;
   label: string | undefined;
   draws: number;
-  previous: Step<Action> | undefined;
+  previous: PlayedMove<Action> | undefined;
 }
 
 const replayed = new WeakSet<object>();
@@ -42,25 +44,25 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
   if (engine.clone !== undefined && typeof engine.clone !== "function") {
     throw new RulegateError("mutable(…).clone must be a function.");
   }
-  const lastSteps = new WeakMap<Game, Step<Action>>();
+  const lastSteps = new WeakMap<Game, PlayedMove<Action>>();
   const labelOf = (action: Action, game: Game): string => engine.label?.(action, game) ?? defaultLabel(action);
 
   // An action that is an object may point into the game that listed it, so the copy must list its own.
-  const playOn = (copy: Game, { action, label, draws }: Step<Action>): unknown => {
-    dice.position = draws;
+  const playOn = (copy: Game, { action, label, draws }: PlayedMove<Action>): unknown => {
+    randomness.position = draws;
     const own = label === undefined ? action : engine.actions(copy).find((other) => labelOf(other, copy) === label);
     if (label !== undefined && own === undefined) {
       throw new Misbehaviour("nondeterminism", `a copy of the game does not list the action ${label}`);
     }
-    dice.position = draws;
+    randomness.position = draws;
     return engine.play(copy, own as Action);
   };
 
   const copyOf = (game: Game): Game => {
     if (engine.clone) return distinct(engine.clone(game), game, "clone");
-    const line: Step<Action>[] = [];
+    const line: PlayedMove<Action>[] = [];
     for (let step = lastSteps.get(game); step; step = step.previous) line.push(step);
-    dice.position = 0;
+    randomness.position = 0;
     const copy = distinct(engine.create(), game, "create");
     for (const step of line.reverse()) {
       if (playOn(copy, step) !== ILLEGAL) continue;
@@ -70,7 +72,21 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     return copy;
   };
 
-  return {
+  const advance = (game: Game, action: Action, isInPlace: boolean): Game | Illegal => {
+    const draws = randomness.position;
+    const label = isObject(action) || typeof action === "function" ? labelOf(action, game) : undefined;
+    const step = { action, label, draws, previous: lastSteps.get(game) };
+    const next = isInPlace ? game : copyOf(game);
+    const result = playOn(next, isInPlace ? { ...step, label: undefined } : step);
+    if (result instanceof Promise) return result as never;
+    if (result === ILLEGAL) return ILLEGAL;
+    if (engine.clone) return next;
+    lastSteps.set(next, step);
+    replayed.add(next);
+    return next;
+  };
+
+  const rules: MutableRules<Game, Action> = {
     // Unlike a spread, this keeps the methods of an engine that is a class instance.
     ...liftObservers(engine, (game: Game) => game),
     view: engine.view?.bind(engine),
@@ -80,18 +96,12 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
       return game;
     },
     actions: (game) => engine.actions(game),
-    apply: (game, action) => {
-      const draws = dice.position;
-      const label = isObject(action) || typeof action === "function" ? labelOf(action, game) : undefined;
-      const step = { action, label, draws, previous: lastSteps.get(game) };
-      const copy = copyOf(game);
-      const result = playOn(copy, step);
-      if (result instanceof Promise) return result as never;
-      if (result === ILLEGAL) return ILLEGAL;
-      if (engine.clone) return copy;
-      lastSteps.set(copy, step);
-      replayed.add(copy);
-      return copy;
-    },
+    apply: (game, action) => advance(game, action, false),
   };
+  rules[IN_PLACE] = {
+    replaces: rules.apply,
+    hasClone: !!engine.clone,
+    apply: (game, action) => advance(game, action, true),
+  };
+  return rules;
 }

@@ -1,24 +1,24 @@
-import { isPlain, mapRecord } from "./data.js";
+import { isPlain, mapRecord } from "../util/data.js";
+import { RulegateError } from "../util/errors.js";
+import { DRAFTING, type DraftCount, type StagedRules } from "./drafting.js";
+import { liftObservers } from "./lift.js";
+import { ILLEGAL, type Observers, type Rules } from "./rules.js";
 import {
-  type Drafts,
+  type DraftRules,
   demandRefusal,
+  draftKeyOf,
   findTurns,
   firstTurn,
-  keyOf,
   type NextDraft,
   nextDrafts,
   type Turn,
   unfinished,
-} from "./drafter.js";
-import { DRAFTING, type DraftCount, type StagedRules } from "./drafting.js";
-import { RulegateError } from "./errors.js";
-import { liftObservers } from "./lift.js";
-import { ILLEGAL, type Observers, type Rules } from "./rules.js";
+} from "./turns.js";
 import { validateParts } from "./validate.js";
 
 /** A game whose turns are made of picks. Checks see boards, and a step is a whole turn, with its draft as the action. */
 export interface StagedGame<Board, Draft, Pick>
-  extends Drafts<Board, Draft, Pick>,
+  extends DraftRules<Board, Draft, Pick>,
     Omit<Observers<NoInfer<Board>, NoInfer<Draft>>, "label" | "chance"> {
   initial(): Board;
 }
@@ -132,7 +132,7 @@ function byPick<Board, Draft, Pick>(
     if (game.isComplete(board, draft)) return [{ label: NO_PICKS, draft }];
     if (game.guarded) demandRefusal(game, board, draft, () => unfinished(picks));
     // Any longer draft is part of a state, which the search itself watches for changes.
-    return nextDrafts(game, board, draft, isBetween(state) ? keyOf(game, board, draft) : undefined);
+    return nextDrafts(game, board, draft, isBetween(state) ? draftKeyOf(game, board, draft) : undefined);
   };
   return {
     ...observers,

@@ -1,5 +1,6 @@
-import { isObject, isPlain } from "./data.js";
-import { MISBEHAVIOURS, nearest, RulegateError, suggest } from "./errors.js";
+import { isObject, isPlain } from "../util/data.js";
+import { nearest, RulegateError, suggest } from "../util/errors.js";
+import { MISBEHAVIOURS } from "./misbehaviour.js";
 import type { AnyRules } from "./rules.js";
 
 const FUNCTIONS = ["outcome", "view", "key", "label", "chance", "player", "reward"];

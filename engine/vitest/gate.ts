@@ -1,18 +1,19 @@
 import { dirname, relative } from "node:path";
 import picocolors from "picocolors";
 import { beforeEach, describe, expect, test } from "vitest";
-import { isStopped } from "../baseline/baseline.js";
 import { assess } from "../commands/assess.js";
 import { explainChanges } from "../commands/explain.js";
 import { withProject } from "../commands/project.js";
 import { record } from "../commands/update.js";
-import type { Finding, Judgement, Judgements, Topic } from "../compare/finding.js";
+import type { Judgement, Judgements } from "../compare/judgement.js";
+import { isStopped } from "../measure/depths.js";
+import type { Finding, Topic } from "../measure/finding.js";
 import { findConfig, isNearestConfig, nearestConfig } from "../project/locate.js";
 import { select } from "../project/selection.js";
-import { updateCommand } from "../report/advice.js";
-import { groupLines } from "../report/findings.js";
-import { warningLines } from "../report/gate.js";
-import { own } from "../rules/data.js";
+import { updateCommand } from "../report/model/advice.js";
+import { groupLines } from "../report/terminal/changes.js";
+import { warningLines } from "../report/terminal/gate.js";
+import { own } from "../util/data.js";
 
 export interface GateOptions {
   /** A path. Default: the nearest rulegate.config.ts above the test file, or else above the working directory. */
@@ -122,7 +123,7 @@ function demandNone(
     judgement.after && isStopped(judgement.after) ? judgement.findings : judgement.findings.filter(concerns);
   const terminal = { config, colors: NO_COLORS };
   const update = updateCommand(terminal, { [name]: judgement }, [name]);
-  const lines = groupLines(terminal, { name, judgement: { ...judgement, findings }, others: [], extras: [] }, "✗");
+  const lines = groupLines(terminal, { name, judgement: { ...judgement, findings }, others: [], ownFindings: [] }, "✗");
   if (findings.length > 0)
     expect.fail([...lines, ...(update ? ["", `If the change is meant, record it: ${update}`] : [])].join("\n"));
   expect(findings).toHaveLength(0);

@@ -1,10 +1,10 @@
 import { explore } from "rulegate";
 import { makeBaseline } from "../../engine/baseline/baseline.js";
 import { makeFiles, parseStore } from "../../engine/baseline/files.js";
-import { policyOf } from "../../engine/baseline/policy.js";
 import { judge } from "../../engine/compare/judge.js";
+import { policyOf } from "../../engine/measure/policy.js";
 import { readBaselineFiles } from "../../engine/project/store.js";
-import { mapRecord } from "../../engine/rules/data.js";
+import { mapRecord } from "../../engine/util/data.js";
 
 /** A race up to `goal`, in steps of one and jumps of `jump`. */
 function race({ goal = 10, jump = 2, name = "jump", cursed = -1 }) {

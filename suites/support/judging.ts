@@ -1,19 +1,19 @@
 import { makeBaseline } from "../../engine/baseline/baseline.js";
 import { makeFiles, parseStore } from "../../engine/baseline/files.js";
-import { policyOf } from "../../engine/baseline/policy.js";
-import { findDifference } from "../../engine/compare/difference.js";
+import { findDifference, playGraphOf } from "../../engine/compare/difference.js";
 import { judge } from "../../engine/compare/judge.js";
 import { Exploration } from "../../engine/measure/exploration.js";
+import { sentenceOf } from "../../engine/measure/finding.js";
+import { policyOf } from "../../engine/measure/policy.js";
 
 /** All that the gate learns of one scenario, in this process. */
 export function measured({ rules, policy = undefined, pins = undefined, ...options }, keepsGraph = false) {
   const exploration = new Exploration(rules, options, { keepsGraph });
   const measurement = exploration.resume();
-  const { details, tree, firstCutDepth } = exploration.search;
   return {
     measurement,
     baseline: makeBaseline(measurement, policyOf(policy), pins),
-    graph: { ...details, names: tree.names, isBranchCut: firstCutDepth !== undefined, maxBranch: options.maxBranch },
+    graph: exploration.graph && playGraphOf(exploration.graph, options.maxBranch),
   };
 }
 
@@ -35,7 +35,7 @@ export const differenceOf = (before, after) =>
   findDifference(measured(before, true).graph, measured(after, true).graph);
 
 /** A judgement's findings, as "verdict: message". */
-export const said = ({ findings }) => findings.map(({ verdict, message }) => `${verdict}: ${message}`);
+export const said = ({ findings }) => findings.map((finding) => `${finding.verdict}: ${sentenceOf(finding)}`);
 
 /** Counts up to `goal`, by any of `steps`. */
 export function counter(goal = 10, steps = [1, 2], parts = {}) {

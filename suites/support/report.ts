@@ -1,7 +1,7 @@
 import { makeBaseline } from "../../engine/baseline/baseline.js";
-import { policyOf } from "../../engine/baseline/policy.js";
 import { judge } from "../../engine/compare/judge.js";
 import { explore } from "../../engine/index.js";
+import { policyOf } from "../../engine/measure/policy.js";
 
 /** Text that would be markup in HTML or SVG, and a formula in a spreadsheet. */
 export const MARKUP = `=1+1,"</script></title><b id="intruder">&amp;<img src=x.png>\u0007\uffff`;

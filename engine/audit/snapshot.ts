@@ -1,0 +1,73 @@
+import { digest, stir } from "../hash/digest.js";
+import { hashPart } from "../hash/hash.js";
+import { isReplayed } from "../rules/mutable.js";
+import { unseeded } from "../rules/seeded.js";
+import { isObject, isPlain } from "../util/data.js";
+import { numbersOf } from "../util/values.js";
+
+const MOST_VALUES = 20_000;
+// Tags that keep the shape of a state apart from its numbers.
+const CONTAINER = 0x5be0cd19;
+const MET_BEFORE = 0x1f83d9ab;
+
+export interface Snapshot {
+  /** 53 bits. */
+  hash: number;
+  /** False if the state may hold more than can be seen, such as private fields or closures. */
+  isWhole: boolean;
+  values: number;
+}
+
+/** Hashes all that can be seen of a state itself, order included. Unlike `hash`, it takes any value. */
+export function snapshot(state: unknown): Snapshot {
+  // A cache or a logger that games share is no part of one. If it affects play, replays differ, and that is found.
+  if (isReplayed(unseeded(state))) return { hash: 0, isWhole: false, values: 0 };
+  const numbers = new Map<unknown, number>();
+  const queue: unknown[] = [unseeded(state)];
+  let [high, low, at, isWhole] = [0, 0, 0, true];
+  for (; at < queue.length; at++) {
+    const value = queue[at];
+    if (typeof value === "function" || typeof value === "symbol") {
+      isWhole = false;
+      continue;
+    }
+    if (!isObject(value)) hashPart(value, 0);
+    else if (numbers.has(value)) stir(numbers.get(value) as number, MET_BEFORE);
+    else {
+      numbers.set(value, numbers.size);
+      const { length } = queue;
+      isWhole = addParts(value, queue) && isWhole;
+      stir(queue.length - length, CONTAINER);
+    }
+    stir(high ^ digest[0], low ^ digest[1]);
+    high = digest[0];
+    low = digest[1];
+  }
+  return { hash: (high >>> 11) * 2 ** 32 + (low >>> 0), isWhole: isWhole && at < MOST_VALUES, values: at };
+}
+
+/** Queues what a value holds, and says whether that is all of it. */
+function addParts(value: Record<string, unknown>, queue: unknown[]): boolean {
+  if (queue.length >= MOST_VALUES) return false;
+  const isRecord = !Array.isArray(value) && isPlain(value);
+  const items = isRecord ? undefined : itemsOf(value);
+  if (items) {
+    for (let index = 0; index < items.length && queue.length < MOST_VALUES; index++) queue.push(items[index]);
+    return true;
+  }
+  let isWhole = isRecord;
+  for (const key of Object.keys(value)) {
+    // Getters are not run: they may build what they return.
+    const field = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
+    isWhole &&= field.get === undefined;
+    queue.push(key, field.value);
+  }
+  return isWhole;
+}
+
+function itemsOf(value: object): ArrayLike<unknown> | undefined {
+  if (Array.isArray(value)) return value;
+  if (value instanceof Map) return [...value].flat();
+  if (value instanceof Set) return [...value];
+  return value instanceof Date ? [value.getTime()] : numbersOf(value);
+}

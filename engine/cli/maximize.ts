@@ -1,0 +1,65 @@
+import { relative, resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { MAXIMIZE_DEFAULTS, type MaximizeOptions, maximize } from "../commands/maximize.js";
+import { pin } from "../commands/replay.js";
+import { seedSchema } from "../measure/options.js";
+import { climbJson } from "../report/tables/json.js";
+import { climbLines } from "../report/terminal/climb.js";
+import { RulegateError } from "../util/errors.js";
+import { pinnedSentence } from "./replay.js";
+import { addCommand, type CommonFlags, finish, inProject, wholeNumber } from "./shared.js";
+
+interface SearchFlags extends CommonFlags, Omit<MaximizeOptions, "metric"> {
+  maximize: string;
+  pin?: boolean;
+  name?: string;
+}
+
+export function addSearch(program: Command): void {
+  const { seed, seconds, depth, book } = MAXIMIZE_DEFAULTS;
+  addCommand(program, "search <scenario>", "search for strong play, and run every check on the way")
+    .requiredOption("--maximize <metric>", "one of the rules' metrics, read at the end of a line")
+    .option("--seed <n>", `the search's luck (default: ${seed})`, parseSeed)
+    .addOption(
+      new Option("--steps <n>", "a budget in steps of play, which is reproducible")
+        .argParser(wholeNumber(1))
+        .conflicts("seconds"),
+    )
+    .option("--seconds <n>", `a budget in time (default: ${seconds})`, parseSeconds)
+    .option("--depth <n>", `the most steps in a line (default: ${depth})`, wholeNumber(1))
+    .option("--book <file>", `the value book (default: ${book}, beside the config)`)
+    .option("--pin", "save the best line, for every check to replay")
+    .option("--name <name>", "with --pin: what to call the line")
+    .action(async (scenario: string, flags: SearchFlags) => {
+      if (flags.name !== undefined && !flags.pin) throw new RulegateError("--name goes with --pin.");
+      const options = {
+        ...flags,
+        metric: flags.maximize,
+        book: flags.book === undefined ? undefined : resolve(flags.book),
+      };
+      const { result, passed, pinned } = await inProject(flags, async (project) => {
+        const result = await maximize(project, scenario, options);
+        const passed = result.violations.length === 0;
+        const line = passed && flags.pin ? result.best?.trace : undefined;
+        return { result, passed, pinned: line && (await pin(project, scenario, line, flags.name)) };
+      });
+      finish(flags, {
+        passed,
+        json: () => ({ ...climbJson(result), pinned }),
+        lines: (terminal) => [
+          ...climbLines(terminal, { ...result, bookPath: flags.book ?? relative(".", result.bookPath) }),
+          ...(flags.pin ? [pinned === undefined ? "Nothing was pinned." : pinnedSentence(scenario, pinned)] : []),
+        ],
+      });
+    });
+}
+
+function parseSeed(text: string): number {
+  if (/^\d+$/.test(text) && seedSchema.safeParse(Number(text)).success) return Number(text);
+  throw new InvalidArgumentError("Expected a whole number from 0 to 4294967295.");
+}
+
+function parseSeconds(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Expected a number above 0.");
+}

@@ -1,0 +1,114 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import picocolors from "picocolors";
+import { onExit } from "signal-exit";
+import yoctoSpinner from "yocto-spinner";
+import { type Project, withProject } from "../commands/project.js";
+import { APPROVABLE, type Approvable } from "../measure/policy.js";
+import type { Terminal } from "../report/terminal/layout.js";
+import type { Printed } from "../runner/protocol.js";
+import { counted, printable } from "../util/text.js";
+
+export const EXIT = { passed: 0, refused: 1, cannotJudge: 2 } as const;
+
+export interface CommonFlags {
+  config?: string;
+  json?: boolean;
+  jobs?: number;
+}
+
+export interface MeasureFlags extends CommonFlags {
+  shard?: string;
+  thorough?: boolean;
+}
+
+/** What a command has to say, in both forms. */
+export interface Output {
+  passed: boolean;
+  json(): unknown;
+  lines(terminal: Terminal): string[];
+}
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number of ${least} or more.`);
+  };
+}
+
+/** A command with the options that all share. */
+export function addCommand(program: Command, usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option("-c, --config <file>", "the config (default: the nearest rulegate.config.ts)")
+    .option("--json", "print one JSON document")
+    .option("-j, --jobs <n>", "cores to use (default: all)", wholeNumber(1));
+}
+
+/** A command that measures scenarios, which may be named one by one, by family or by glob. */
+export function addMeasuringCommand(program: Command, name: string, description: string): Command {
+  return addCommand(program, `${name} [scenarios...]`, description)
+    .option("--shard <i/n>", "take only one part of the scenarios")
+    .option("--thorough", "look for mutation, nondeterminism and a coarse key at every state");
+}
+
+export function acceptOption(description: string): Option {
+  return new Option("--accept <verdict>", `${description}; may be repeated`).argParser(
+    (text: string, earlier: Approvable[] = []) => {
+      const verdicts = text.split(",").map((word) => APPROVABLE.find((verdict) => verdict === word));
+      if (verdicts.includes(undefined))
+        throw new InvalidArgumentError(`Expected one of ${APPROVABLE.join(", ")}. A violation is never accepted.`);
+      return [...earlier, ...(verdicts as Approvable[])];
+    },
+  );
+}
+
+export function terminalFor({ config }: CommonFlags, stream: NodeJS.WriteStream = process.stdout): Terminal {
+  const { FORCE_COLOR = "", NO_COLOR, TERM } = process.env;
+  const isColourful = FORCE_COLOR === "" ? stream.isTTY === true && TERM !== "dumb" : FORCE_COLOR !== "0";
+  return { config, colors: picocolors.createColors(isColourful && !NO_COLOR) };
+}
+
+export function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
+  if (lines.length > 0) stream.write(`${lines.join("\n")}\n`);
+}
+
+/** Lends the project, with a progress line on a terminal. What the rules print goes to standard error afterwards. */
+export async function inProject<Result>(
+  flags: CommonFlags,
+  use: (project: Project) => Promise<Result>,
+): Promise<Result> {
+  const isShown = process.stderr.isTTY && process.env.TERM !== "dumb" && !process.env.CI;
+  const spinner = isShown ? yoctoSpinner({ text: "loading the rules", handleSignals: false }).start() : undefined;
+  const forget = onExit(() => void spinner?.stop());
+  const printed = new Map<string, Printed>();
+  const onProgress = (scenario: string, text: string): void => {
+    if (spinner) spinner.text = printable(text === "" ? scenario : `${scenario}: ${text}`);
+  };
+  try {
+    const { config, jobs } = flags;
+    return await withProject(
+      { cwd: process.cwd(), config, jobs, onProgress, onPrinted: (name, text) => printed.set(name, text) },
+      use,
+    );
+  } finally {
+    spinner?.stop();
+    forget();
+    for (const [name, { text, writes }] of [...printed].slice(0, 3)) {
+      const lines = text
+        .trimEnd()
+        .split("\n")
+        .slice(0, 10)
+        .map((line) => `  │ ${printable(line)}`);
+      print(
+        [`${printable(name)}: the rules printed ${counted(writes, "time")}, starting with:`, ...lines],
+        process.stderr,
+      );
+    }
+  }
+}
+
+export function finish(flags: CommonFlags, output: Output): void {
+  print(flags.json ? [JSON.stringify(output.json(), undefined, 2)] : output.lines(terminalFor(flags)));
+  process.exitCode = output.passed ? EXIT.passed : EXIT.refused;
+}

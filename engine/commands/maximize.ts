@@ -1,0 +1,56 @@
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { ClimbResult } from "../fuzz/climb/result.js";
+import type { ScenarioInfo } from "../project/config.js";
+import { makeIgnoredFolder } from "../project/output-folder.js";
+import { runJournaled } from "../runner/parent/crash.js";
+import { RulegateError, suggest } from "../util/errors.js";
+import { watching } from "./coverage.js";
+import type { Project } from "./project.js";
+import { demandScenario } from "./replay.js";
+
+export interface MaximizeOptions {
+  metric: string;
+  seed?: number;
+  /** The budget: one or the other. */
+  steps?: number;
+  seconds?: number;
+  depth?: number;
+  /** An absolute path. */
+  book?: string;
+}
+
+export const MAXIMIZE_DEFAULTS = { seed: 1, seconds: 20, depth: 20_000, book: ".rulegate/book.sqlite" } as const;
+
+const MOST_HANG_SECONDS = 30;
+
+/** Plays deep for the highest metric, and keeps what it learns in the book. */
+export async function maximize(project: Project, name: string, options: MaximizeOptions): Promise<ClimbResult> {
+  demandScenario(project, name);
+  const { metric, steps, seed = MAXIMIZE_DEFAULTS.seed, depth = MAXIMIZE_DEFAULTS.depth } = options;
+  const { metrics, timeoutSeconds } = project.runner.info(name) as ScenarioInfo;
+  if (metrics.length === 0)
+    throw new RulegateError(`${name} has nothing to maximize. Give its rules \`metrics: { score: (state) => … }\`.`);
+  if (!metrics.includes(metric))
+    throw new RulegateError(`${name} has no metric "${metric}". ${suggest(metric, metrics)}`);
+
+  const book = options.book ?? defaultBook(project.root);
+  mkdirSync(dirname(book), { recursive: true });
+  const limit = steps === undefined ? { seconds: options.seconds ?? MAXIMIZE_DEFAULTS.seconds } : { steps };
+  const hangSeconds = Math.min(timeoutSeconds, MOST_HANG_SECONDS);
+  const asked = { scenario: name, metric, seed, bookPath: book };
+  const job = { metric, seed, limit, depth, book, hangSeconds };
+  // The book is trusted by the files that the rules load.
+  const [done] = await watching(project, "files", ({ runner }) =>
+    runJournaled(runner, "climb", name, job, 2 * hangSeconds),
+  );
+  if ("result" in done) return { ...asked, ...done.result };
+  const fix = "Look for a call that runs away, blocks, or ends the process.";
+  return { ...asked, violations: [{ ...done.crash, fix }], replays: [] };
+}
+
+function defaultBook(root: string): string {
+  const book = join(root, MAXIMIZE_DEFAULTS.book);
+  makeIgnoredFolder(dirname(book));
+  return book;
+}

@@ -1,0 +1,51 @@
+import type { Baseline } from "../baseline/baseline.js";
+import { type Finding, finding, VERDICTS, type Verdict } from "../measure/finding.js";
+import { canBeKnown, type Violation } from "../play/violation.js";
+import type { Difference } from "./difference.js";
+
+/** One scenario, old against new. */
+export interface Judgement {
+  verdict: Verdict;
+  findings: Finding[];
+  before?: Baseline;
+  /** For a stopped run it has no figures: see `isStopped`. */
+  after?: Baseline;
+  /** Where the old and new rules part, when both could be run. */
+  difference?: Difference;
+  /** Why there is no `difference`, although one was looked for. */
+  noDifference?: string;
+}
+
+export type Judgements = Record<string, Judgement>;
+
+export function violationFinding(violation: Violation): Finding {
+  const { kind, check, message, trace } = violation;
+  const text = kind === "misbehaviour" || kind === "range" ? message : `${kind}: ${message}`;
+  return { ...finding("violation", "check", `${kind} ${check}`, text, trace), violation };
+}
+
+/** The `known` entry that would let the search go on past a violation. */
+export function knownEntry(violation: Violation): string | undefined {
+  if (!canBeKnown(violation) || violation.trace?.length === 0) return undefined;
+  // With its label the entry lets no other move pass, and spares the others the audit.
+  const label = violation.kind === "misbehaviour" ? violation.trace?.at(-1) : undefined;
+  return `known: [{ check: ${JSON.stringify(violation.check)}${label === undefined ? "" : `, label: ${JSON.stringify(label)}`}, reason: "…" }]`;
+}
+
+export function byGravity(a: { verdict: Verdict }, b: { verdict: Verdict }): number {
+  return VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict);
+}
+
+export function gravest(items: Iterable<{ verdict: Verdict }>): Verdict {
+  return [...items].sort(byGravity)[0]?.verdict ?? "same";
+}
+
+export function judgementOf(findings: readonly Finding[], sides: Omit<Judgement, "verdict" | "findings">): Judgement {
+  return { ...sides, verdict: gravest(findings), findings: findings.toSorted(byGravity) };
+}
+
+/** The kinds of finding that occur, gravest first. */
+export function verdictsIn(judgements: Iterable<Judgement>): Finding["verdict"][] {
+  const found = new Set([...judgements].flatMap(({ findings }) => findings.map(({ verdict }) => verdict)));
+  return VERDICTS.filter((verdict) => verdict !== "same").filter((verdict) => found.has(verdict));
+}

@@ -1,0 +1,218 @@
+import { setImmediate } from "node:timers/promises";
+import { walkerFor } from "../../audit/vet.js";
+import type { Options } from "../../measure/options.js";
+import { Deadline, TIMED_OUT, timeoutViolation } from "../../play/deadline.js";
+import { type Call, Game } from "../../play/game.js";
+import { shrink } from "../../play/shrink.js";
+import { misbehaviour, type Violation, violationOf } from "../../play/violation.js";
+import type { Walker } from "../../play/walker.js";
+import { randomAt, seededRandom } from "../../rules/generator.js";
+import { realTime } from "../../rules/randomness.js";
+import type { AnyRules } from "../../rules/rules.js";
+import { mapRecord } from "../../util/data.js";
+import { type BestLine, Book, type Chapter, type ChapterKey } from "../book/book.js";
+import { Budget, type Limit } from "../budget.js";
+import { Climber } from "./climber.js";
+import type { ClimbOutcome, Found } from "./result.js";
+import { retrace, type ScoredLine, type Stepped } from "./scored-line.js";
+
+export interface ClimbOptions extends ChapterKey {
+  /** The book's path. */
+  book: string;
+  seed: number;
+  limit: Limit;
+  /** The most steps in a line. */
+  depth: number;
+  /** How long one step may take before it counts as a hang. */
+  hangSeconds: number;
+  onCall?(call: Call): void;
+  onProgress?(progress: { steps: number; shareUsed: number; value: number | undefined }): void;
+}
+
+type Scenario = Options & { rules: AnyRules };
+
+const SLICE_MS = 50;
+const HANG_FIX = "If that call never returns, mend its loop.";
+
+/** Searches for the line that ends with the highest metric, with every check on every step. */
+export async function climb(scenario: Scenario, options: ClimbOptions): Promise<ClimbOutcome> {
+  const book = await Book.open(options.book);
+  try {
+    return await new Climb(scenario, options, book).run();
+  } finally {
+    book.close();
+  }
+}
+
+class Climb {
+  private readonly game: Game;
+  private readonly walker: Walker;
+  private readonly budget: Budget;
+  private chapter: Chapter;
+  private climber: Climber | undefined;
+  private savedSteps = 0;
+  /** The latest line that was played again from the start, and seen to give its value. */
+  private proven: { line: ScoredLine; record: BestLine; found: Found } | undefined;
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly options: ClimbOptions,
+    private readonly book: Book,
+  ) {
+    this.game = new Game(scenario.rules, scenario, options.onCall);
+    this.walker = walkerFor(this.game);
+    this.budget = new Budget(options.limit);
+    this.chapter = book.chapter(options);
+  }
+
+  private get steps(): number {
+    return this.climber?.steps ?? 0;
+  }
+
+  private get hasFailed(): boolean {
+    return this.walker.violations.size > 0;
+  }
+
+  async run(): Promise<ClimbOutcome> {
+    await this.resume();
+    const startValue = this.proven?.line.value ?? null;
+    if (!this.hasFailed) await this.climb();
+    const violations = [...this.walker.violations.values()].map((violation) => this.shortened(violation));
+    const { book, chapter, steps } = this;
+    // A later run has other luck, and would pass where this one failed.
+    if (this.hasFailed) book.write(chapter, { steps: steps - this.savedSteps, violationLabels: violations[0].trace });
+    return {
+      steps,
+      tries: this.climber?.tries ?? 0,
+      best: this.proven?.found ?? null,
+      violations,
+      book: {
+        status: startValue !== null ? "continued" : chapter.hasOthers ? "rules-changed" : "new",
+        startValue,
+        states: book.countStates(chapter),
+      },
+    };
+  }
+
+  /** Takes up the book's best line, if today's rules play it exactly as it was recorded. */
+  private async resume(): Promise<void> {
+    const { best, violationLabels } = this.chapter;
+    if (violationLabels) await this.drive(retrace(this.walker, violationLabels, this.options.metric));
+    if (!best || this.hasFailed) return;
+    const proven = await this.drive(this.prove(best));
+    if (this.hasFailed) return;
+    if (proven?.record.fingerprint === best.fingerprint) this.proven = proven;
+    else {
+      this.book.setAside(this.chapter);
+      this.chapter = this.book.chapter(this.options);
+    }
+  }
+
+  private async climb(): Promise<void> {
+    const { book, budget, chapter } = this;
+    const { metric, depth, seed } = this.options;
+    const isSpent = (): boolean => budget.shareUsed(this.steps) >= 1;
+    const climber = new Climber(
+      this.walker,
+      {
+        metric,
+        depth,
+        prefer: this.scenario.samples?.prefer,
+        // A run that goes on from the book must not repeat the tries of the one before it.
+        roll: seededRandom(Math.floor(randomAt(seed, chapter.steps) * 2 ** 32)),
+        lookUp: (key) => book.read(chapter, key),
+        isSpent,
+      },
+      this.proven?.line,
+    );
+    this.climber = climber;
+    const isOver = (): boolean => this.hasFailed || isSpent() || climber.best?.labels.length === 0;
+    function* tryUntilSave(): Stepped<void> {
+      do {
+        yield* climber.tryOnce();
+        yield;
+      } while (!isOver() && !budget.isSaveDue(climber.steps));
+    }
+    do {
+      await this.drive(tryUntilSave());
+      if (!this.hasFailed) await this.save(climber);
+    } while (!isOver());
+  }
+
+  private async save(climber: Climber): Promise<void> {
+    const { best, steps } = climber;
+    if (best && best !== this.proven?.line) {
+      const proven = await this.drive(this.prove(best));
+      if (proven) this.proven = { ...proven, line: best };
+      else if (!this.hasFailed) this.fail(unrepeatable(best));
+    }
+    const entries = this.hasFailed ? undefined : await this.drive(climber.takeEntries());
+    if (this.hasFailed) return;
+    this.book.write(this.chapter, { steps: steps - this.savedSteps, entries, best: this.proven?.record });
+    this.savedSteps = steps;
+    this.budget.noteSave(steps);
+  }
+
+  /** Undefined unless the line, played from the start, ends with this value. */
+  private *prove({ labels, value, isComplete }: Omit<ScoredLine, "states">): Stepped<Climb["proven"]> {
+    const { walker, options } = this;
+    const played = yield* retrace(walker, labels, options.metric);
+    if (played?.value !== value) return undefined;
+    const isOver = walker.tryAll().count === 0;
+    const found: Found = {
+      value,
+      trace: labels,
+      end: isOver ? "over" : isComplete ? "depth" : "budget",
+      outcome: walker.outcome ?? null,
+      metrics: mapRecord(this.scenario.rules.metrics, (_, name) => walker.metric(name) ?? 0),
+      fields: walker.fields(),
+    };
+    const record = { labels, value, isComplete, fingerprint: played.fingerprint };
+    return { line: { ...played, isComplete }, record, found };
+  }
+
+  /** Does the work in slices, between which progress is shown and the process can hear that it is no longer wanted. */
+  private async drive<Result>(work: Stepped<Result>): Promise<Result | undefined> {
+    const { hangSeconds, onProgress } = this.options;
+    for (;;) {
+      const end = realTime() + SLICE_MS;
+      const step = this.guarded(() => {
+        let latest = work.next();
+        while (!latest.done && realTime() < end) latest = work.next();
+        return latest;
+      });
+      if (step === TIMED_OUT) {
+        this.fail({ ...timeoutViolation(this.game, hangSeconds), fix: HANG_FIX });
+        return undefined;
+      }
+      onProgress?.({
+        steps: this.steps,
+        shareUsed: this.budget.shareUsed(this.steps),
+        value: this.climber?.best?.value,
+      });
+      await setImmediate();
+      if (step.done) return step.value;
+    }
+  }
+
+  private guarded<Result>(work: () => Result): Result | typeof TIMED_OUT {
+    return this.game.run(() => new Deadline(this.options.hangSeconds + SLICE_MS / 1000).guard(work));
+  }
+
+  private fail(violation: Violation): void {
+    this.walker.violations.set(violation.check, violation);
+  }
+
+  private shortened(violation: Violation): Violation {
+    if (violation.check === "timeout") return violation;
+    const short = this.guarded(() => shrink(walkerFor(this.game), violation));
+    this.options.onProgress?.({ steps: this.steps, shareUsed: 1, value: this.climber?.best?.value });
+    return short === TIMED_OUT ? violation : short;
+  }
+}
+
+function unrepeatable({ labels }: ScoredLine): Violation {
+  const message =
+    "a line gave another result when it was played again: the rules are not deterministic, or change a state";
+  return violationOf(misbehaviour("nondeterminism", message), labels);
+}

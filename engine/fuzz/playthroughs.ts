@@ -1,0 +1,69 @@
+import * as fc from "fast-check";
+import { optionShape, preferSchema } from "../measure/options.js";
+import { followingLoosely, type Prefer, randomly, tryingAll, upTo } from "../play/choosers.js";
+import { Game } from "../play/game.js";
+import { lineArbitrary } from "../play/line-arbitrary.js";
+import { type Chooser, Walker } from "../play/walker.js";
+import type { Rules } from "../rules/rules.js";
+import { unseeded } from "../rules/seeded.js";
+import { validateRules } from "../rules/validate.js";
+import { RulegateError } from "../util/errors.js";
+import { exactly, validate } from "../util/schema.js";
+
+/** A legal line from the start. There is one more state than there are steps. */
+interface Playthrough<State, Action> {
+  labels: string[];
+  actions: Action[];
+  states: State[];
+  outcome: string | undefined;
+}
+
+export type { Playthrough as Line };
+
+export interface LineOptions<State, Action> {
+  /** Lines run to the game's end or to this many steps. Default: 100. */
+  maxDepth?: number;
+  /** How likely a player is to choose an action. Chance goes by its own weights. */
+  prefer?(state: State, action: Action): number;
+  random?: { seed: number };
+}
+
+const optionsSchema = exactly({
+  maxDepth: optionShape.maxDepth,
+  prefer: preferSchema,
+  random: optionShape.random,
+});
+
+/** A fast-check arbitrary of legal playthroughs, which shrink to shorter legal ones. */
+export function playthroughs<State, Action>(
+  rules: Rules<State, Action>,
+  options: LineOptions<NoInfer<State>, NoInfer<Action>> = {},
+): fc.Arbitrary<Playthrough<State, Action>> {
+  validateRules(rules as unknown);
+  validate(optionsSchema, options as unknown, "options");
+  const { maxDepth = 100, prefer, random } = options;
+  const game = new Game(rules, { random });
+  const walker = new Walker(game);
+
+  const record = (choose: Chooser): Playthrough<State, Action> =>
+    game.run(() => {
+      const actions: Action[] = [];
+      const states: State[] = [];
+      walker.violations.clear();
+      for (const step of walker.walk(choose)) {
+        if (step) actions.push(step.action as Action);
+        states.push(unseeded(walker.state) as State);
+      }
+      const fault = [...walker.violations.values()].find(({ kind }) => kind === "misbehaviour");
+      if (fault)
+        throw new RulegateError(`The rules misbehaved: ${fault.message}. Line: ${JSON.stringify(fault.trace)}`);
+      const { labels } = walker.line;
+      const played = { labels, actions, states, outcome: walker.outcome };
+      return Object.defineProperty(played, fc.toStringMethod, { value: () => JSON.stringify(labels) });
+    });
+  return lineArbitrary(
+    fc,
+    (roll) => record(upTo(maxDepth, tryingAll(randomly(roll, prefer as Prefer | undefined)))),
+    (labels) => record(followingLoosely(labels)),
+  );
+}

@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setOutput } from "@actions/core";
+import { RESULT_FILE } from "../../commands/save.js";
+import { record } from "../../commands/update.js";
+import { gravest, type Judgements } from "../../compare/judgement.js";
+import { messageOf } from "../../util/errors.js";
+import type { Inputs } from "../inputs.js";
+import { annotate } from "../log.js";
+import type { Committed } from "./committed.js";
+import { runInstalled } from "./installed.js";
+import { type ShardResult, writeShard } from "./shards.js";
+
+/** The report is a help to the reviewer, so the verdict does not wait on it. */
+async function makeHtmlReport(root: string, inputs: Inputs, resultPath: string, folder: string): Promise<void> {
+  try {
+    await runInstalled(root, inputs, ["report", "--from", resultPath, "--out", folder]);
+    if (existsSync(folder)) setOutput("html-report-path", folder);
+  } catch (error) {
+    annotate({ level: "warning", message: `The HTML report could not be made: ${messageOf(error)}` });
+  }
+}
+
+/** Has the project's rulegate check the rules, and leaves what it said in `out`. */
+export async function measureShard(
+  { checkout, base, pull }: Committed,
+  inputs: Inputs,
+  out: string,
+): Promise<ShardResult> {
+  const { folder, shard } = inputs;
+  const { root, commit } = checkout;
+  const measurement: ShardResult = { folder, commit, pull: pull?.number, head: pull?.head.sha, shard: shard ?? "1/1" };
+  const resultPath = join(out, RESULT_FILE);
+  try {
+    const options = [...(base ? ["--base", base.commit] : []), ...(shard ? ["--shard", shard] : [])];
+    await runInstalled(root, inputs, ["check", ...options, "--save-to", out]);
+    if (existsSync(resultPath)) measurement.result = JSON.parse(readFileSync(resultPath, "utf8"));
+    else measurement.error = "rulegate check ended without a result. See the log.";
+  } catch (error) {
+    measurement.error = messageOf(error);
+  }
+  writeShard(join(out, "measurement"), measurement);
+  setOutput("measurement-path", join(out, "measurement"));
+  if (inputs.htmlReport && measurement.result) await makeHtmlReport(root, inputs, resultPath, join(out, "html"));
+  return measurement;
+}
+
+/** Writes the files that `rulegate update` would, in a folder of their own. */
+export function offerBaselines(scenarios: Judgements, out: string): void {
+  if (gravest(Object.values(scenarios)) === "violation") return;
+  const folder = join(out, "regenerated");
+  record(folder, scenarios);
+  if (existsSync(folder)) setOutput("baselines-path", folder);
+}

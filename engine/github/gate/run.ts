@@ -1,0 +1,88 @@
+import { appendFileSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { setOutput } from "@actions/core";
+import { gravest } from "../../compare/judgement.js";
+import { headline, type MarkdownReport, reportText, verdictOf } from "../../report/markdown/report.js";
+import { verdictCounts } from "../../report/model/advice.js";
+import { messageOf, RulegateError } from "../../util/errors.js";
+import { type Pull, pullOfEvent } from "../event.js";
+import type { Inputs } from "../inputs.js";
+import { annotate, log } from "../log.js";
+import { annotationsOf } from "./annotations.js";
+import { findApproval } from "./approval.js";
+import { parseClaims } from "./claims.js";
+import { postComment } from "./comment.js";
+import { readCommitted } from "./committed.js";
+import { measureShard, offerBaselines } from "./measure.js";
+import { errorReport, resultReport } from "./report.js";
+import { joinShards, readShards } from "./shards.js";
+import { gateResult, judgeClaims } from "./verdict.js";
+
+const SUMMARY_BYTES = 1_000_000;
+const LOG_BYTES = 100_000;
+
+function makeOutputFolder(): string {
+  return mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), "rulegate-"));
+}
+
+async function publish(
+  inputs: Inputs,
+  pull: Pull | undefined,
+  out: string,
+  report: MarkdownReport,
+  isNews: boolean,
+): Promise<void> {
+  const { GITHUB_STEP_SUMMARY: summary } = process.env;
+  writeFileSync(join(out, "report.md"), `${reportText(report)}\n`);
+  setOutput("report-path", join(out, "report.md"));
+  if (summary) appendFileSync(summary, `${reportText(report, SUMMARY_BYTES)}\n`);
+  log(reportText(report, LOG_BYTES));
+  if (pull && inputs.comment) await postComment(inputs, pull, report, isNews);
+}
+
+/** The modes "all" and "judge": asks both questions and reports. Returns whether the gate passed. */
+export async function runGate(inputs: Inputs): Promise<boolean> {
+  const pull = pullOfEvent();
+  const out = makeOutputFolder();
+  try {
+    const committed = readCommitted(inputs, pull);
+    const { needsApproval = [], approvalCode = "" } = committed.base?.changes ?? {};
+    const approval =
+      pull && needsApproval.length > 0 ? await findApproval(inputs, pull.number, approvalCode) : undefined;
+    const measurements =
+      inputs.measurements === undefined
+        ? [await measureShard(committed, inputs, out)]
+        : readShards(resolve(inputs.workspace, inputs.measurements), inputs.folder);
+    const claims = joinShards(measurements, { commit: committed.checkout.commit });
+    const result = gateResult(committed, claims, approval?.by !== undefined);
+
+    offerBaselines(result.scenarios, out);
+    for (const annotation of annotationsOf(committed.checkout, result)) annotate(annotation);
+    await publish(inputs, pull, out, resultReport(inputs, result, pull, approval), verdictOf(result) !== "same");
+    setOutput("verdict", verdictOf(result));
+    setOutput("approval-code", approvalCode);
+    if (!result.passed) annotate({ level: "error", message: `rulegate ${headline(result)}. See the job summary.` });
+    return result.passed;
+  } catch (error) {
+    // An earlier comment must not go on saying that the gate passed.
+    await publish(inputs, pull, out, errorReport(inputs, messageOf(error)), false);
+    throw error;
+  }
+}
+
+/** The mode "measure": asks the first question of its share of the scenarios, and leaves the report to "judge". */
+export async function runMeasure(inputs: Inputs): Promise<boolean> {
+  const out = makeOutputFolder();
+  const committed = readCommitted(inputs, pullOfEvent());
+  const { result, error } = await measureShard(committed, inputs, out);
+  if (error !== undefined) throw new RulegateError(error);
+  const scenarios = judgeClaims(committed.store, parseClaims(result));
+  const verdict = gravest(Object.values(scenarios));
+  offerBaselines(scenarios, out);
+  setOutput("verdict", verdict);
+  const counts = `${verdictCounts(scenarios)}.`;
+  if (verdict === "same") log(counts);
+  else annotate({ level: "error", message: `${counts} The job that judges has the report.` });
+  return verdict === "same";
+}

@@ -1,0 +1,130 @@
+import * as z from "zod";
+import type { Truncation } from "../search/graph.js";
+import { sum } from "../util/data.js";
+import { exactly } from "../util/schema.js";
+import type { Settings } from "./options.js";
+import { countSchema, printSchema } from "./parts.js";
+import type { Policy } from "./policy.js";
+
+/** One depth, or past the first 128 a band of depths up to `through`. `views`, `moves` and `links` are fingerprints. */
+const rowSchema = exactly({
+  depth: countSchema,
+  through: countSchema.optional(),
+  states: countSchema,
+  views: printSchema,
+  moves: printSchema.nullable(),
+  links: printSchema.optional(),
+  draws: countSchema.optional(),
+});
+export type DepthRow = z.infer<typeof rowSchema>;
+
+export const depthsSchema = z
+  .array(rowSchema)
+  .min(1)
+  .refine(
+    (rows) =>
+      rows.every(
+        (row, at) => lastDepthOf(row) >= row.depth && row.depth === (at === 0 ? 0 : lastDepthOf(rows[at - 1]) + 1),
+      ),
+    "expected each depth once, in order",
+  );
+
+/** The part of a baseline that says how far its search looked. */
+export interface Extent {
+  options: Settings;
+  policy: Policy;
+  states: { total: number; truncated: Truncation[]; firstCutDepth?: number; depths: DepthRow[] };
+  sequences: { truncated: Truncation[] };
+}
+
+/** Two baselines, and how far both of them looked. */
+export interface Sides<Figures = unknown> {
+  before: Extent & Figures;
+  after: Extent & Figures;
+  /** The deepest depth that both cover in the same way. Infinity if both ran out of states. */
+  depth: number;
+  /** How deep a loss still counts. It passes `depth` where `maxBranch` was raised, which can only add states. */
+  lossDepth: number;
+}
+
+const SINGLE_DEPTHS = 128;
+const BANDS_PER_DOUBLING = 8;
+
+/** The first depth of each row, and the one after its last. Bands begin at fixed depths, so that two searches line up. */
+export function bandsOf(depths: number): [from: number, to: number][] {
+  const bands: [number, number][] = [];
+  for (let depth = 0; depth < depths; depth = bands[bands.length - 1][1]) {
+    const width = depth < SINGLE_DEPTHS ? 1 : 2 ** (31 - Math.clz32(depth)) / BANDS_PER_DOUBLING;
+    bands.push([depth, Math.min(depth + width, depths)]);
+  }
+  return bands;
+}
+
+export function lastDepthOf(row: DepthRow): number {
+  return row.through ?? row.depth;
+}
+
+export function deepest({ states }: Extent): number {
+  const last = states.depths.at(-1);
+  return last ? lastDepthOf(last) : -1;
+}
+
+/** The depth up to which every state was seen. A search that ran out of states covers every depth. */
+export function coveredDepth(baseline: Extent): number {
+  return baseline.states.truncated.some((cause) => cause !== "branch") ? deepest(baseline) : Infinity;
+}
+
+export function isStopped({ states }: Extent): boolean {
+  return states.truncated.includes("stopped");
+}
+
+export function sidesOf<Figures extends Extent>(before: Figures, after: Figures): Sides<Figures> {
+  const both = [before, after];
+  const covered = Math.min(...both.map(coveredDepth));
+  const uncut = Math.min(covered, ...both.map(({ states }) => states.firstCutDepth ?? Infinity));
+  const [oldWidth, width] = both.map(({ options }) => options.maxBranch ?? Infinity);
+  // A band cannot be split, so the comparison ends before one that reaches further.
+  const rows = both.flatMap(({ states }) => states.depths);
+  const whole = (depth: number): number =>
+    (rows.find((row) => row.depth <= depth && depth < lastDepthOf(row))?.depth ?? depth + 1) - 1;
+  return {
+    before,
+    after,
+    depth: whole(width === oldWidth ? covered : uncut),
+    lossDepth: whole(width >= oldWidth ? covered : uncut),
+  };
+}
+
+/** Whether totals over a whole search can be compared. */
+export function isSearchedAlike({ before, after }: Sides): boolean {
+  const isUncut = [before, after].every(({ states }) => states.firstCutDepth === undefined);
+  return (
+    coveredDepth(before) === coveredDepth(after) && (isUncut || before.options.maxBranch === after.options.maxBranch)
+  );
+}
+
+function rowsWithin({ states }: Extent, depth: number): DepthRow[] {
+  return states.depths.filter((row) => row.depth <= depth);
+}
+
+export function statesWithin(baseline: Extent, depth: number): number {
+  return sum(rowsWithin(baseline, depth).map((row) => row.states));
+}
+
+/** The first depth, of those that both cover, at which a figure differs. */
+export function firstDifference(
+  { before, after, depth }: Sides,
+  read: (row: DepthRow | undefined) => unknown,
+): number | undefined {
+  const [old, now] = [rowsWithin(before, depth), rowsWithin(after, depth)];
+  return (old.length > now.length ? old : now).find((_, at) => read(old[at]) !== read(now[at]))?.depth;
+}
+
+/** Like `firstDifference` for a figure of moves, which a cut search lacks for its last depth. */
+export function firstMoveDifference(sides: Sides, read: (row: DepthRow | undefined) => unknown): number | undefined {
+  if (isSearchedAlike(sides) || sides.depth === Infinity) return firstDifference(sides, read);
+  const lastRow = Math.max(
+    ...[sides.before, sides.after].map((side) => rowsWithin(side, sides.depth).at(-1)?.depth ?? 0),
+  );
+  return firstDifference({ ...sides, depth: lastRow - 1 }, read);
+}

@@ -1,0 +1,45 @@
+import { faultKey } from "../../play/violation.js";
+import { mapRecord, onlyIn } from "../../util/data.js";
+import { named } from "../../util/schema.js";
+import { quoted, within, wrappedList } from "../../util/text.js";
+import { coveredDepth, type Extent, type Sides } from "../depths.js";
+import { type Finding, settingChange } from "../finding.js";
+import { type Played, type Reach, type Recorded, type Row, reachOf, reachSchema } from "../parts.js";
+
+const heldSchema = named(
+  reachSchema.refine(({ count, firstDepth }) => count === 0 && firstDepth === null, "expected a check that held"),
+);
+
+export const shape = { never: heldSchema, everyStep: heldSchema };
+type Figures = Recorded<typeof shape>;
+
+export function measure({ game, graph }: Played): Figures {
+  const failures = (kind: keyof Figures): Record<string, Reach> =>
+    mapRecord<unknown, Reach>(game.rules[kind], (_, check) => {
+      const hit = graph.total.checks.faults.get(faultKey({ kind, check }));
+      return reachOf(graph, hit, hit?.fault.label !== undefined);
+    });
+  return { never: failures("never"), everyStep: failures("everyStep") };
+}
+
+export function compare({ before, after }: Sides<Figures>): Finding[] {
+  return (["never", "everyStep"] as const).flatMap((kind) => checkChanges(kind, before[kind], after[kind]));
+}
+
+export function checkChanges(kind: string, before: object, after: object): Finding[] {
+  const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
+  return [
+    ...(removed.length > 0
+      ? [settingChange(true, `${kind} ${removed}`, `removed from \`${kind}\`: ${quoted(removed)}`)]
+      : []),
+    ...(added.length > 0 ? [settingChange(false, `${kind} added`, `added to \`${kind}\`: ${quoted(added)}`)] : []),
+  ];
+}
+
+export function rows(baseline: Extent & Figures): Row[] {
+  const held = (kind: keyof Figures, verb: string): Row => {
+    const names = Object.keys(baseline[kind]).filter((name) => baseline[kind][name].count === 0);
+    return [kind, ...(names.length > 0 ? wrappedList(`${verb}${within(coveredDepth(baseline))}:`, names, 12) : [])];
+  };
+  return [held("never", "not reached"), held("everyStep", "held")];
+}

@@ -1,0 +1,173 @@
+import * as z from "zod";
+import type { Violation } from "../../play/violation.js";
+import { mapRecord, namesIn, own, sortedRecord, without } from "../../util/data.js";
+import { nearest } from "../../util/errors.js";
+import { exactly, named } from "../../util/schema.js";
+import { arrow, bits, counted, grouped, percent, percentArrow, quoted, within } from "../../util/text.js";
+import type { Sides } from "../depths.js";
+import { entropyChange, entropyOf } from "../entropy.js";
+import { type Finding, finding } from "../finding.js";
+import { finiteOrNull, type Range } from "../options.js";
+import { countSchema, namesSchema, type Played, printSchema, type Recorded, type Row, type Tables } from "../parts.js";
+import { estimateSchema, type Interval, intervalSchema, rateInterval } from "../statistics.js";
+import type { OutcomeFigures } from "./outcomes.js";
+
+const boundsSchema = z.tuple([z.number().nullable(), z.number().nullable()]);
+const samplesSchema = exactly({
+  count: countSchema,
+  depth: countSchema,
+  seed: countSchema,
+  require: exactly({ rates: named(boundsSchema), means: named(boundsSchema) }),
+  rates: named(intervalSchema),
+  means: named(intervalSchema),
+  /** The `sometimes` classes that they reached. */
+  sometimes: namesSchema,
+  outcomeEntropy: countSchema,
+  fingerprint: printSchema,
+  /** Of exactly `depth` steps, and of any length up to it. It is a lower bound if some move could never be chosen. */
+  estimatedSequences: exactly({ atDepth: estimateSchema, total: estimateSchema, isLowerBound: z.boolean() }),
+});
+type Bounds = z.infer<typeof boundsSchema>;
+type Samples = z.infer<typeof samplesSchema>;
+
+export const shape = { samples: samplesSchema.optional() };
+type Figures = Recorded<typeof shape>;
+
+export function measure({ options, sampled }: Played): Figures {
+  if (!options.samples || !sampled) return {};
+  const { count, depth, seed, require } = options.samples;
+  const bounds = ([min, max]: Range): Bounds => [finiteOrNull(min), finiteOrNull(max)];
+  const samples = {
+    count,
+    depth,
+    seed,
+    require: { rates: mapRecord(require?.rates, bounds), means: mapRecord(require?.means, bounds) },
+    rates: sortedRecord([...sampled.endings].map(([name, hits]) => [name, rateInterval(hits, count)])),
+    means: mapRecord(sampled.means, (mean) => mean.interval()),
+    sometimes: [...sampled.classes].sort(),
+    outcomeEntropy: entropyOf(sampled.endings.values()),
+    fingerprint: sampled.fingerprint,
+    estimatedSequences: sampled.estimatedSequences,
+  };
+  return { samples };
+}
+
+export function rangeViolations(samples: Samples): Violation[] {
+  return (["rates", "means"] as const).flatMap((kind) =>
+    Object.entries(samples.require[kind]).flatMap(([name, [min, max]]): Violation[] => {
+      const value = own(samples[kind], name)?.value ?? 0;
+      if (value >= (min ?? -Infinity) && value <= (max ?? Infinity)) return [];
+      const figure = `the sampled ${kind === "rates" ? "rate" : "mean"} of "${name}"`;
+      const message = `${figure} is ${value}, outside the required ${min ?? "-∞"} to ${max ?? "∞"}`;
+      return [{ kind: "range", check: `${kind}.${name}`, message }];
+    }),
+  );
+}
+
+/** Rules do not list their outcomes, so a misspelt one would have the rate 0, and pass any range from 0. */
+export function rangeWarnings({ require, rates }: Samples, searched: readonly string[]): string[] {
+  const met = [...new Set([...Object.keys(rates), ...searched, "ongoing"])];
+  return Object.keys(require.rates).flatMap((name) => {
+    const guess = met.includes(name) ? undefined : nearest(name, met);
+    return guess === undefined
+      ? []
+      : [`samples.require.rates names "${name}", which no game ends in. Did you mean "${guess}"?`];
+  });
+}
+
+export function compare(sides: Sides<Figures & OutcomeFigures>): Finding[] {
+  return [...lostInSamples(sides), ...sampleFindings(sides)];
+}
+
+/** An outcome that only samples reached, and too often for its absence now to be luck. */
+function lostInSamples({ before, after }: Sides<Figures & OutcomeFigures>): Finding[] {
+  const [old, now] = [before.samples, after.samples];
+  if (!old || !now || now.depth < old.depth) return [];
+  // The upper end of Wilson's 95% interval for a rate of 0.
+  const mostByLuck = 3.84 / (now.count + 3.84);
+  const isGone = (name: string): boolean =>
+    !own(now.rates, name)?.value && !own(before.outcomes, name) && !own(after.outcomes, name);
+  return Object.entries(old.rates)
+    .filter(([name, { low }]) => name !== "ongoing" && low > mostByLuck && isGone(name))
+    .map(([name, { value }]) => {
+      const extent = `in ${counted(now.count, "sample")}${within(now.depth)}`;
+      const message = `the outcome "${name}" is no longer reached ${extent}; ${percent(value)} of them ended in it`;
+      return finding("collapse", "samples", `${name} lost`, message);
+    });
+}
+
+function sampleFindings({ before: { samples: old }, after: { samples: now } }: Sides<Figures>): Finding[] {
+  const findings: Finding[] = [];
+  const add = (isWeaker: boolean, subject: string, message: string): void => {
+    findings.push(finding(isWeaker ? "weakened" : "drift", "samples", subject, message));
+  };
+  if (!old || !now) {
+    if (old || now) add(!now, "samples", `samples were turned ${now ? "on" : "off"}`);
+    return findings;
+  }
+  for (const option of ["count", "depth", "seed"] as const) {
+    const isWeaker = option !== "seed" && now[option] < old[option];
+    if (old[option] !== now[option])
+      add(isWeaker, option, `samples.${option} changed: ${arrow(old[option], now[option])}`);
+  }
+  for (const kind of ["rates", "means"] as const) {
+    for (const name of namesIn(old.require[kind], now.require[kind])) {
+      const [was, is] = [old, now].map(({ require }): Bounds => own(require[kind], name) ?? [null, null]);
+      const isWider = (is[0] ?? -Infinity) < (was[0] ?? -Infinity) || (is[1] ?? Infinity) > (was[1] ?? Infinity);
+      const [from, to] = [was, is].map(([min, max]) => `${min ?? "-∞"} to ${max ?? "∞"}`);
+      if (from !== to) add(isWider, `require ${name}`, `the required range of "${name}" changed: ${from} → ${to}`);
+    }
+  }
+  for (const [subject, message] of figureChanges(old, now)) add(false, subject, message);
+  if (old.fingerprint !== now.fingerprint) add(false, "lines", "the sampled playthroughs differ");
+  return findings;
+}
+
+function figureChanges(old: Samples, now: Samples): [subject: string, message: string][] {
+  const noise = (a?: Interval, b?: Interval): string =>
+    a && b && a.low <= b.high && b.low <= a.high ? " (the 95% intervals overlap)" : "";
+  const changes = (["rates", "means"] as const).flatMap((kind) =>
+    namesIn(old[kind], now[kind]).flatMap((name): [string, string][] => {
+      const [was, is] = [own(old[kind], name), own(now[kind], name)];
+      if (was?.value === is?.value) return [];
+      const figure = `sampled ${kind === "rates" ? "rate" : "mean"} of "${name}"`;
+      const mean = (interval?: Interval): string => (interval ? String(Number(interval.value.toPrecision(6))) : "none");
+      const change = kind === "rates" ? percentArrow(was?.value ?? 0, is?.value ?? 0) : arrow(mean(was), mean(is));
+      return [[figure, `${figure}: ${change}${noise(was, is)}`]];
+    }),
+  );
+  const unmet = without(old.sometimes, now.sometimes);
+  if (unmet.length > 0) changes.push(["sometimes", `classes that the samples no longer reach: ${quoted(unmet)}`]);
+  if (old.outcomeEntropy !== now.outcomeEntropy) {
+    changes.push(["entropy", `sampled outcome entropy is ${entropyChange(old.outcomeEntropy, now.outcomeEntropy)}`]);
+  }
+  return changes;
+}
+
+export function rows({ samples }: Figures): Row[] {
+  if (!samples) return [];
+  const spans = (figures: Record<string, Interval>, show: (value: number) => string): string[] =>
+    Object.entries(figures).map(
+      ([name, { value, low, high }]) => `${name}: ${show(value)} (${show(low)} to ${show(high)})`,
+    );
+  const { total, isLowerBound } = samples.estimatedSequences;
+  return [
+    [
+      "samples",
+      `${grouped(samples.count)} of up to ${counted(samples.depth, "step")}, with 95% intervals; outcome entropy ${bits(samples.outcomeEntropy)} bits`,
+      ...spans(samples.rates, percent),
+      ...spans(samples.means, (value) => grouped(Number(value.toPrecision(5)))),
+      `an estimated ${total.value} ± ${total.error} sequences${isLowerBound ? ", not counting moves of weight 0" : ""}`,
+    ],
+  ];
+}
+
+export const tables: Tables<Figures> = {
+  samples: [
+    "figure name value low high",
+    ({ samples }) =>
+      (["rates", "means"] as const).flatMap((figure) =>
+        Object.entries(samples?.[figure] ?? {}).map(([name, { value, low, high }]) => [figure, name, value, low, high]),
+      ),
+  ],
+};

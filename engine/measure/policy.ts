@@ -1,0 +1,30 @@
+import * as z from "zod";
+import { exactly } from "../util/schema.js";
+
+export const APPROVABLE = ["collapse", "weakened", "drift", "new"] as const;
+export type Approvable = (typeof APPROVABLE)[number];
+
+export interface Policy {
+  /** The share of reachable states whose loss is a collapse. Default: 0.25. */
+  collapse: number;
+  /** What a pull request needs approval for. Default: collapse and weakened. */
+  requireApproval: readonly Approvable[];
+  /** Whether content in `covers` that no scenario uses is a violation. Default: false. */
+  requireCoverage: boolean;
+}
+
+export const policySchema = exactly({
+  collapse: z.number().min(0).max(1),
+  requireApproval: z.array(z.enum(APPROVABLE)),
+  requireCoverage: z.boolean(),
+});
+
+/** A scenario's policy over the config's, over the defaults. */
+export function policyOf(shared: Partial<Policy> = {}, own: Partial<Policy> = {}): Policy {
+  const requireApproval = own.requireApproval ?? shared.requireApproval ?? ["collapse", "weakened"];
+  return {
+    collapse: own.collapse ?? shared.collapse ?? 0.25,
+    requireApproval: APPROVABLE.filter((verdict) => requireApproval.includes(verdict)),
+    requireCoverage: own.requireCoverage ?? shared.requireCoverage ?? false,
+  };
+}

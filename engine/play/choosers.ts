@@ -1,0 +1,69 @@
+import { weightedIndex } from "../rules/generator.js";
+import { Misbehaviour } from "../rules/misbehaviour.js";
+import { unseeded } from "../rules/seeded.js";
+import { sum } from "../util/data.js";
+import { FAILED } from "./results.js";
+import type { Choices, Chooser, Walker } from "./walker.js";
+
+export type Prefer = (state: unknown, action: unknown) => number;
+
+/** Plays these labels, and ends at the first that leads nowhere. */
+export function following(labels: readonly string[]): Chooser {
+  return ({ depth, refused }) => (refused.size > 0 ? undefined : labels[depth]);
+}
+
+/** Plays those of the labels that are legal when their turn comes. */
+export function followingLoosely(labels: readonly string[]): Chooser {
+  let at = 0;
+  return () => labels[at++];
+}
+
+/** Has every move tried at each state that `choose` is asked about. */
+export function tryingAll(choose: Chooser): Chooser {
+  return (walker) => {
+    walker.tryAll();
+    return choose(walker);
+  };
+}
+
+/** Ends a line at so many steps. */
+export function upTo(steps: number, choose: Chooser): Chooser {
+  return (walker) => (walker.depth < steps ? choose(walker) : undefined);
+}
+
+/** Picks by `roll`, a number in [0, 1). `onPick` is told the weights, and the place of the pick among them. */
+export function randomly(
+  roll: () => number,
+  prefer?: Prefer,
+  onPick?: (weights: number[], at: number) => void,
+): Chooser {
+  return (walker) => {
+    const choices = walker.choices();
+    if (choices.count === 0) return undefined;
+    const weights = weightsOf(walker, choices, prefer);
+    const at = weightedIndex(weights, sum(weights), roll());
+    onPick?.(weights, at);
+    return walker.nameOf(choices.labels[at]);
+  };
+}
+
+export function isChance({ count, weights }: Choices): boolean {
+  return count > 0 && weights[0] !== undefined;
+}
+
+/** How likely each move is: by chance's weights, or by the player's preference. Some weight is above 0. */
+export function weightsOf(walker: Walker, moves: Choices, prefer: Prefer | undefined): number[] {
+  const chances = isChance(moves) && moves.weights.slice(0, moves.count).map((weight) => weight ?? 0);
+  const ask = (action: unknown): number => {
+    const weight = prefer?.(unseeded(walker.state), action) as number;
+    if (Number.isFinite(weight) && weight >= 0) return weight;
+    throw new Misbehaviour("bad-result", `\`prefer\` returned ${String(weight)}, not a weight of 0 or more`);
+  };
+  const askAll = (): number[] => {
+    const all = moves.actions.slice(0, moves.count).map(ask);
+    if (sum(all) === Infinity) throw new Misbehaviour("bad-result", "`prefer` gave weights too large to add up");
+    return all;
+  };
+  const weights = chances || (prefer ? walker.checked.call("prefer", askAll) : FAILED);
+  return weights !== FAILED && weights.some((weight) => weight > 0) ? weights : new Array(moves.count).fill(1);
+}

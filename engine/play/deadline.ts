@@ -1,0 +1,42 @@
+import { createContext, Script } from "node:vm";
+import { realTime } from "../rules/randomness.js";
+import { clipped, grouped } from "../util/text.js";
+import { type Game, traceOf } from "./game.js";
+import { misbehaviour, type Violation, violationOf } from "./violation.js";
+
+export const TIMED_OUT = Symbol("timed out");
+
+const script = new Script("run()", { filename: "rulegate:deadline" });
+let context: { run?: () => unknown } | undefined;
+
+/** Ends synchronous work that runs too long, even inside an endless loop, and leaves its state to be read. */
+export class Deadline {
+  private readonly end: number;
+
+  constructor(readonly seconds: number) {
+    this.end = realTime() + seconds * 1000;
+  }
+
+  get secondsLeft(): number {
+    return (this.end - realTime()) / 1000;
+  }
+
+  guard<Result>(run: () => Result): Result | typeof TIMED_OUT {
+    context ??= createContext({});
+    context.run = run;
+    try {
+      const timeout = Math.min(2 ** 31 - 1, Math.max(1, Math.ceil(this.secondsLeft * 1000)));
+      return script.runInContext(context, { timeout, displayErrors: false });
+    } catch (error) {
+      if ((error as { code?: string } | undefined)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return TIMED_OUT;
+      throw error;
+    } finally {
+      context.run = undefined;
+    }
+  }
+}
+
+export function timeoutViolation({ latestCall }: Game, seconds: number): Violation {
+  const message = `the time ran out after ${grouped(seconds)} s, in or after a call to \`${clipped(latestCall.calling, 80)}\``;
+  return violationOf(misbehaviour("timeout", message), traceOf(latestCall));
+}

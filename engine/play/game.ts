@@ -1,0 +1,60 @@
+import { interceptRandomness, type Luck, seededLuck, withLuck } from "../rules/randomness.js";
+import type { AnyRules } from "../rules/rules.js";
+import { seeded } from "../rules/seeded.js";
+import { Labels } from "./labels.js";
+import type { Known } from "./violation.js";
+
+/** The part of the rules that was called last, and on which line. */
+export interface Call {
+  readonly calling: string;
+  /** The line to the current state. */
+  line(): readonly string[];
+  /** The move that is being made from there. */
+  move(): string | undefined;
+}
+
+export interface GameOptions {
+  random?: { seed: number };
+  known?: readonly Known[];
+}
+
+/** A scenario's rules, ready to be played in this thread. */
+export class Game {
+  readonly rules: AnyRules;
+  readonly known: readonly Known[];
+  readonly labels = new Labels();
+  /** Labels with a lower id are in the rules' `alphabet`. */
+  readonly alphabetSize: number;
+  /** What a time-out interrupted. */
+  latestCall: Call = { calling: "initial", line: () => [], move: () => undefined };
+  private readonly luck: Luck | undefined;
+
+  constructor(
+    rules: AnyRules,
+    { random, known = [] }: GameOptions = {},
+    /** Told before each call, since it may not come back. */
+    readonly onCall?: (call: Call) => void,
+  ) {
+    this.rules = random ? seeded(rules) : rules;
+    this.known = known;
+    this.luck = random && seededLuck(random.seed);
+    for (const label of rules.alphabet ?? []) this.labels.idOf(label);
+    this.alphabetSize = rules.alphabet ? this.labels.names.length : Infinity;
+  }
+
+  /** All play goes inside this, which fixes its luck. */
+  run<Result>(play: () => Result): Result {
+    const restore = interceptRandomness();
+    try {
+      return withLuck(this.luck, play);
+    } finally {
+      restore();
+    }
+  }
+}
+
+/** The line of a call, with the move in hand. */
+export function traceOf(call: Call): string[] {
+  const move = call.move();
+  return move === undefined ? [...call.line()] : [...call.line(), move];
+}

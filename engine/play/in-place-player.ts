@@ -1,0 +1,53 @@
+import { isObject } from "../util/data.js";
+import { type Applier, CheckedRules, type Listing, type Moves } from "./checked-rules.js";
+import type { Line } from "./line.js";
+import { FAILED } from "./results.js";
+
+/** Plays a line of a `mutable` game without copying the game. */
+export class InPlacePlayer {
+  /** Whether a check looks at the state before a move. Then two games take turns to run ahead. */
+  private readonly needsBefore: boolean;
+  /** It replays moves that `checked` has seen, so its faults are no news. */
+  private readonly quiet: CheckedRules;
+  private behind: { state: unknown; listing: Listing } | undefined;
+  private isSpoilt = false;
+
+  constructor(
+    private readonly checked: CheckedRules,
+    private readonly applier: Applier,
+  ) {
+    const { chance, reward, everyStep, covers } = checked.rules;
+    this.needsBefore = (chance ?? reward) !== undefined || Object.keys({ ...everyStep, ...covers }).length > 0;
+    this.quiet = new CheckedRules(checked.game, { line: () => checked.line() });
+  }
+
+  forget(): void {
+    this.behind = undefined;
+  }
+
+  /** Like `expandLabel`. If the move leads nowhere, go on from `restored`. */
+  play(state: unknown, line: Line, listing: Listing, label: number): Moves {
+    const { checked, quiet, applier, behind } = this;
+    const at = listing.labels.indexOf(label);
+    // Of two actions with one label, the first to be tried would spoil the game for the second.
+    const isPlain = at >= 0 && listing.labels[at + 1] !== label;
+    this.isSpoilt = isPlain && !this.needsBefore;
+    this.behind = undefined;
+    if (!isPlain || !this.needsBefore) return checked.expandLabel(state, listing, label, isPlain ? applier : undefined);
+    const copy = behind
+      ? quiet.follow(behind.state, line.labels[line.labels.length - 1], behind.listing, applier)
+      : quiet.rebuild(line.labels, applier);
+    // An action that is an object may point into the game that listed it.
+    const own = copy !== FAILED && isObject(listing.actions[at]) ? quiet.list(copy) : listing;
+    const place = copy === FAILED ? -1 : own.labels.indexOf(label);
+    const onCopy = place < 0 ? undefined : { apply: () => applier.apply(copy, own.actions[place]) };
+    const moves = checked.expandLabel(state, listing, label, onCopy);
+    if (moves.count > 0) this.behind = { state, listing };
+    return moves;
+  }
+
+  /** The state as it was before a move that led nowhere. */
+  restored(state: unknown, line: Line): unknown {
+    return this.isSpoilt ? this.quiet.rebuild(line.labels, this.applier) : state;
+  }
+}

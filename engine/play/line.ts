@@ -1,0 +1,4 @@
+/** A line of play from the start. */
+export interface Line {
+  labels: string[];
+}

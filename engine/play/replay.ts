@@ -1,0 +1,45 @@
+import type { Fields } from "../util/fields.js";
+import { following } from "./choosers.js";
+import type { Line } from "./line.js";
+import type { Violation } from "./violation.js";
+import type { Walker } from "./walker.js";
+
+export interface ShownState {
+  /** Steps taken so far. */
+  depth: number;
+  /** The move that led here. The start has none. */
+  label?: string;
+  fields: Fields;
+  outcome?: string;
+}
+
+/** A line of play as text, state by state. */
+export interface Replay {
+  /** The start and each state after it, or only the last so many. */
+  steps: ShownState[];
+  /** Of every state, the start included. */
+  fingerprints: string[];
+  /** The label that could not be played after the last step. */
+  refused?: string;
+  /** What may be played after the last step. */
+  legal: string[];
+  violations: Violation[];
+}
+
+export function replay(walker: Walker, { labels }: Line, lastSteps = Infinity): Replay {
+  const steps: ShownState[] = [];
+  const fingerprints: string[] = [];
+  for (const step of walker.walk(following(labels))) {
+    const { depth, outcome } = walker;
+    fingerprints.push(walker.fingerprint());
+    if (depth > labels.length - lastSteps) steps.push({ depth, label: step?.label, outcome, fields: walker.fields() });
+  }
+  const refused = fingerprints.length > 0 ? labels[walker.depth] : undefined;
+  const onLine = new Set(walker.violations.values());
+  const legal = walker.namesOf(walker.tryAll());
+  // Faults of moves that the line does not make are not its own.
+  const violations = [...walker.violations.values()].filter(
+    (violation) => onLine.has(violation) || violation.trace?.length === walker.depth,
+  );
+  return { steps, fingerprints, ...(refused !== undefined && { refused }), legal, violations };
+}

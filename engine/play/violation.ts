@@ -1,0 +1,101 @@
+import { relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { types } from "node:util";
+import { MISBEHAVIOURS, type MisbehaviourName } from "../rules/misbehaviour.js";
+import { clipped } from "../util/text.js";
+import { canonicalText } from "../util/values.js";
+
+export type CheckKind = "never" | "everyStep" | "sometimes" | "range" | "misbehaviour";
+
+/** A failed check, before it is known which line leads to it. */
+export interface Fault {
+  kind: CheckKind;
+  check: string;
+  message: string;
+  /** The move that failed, or undefined if the state itself did. */
+  label?: string;
+  /** For a fault met by playing on from a state: the steps from there to it. */
+  after?: string[];
+  /** As `file:line:column`. */
+  where?: string;
+  /** For two merged states: the line to the other one. */
+  otherTrace?: string[];
+}
+
+export interface Violation extends Omit<Fault, "label" | "after"> {
+  /** The shortest line that shows it. For a failed move, that move comes last. */
+  trace?: string[];
+  fix?: string;
+}
+
+/** A violation that the team knows of. */
+export interface Known {
+  check: string;
+  label?: string;
+  reason: string;
+}
+
+const FIXES: Record<MisbehaviourName | "timeout" | "crash", string> = {
+  throws: "Mend the error. If the engine throws to refuse a move, catch it in `apply` and return ILLEGAL.",
+  exit: "Rules must return, not end the process. Give the state an `outcome` instead.",
+  "bad-result": "Rules are synchronous, and each part returns what the Rules type says.",
+  "duplicate-label": "Give the rules a `label` that tells these actions apart, or list the action once.",
+  "unknown-label": "Add the label to `alphabet`, or stop offering the action.",
+  mutation:
+    "Copy what changes and return the copy, or adapt the engine with `mutable(…)`. There, a copy must share nothing that `play` changes.",
+  nondeterminism:
+    "Give the scenario `random: { seed: 1 }` to pin randomness and the clock. Move a module-level counter into the state.",
+  "coarse-key": "Add what tells the two states apart to `view`, or to `key` if it should not be shown.",
+  "dead-end": "Give this state an outcome, or a legal action.",
+  "unguarded-commit": "Make `commit` throw or return ILLEGAL for it.",
+  timeout:
+    "If that call never returns, mend its loop. If the search is just large, lower `maxDepth` or raise `timeoutSeconds`.",
+  crash:
+    "If that call runs away, mend it. If the search is just large, lower `maxStates` or set NODE_OPTIONS=--max-old-space-size.",
+};
+
+export function misbehaviour(check: keyof typeof FIXES, message: string, details?: Partial<Fault>): Fault {
+  return { kind: "misbehaviour", check, message, ...details };
+}
+
+export function violationOf({ label, after = [], ...fault }: Fault, line: readonly string[] | undefined): Violation {
+  const violation: Violation = fault;
+  if (line) violation.trace = [...line, ...after, ...(label === undefined ? [] : [label])];
+  if (fault.kind === "misbehaviour") violation.fix = FIXES[fault.check as keyof typeof FIXES];
+  return violation;
+}
+
+export function canBeKnown({ kind, check }: Violation): boolean {
+  return kind === "misbehaviour" ? MISBEHAVIOURS.some((name) => name === check) : kind !== "range";
+}
+
+/** The entry that covers a check, preferring one that names the label. -1 if there is none. */
+export function findKnown(known: readonly Known[], check: string, label: string | undefined): number {
+  const exact = known.findIndex((entry) => entry.check === check && entry.label === label);
+  return exact >= 0 ? exact : known.findIndex((entry) => entry.check === check && entry.label === undefined);
+}
+
+export function describeError(error: unknown): string {
+  return clipped(
+    types.isNativeError(error) || error instanceof Error ? `${error.name}: ${error.message}` : canonicalText(error),
+    500,
+  );
+}
+
+const OWN_FOLDER = fileURLToPath(new URL(import.meta.url.endsWith(".ts") ? ".." : ".", import.meta.url));
+
+/** The innermost place in the project's own code that a stack names, or else in a package. */
+export function sourceOf(error: unknown): string | undefined {
+  const places = [
+    ...String((error as Error | undefined)?.stack).matchAll(/^\s+at (?:async )?(?:.*? \()?(.+?)(:\d+:\d+)\)?$/gm),
+  ]
+    .map(([, file, position]) => ({ file: file.startsWith("file:") ? fileURLToPath(file) : file, position }))
+    .filter(({ file }) => !/^(node:|eval|\[|rulegate:)/.test(file))
+    .filter(({ file }) => !file.startsWith(OWN_FOLDER) || file.endsWith(".test.ts"));
+  const place = places.find(({ file }) => !file.includes("node_modules")) ?? places[0];
+  return place && relative(process.cwd(), place.file.replace(/\?.*/, "")).replaceAll("\\", "/") + place.position;
+}
+
+export function faultKey({ kind, check }: Pick<Fault, "kind" | "check">): string {
+  return `${kind} ${check}`;
+}

@@ -1,0 +1,98 @@
+import type { Baseline } from "../../baseline/baseline.js";
+import { groupChanges } from "../../compare/groups.js";
+import type { Judgements } from "../../compare/judgement.js";
+import { clipped, counted, grouped, traceText } from "../../util/text.js";
+import type { Block, Words } from "../model/blocks.js";
+import { changeParagraphs } from "../model/changes.js";
+import { depthPairs } from "../model/depths.js";
+import { extentOf } from "../model/extent.js";
+import type { FieldChange } from "../model/fields.js";
+import type { Invocation } from "../model/shell.js";
+import { bullets, code, fenced, prose } from "./text.js";
+
+const MOST_FIELDS = 12;
+const MOST_VALUE_LINES = 24;
+const LONGEST_LINE = 200;
+const MOST_ROWS = 20;
+
+/** Both texts, from a little before the place where they part. */
+function fromDivergence(before: string, after: string): string[] {
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  const isFar = before.includes("\n") ? before.slice(0, same).split("\n").length > MOST_VALUE_LINES : same > 160;
+  return [before, after].map((text) => (isFar ? `…${text.slice(Math.max(0, same - 40))}` : text));
+}
+
+function diffBlocks(changes: readonly FieldChange[]): string[] {
+  const lines = changes.slice(0, MOST_FIELDS).flatMap(({ path, before = "(absent)", after = "(absent)" }) =>
+    fromDivergence(before, after).flatMap((text, side) => {
+      const rows = text.includes("\n") ? [`${path}:`, ...text.split("\n", MOST_VALUE_LINES)] : [`${path}: ${text}`];
+      return rows.map((row) => `${"-+"[side]} ${clipped(row, LONGEST_LINE)}`);
+    }),
+  );
+  const more = changes.length > MOST_FIELDS ? [`  and ${counted(changes.length - MOST_FIELDS, "more field")}`] : [];
+  return lines.length > 0 ? [fenced([...lines, ...more], "diff")] : [];
+}
+
+/** Old beside new, from just before the first depth that differs. */
+function depthBlocks(before: Baseline, after: Baseline): string[] {
+  const pairs = depthPairs(before, after);
+  const first = pairs.findIndex(
+    (pair) => pair.isOtherPlay || [pair.states, pair.sequences].some(([old, now]) => old !== now),
+  );
+  if (first < 0) return [];
+  const rest = pairs.slice(pairs.length > MOST_ROWS ? Math.max(0, first - 1) : 0);
+  const figure = (count: string | undefined): string => (count === undefined ? "–" : clipped(grouped(count), 40));
+  const cells = ([old, now]: (string | undefined)[]): string[] => [
+    figure(old),
+    old === now ? figure(now) : `**${figure(now)}**`,
+  ];
+  const rows = [
+    ["Depth", "Old states", "New states", "Old sequences", "New sequences", "Fingerprints"],
+    ["--:", "--:", "--:", "--:", "--:", ":--"],
+    ...rest
+      .slice(0, MOST_ROWS)
+      .map((pair) => [pair.depth, ...cells(pair.states), ...cells(pair.sequences), pair.isOtherPlay ? "differ" : ""]),
+  ];
+  const more = rest.length > MOST_ROWS ? [`And ${counted(rest.length - MOST_ROWS, "more depth")}.`] : [];
+  return [rows.map((row) => `| ${row.join(" | ")} |`).join("\n"), ...more];
+}
+
+function inline(words: Words): string {
+  // `prose` trims, and a space beside a code span must stay.
+  const spaced = (text: string): string =>
+    text.replace(/\S.*\S|\S/s, (inner) => (/^[,:]$/.test(inner) ? inner : prose(inner)));
+  return words.map((word) => (typeof word === "string" ? spaced(word) : code(Object.values(word)[0]))).join("");
+}
+
+function markdownOf(block: Block): string[] {
+  switch (block.kind) {
+    case "text":
+      return [inline(block.words)];
+    case "command":
+      return [fenced([block.command], "sh")];
+    case "finding":
+      return [
+        `- **${block.verdict}**: ${inline(block.words)}`,
+        ...block.details.flatMap(markdownOf).map((text) => text.replace(/^/gm, "  ")),
+      ];
+    case "depths":
+      return depthBlocks(block.before, block.after);
+    default:
+      return [
+        block.trace.length === 0 ? block.lead : `${block.lead}: ${code(traceText(block.trace))}`,
+        ...bullets(block.notes.map(prose)),
+        ...diffBlocks(block.changes),
+        fenced([block.command], "sh"),
+      ];
+  }
+}
+
+/** Every scenario that changed, with each change said once, as blocks of Markdown. */
+export function changeBlocks(invocation: Invocation, judgements: Judgements): string[] {
+  return groupChanges(judgements).flatMap((group) => {
+    const { verdict, after } = group.judgement;
+    const heading = `#### ${code(group.name)}: ${verdict}${after ? ` (${extentOf([after])})` : ""}`;
+    return [heading, ...changeParagraphs(invocation, group).flat().flatMap(markdownOf)];
+  });
+}

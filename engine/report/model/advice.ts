@@ -1,0 +1,51 @@
+import { type Judgements, verdictsIn } from "../../compare/judgement.js";
+import type { GateResult, Warning } from "../../compare/result.js";
+import { VERDICTS } from "../../measure/finding.js";
+import { without } from "../../util/data.js";
+import { counted, listed } from "../../util/text.js";
+import { command, type Invocation } from "./shell.js";
+
+/** The command that records these changes. Undefined if there are none, or a violation forbids it. */
+export function updateCommand(
+  invocation: Invocation,
+  judgements: Judgements,
+  selection: readonly string[] = [],
+): string | undefined {
+  const verdicts = verdictsIn(Object.values(judgements));
+  if (verdicts.length === 0 || verdicts.includes("violation")) return undefined;
+  const accepted = verdicts.filter((verdict) => verdict === "collapse" || verdict === "weakened");
+  return command(invocation, "update", [...selection, ...accepted.flatMap((verdict) => ["--accept", verdict])]);
+}
+
+/** "12 scenarios: 1 drift, 11 same". */
+export function verdictCounts(judgements: Judgements): string {
+  const verdicts = Object.values(judgements).map(({ verdict }) => verdict);
+  const counts = VERDICTS.map(
+    (verdict) => [verdicts.filter((other) => other === verdict).length, verdict] as const,
+  ).filter(([count]) => count > 0);
+  return `${counted(verdicts.length, "scenario")}: ${counts.map((count) => count.join(" ")).join(", ")}`;
+}
+
+/** Each warning once, after its place or its scenarios. */
+export function warningSentences(warnings: readonly Warning[]): string[] {
+  const places = new Map<string, string[]>();
+  for (const { message, scenario, file, line, endLine } of warnings) {
+    const lines = line === undefined ? "" : `:${line}${endLine !== undefined && endLine > line ? `-${endLine}` : ""}`;
+    places.set(message, [
+      ...(places.get(message) ?? []),
+      ...(file === undefined ? (scenario ? [scenario] : []) : [file + lines]),
+    ]);
+  }
+  return [...places].map(([message, at]) => (at.length > 0 ? `${listed(at)}: ${message}` : message));
+}
+
+/** The kinds of change that wait for approval. */
+export function pendingOf({ base }: GateResult): string[] {
+  return without(base?.needsApproval ?? [], base?.accepted ?? []);
+}
+
+/** The command that stands in for approval. */
+export function acceptCommand(invocation: Invocation, { base }: GateResult, selection: readonly string[] = []): string {
+  const accepts = base?.needsApproval.flatMap((verdict) => ["--accept", verdict]) ?? [];
+  return command(invocation, "check", [...selection, "--base", base?.ref ?? "", ...accepts]);
+}

@@ -1,0 +1,98 @@
+import type { Difference, Divergence } from "../../compare/difference.js";
+import type { Group } from "../../compare/groups.js";
+import { knownEntry } from "../../compare/judgement.js";
+import { isStopped } from "../../measure/depths.js";
+import type { Finding } from "../../measure/finding.js";
+import type { Replay } from "../../play/replay.js";
+import type { Violation } from "../../play/violation.js";
+import { counted, grouped, listed, traceText } from "../../util/text.js";
+import { isSame } from "../../util/values.js";
+import { aside, type Block, type LineBlock, says, type Words } from "./blocks.js";
+import { differenceExtent } from "./extent.js";
+import { divergenceChanges, fieldChanges } from "./fields.js";
+import { type Invocation, replayCommand } from "./shell.js";
+
+const MOST_OWN_FINDINGS = 10;
+const MOST_OTHERS = 8;
+
+function lineBlock(invocation: Invocation, scenario: string, lead: string, trace: string[]): LineBlock {
+  const place = trace.length === 0 ? "at the start" : `after ${counted(trace.length, "step")}`;
+  const command = replayCommand(invocation, scenario, trace);
+  return { kind: "line", lead: `${lead} ${place}`, trace, notes: [], changes: [], replays: [], command };
+}
+
+function violationBlocks(invocation: Invocation, scenario: string, violation: Violation, replay?: Replay): Block[] {
+  const { trace, otherTrace, where, fix } = violation;
+  const known = knownEntry(violation);
+  const steps = replay?.refused === undefined && !otherTrace ? (replay?.steps ?? []) : [];
+  const changes = steps.length < 2 ? [] : fieldChanges(steps[steps.length - 2], steps[steps.length - 1]);
+  return [
+    where && says("at ", { code: where }),
+    trace && {
+      ...lineBlock(invocation, scenario, otherTrace ? "one state," : "seen", trace),
+      changes,
+      replays: [replay],
+    },
+    otherTrace && lineBlock(invocation, scenario, "the other,", otherTrace),
+    fix && says(`fix: ${fix}`),
+    known && aside("or, to live with it for now: ", { code: known }),
+  ].filter((block) => typeof block === "object");
+}
+
+export function findingBlock(invocation: Invocation, scenario: string, finding: Finding, lead: Words = []): Block {
+  const { verdict, message, cause, trace, violation, replay, isOldTrace } = finding;
+  const details = cause === undefined ? [] : [says(`Likely cause: ${cause}`)];
+  if (violation) details.push(...violationBlocks(invocation, scenario, violation, replay));
+  else if (trace && isOldTrace) details.push(says("the old rules got there by: ", { code: traceText(trace) }));
+  else if (trace) details.push({ kind: "command", command: replayCommand(invocation, scenario, trace) });
+  return { kind: "finding", verdict, words: [...lead, message], details };
+}
+
+/** The actions and terms that differ at a divergence, a sentence each. */
+function moveSentences({ onlyBefore, onlyAfter, terms, players }: Divergence): string[] {
+  return [
+    ...(players ? [`the player who chooses: ${players.before ?? "none"} → ${players.after ?? "none"}`] : []),
+    ...(onlyBefore.length > 0 ? [`only the old rules allow: ${listed(onlyBefore, 20)}`] : []),
+    ...(onlyAfter.length > 0 ? [`only the new rules allow: ${listed(onlyAfter, 20)}`] : []),
+    ...terms
+      .slice(0, 8)
+      .map(({ label, term, before, after }) => `${term} of ${label}: ${before ?? "none"} → ${after ?? "none"}`),
+    ...(terms.length > 8 ? [`and ${terms.length - 8} more chances or rewards`] : []),
+  ];
+}
+
+export function differenceBlocks(invocation: Invocation, scenario: string, difference: Difference): Block[] {
+  const { state, play } = difference;
+  if (!state) return [says(`The old and new rules do not differ ${differenceExtent(difference)}.`)];
+  const block = (lead: string, divergence: Divergence): Block => ({
+    ...lineBlock(invocation, scenario, lead, divergence.trace),
+    notes: moveSentences(divergence),
+    changes: divergenceChanges(divergence),
+    replays: [divergence.before, divergence.after],
+  });
+  if (play && isSame(play.trace, state.trace)) return [block("The states and the play first differ", play)];
+  const samePlay = `The play (legal actions, chances, rewards, outcomes) does not differ ${differenceExtent(difference)}.`;
+  return [block("The states first differ", state), play ? block("The play first differs", play) : says(samePlay)];
+}
+
+/** One change, a paragraph at a time. Its findings come first. */
+export function changeParagraphs(invocation: Invocation, group: Group, mostOthers = MOST_OTHERS): Block[][] {
+  const { name, judgement, others, ownFindings } = group;
+  const { findings, before, after, difference, noDifference } = judgement;
+  const names = others.slice(0, mostOthers).flatMap((scenario, at) => [at > 0 ? ", " : "", { scenario }]);
+  const more = others.length > mostOthers ? ` and ${grouped(others.length - mostOthers)} more` : "";
+  const unshown = ownFindings.length - MOST_OWN_FINDINGS;
+  return [
+    findings.map((finding) => findingBlock(invocation, name, finding)),
+    difference ? differenceBlocks(invocation, name, difference) : [],
+    noDifference ? `No trace: ${noDifference}`.split("\n").map((line) => aside(line)) : [],
+    before && after && !isStopped(after) ? [{ kind: "depths", before, after }] : [],
+    [
+      ...(others.length > 0 ? [says(`The same in ${counted(others.length, "more scenario")}: `, ...names, more)] : []),
+      ...ownFindings
+        .slice(0, MOST_OWN_FINDINGS)
+        .map(({ name, finding }) => findingBlock(invocation, name, finding, [{ scenario: name }, ": "])),
+      ...(unshown > 0 ? [says(`and ${counted(unshown, "more finding")}: name a scenario to see all of its own`)] : []),
+    ],
+  ];
+}

@@ -1,0 +1,80 @@
+import { isStopped } from "../../measure/depths.js";
+import { knownName } from "../../measure/figures/known.js";
+import type { Reach } from "../../measure/parts.js";
+import type { Violation } from "../../play/violation.js";
+import { own } from "../../util/data.js";
+import { counted, listed } from "../../util/text.js";
+import { searched } from "./figures.js";
+import type { ScenarioView, Version } from "./scenarios.js";
+
+/** One check and how it came out. "open" is neither held nor failed: the search did not get there. */
+export interface CheckResult {
+  kind: string;
+  name: string;
+  result: "held" | "met" | "failed" | "open" | "known";
+  detail: string;
+}
+
+function failedCheck({ kind, check, message }: Violation): CheckResult {
+  return { kind, name: check, result: "failed", detail: message };
+}
+
+function reachText({ count, firstDepth }: Reach): string {
+  return `${counted(count, "state")}, first after ${counted(firstDepth ?? 0, "step")}`;
+}
+
+/** Every check of one version, failures first. */
+function checksOf({ baseline, violations }: Version): CheckResult[] {
+  const { never, everyStep, sometimes, outcomes, known, covers, samples } = baseline;
+  const extent = searched(baseline);
+  const each = <Value>(
+    kind: string,
+    record: Record<string, Value>,
+    judge: (value: Value, name: string) => [CheckResult["result"], string],
+  ): CheckResult[] =>
+    Object.entries(record).map(([name, value]) => {
+      const [result, detail] = judge(value, name);
+      return { kind, name, result, detail };
+    });
+  const held = (text: string, name: string): [CheckResult["result"], string] =>
+    known.some(({ check, count }) => check === name && count > 0)
+      ? ["known", "broken, but only where `known` allows it"]
+      : ["held", `${text} ${extent}`];
+  const ranges = (["rates", "means"] as const).flatMap((figure) =>
+    each("range", samples?.require[figure] ?? {}, ([min, max], name) => [
+      "held",
+      `${own(samples?.[figure], name)?.value ?? 0} is within ${min ?? "-∞"} to ${max ?? "∞"}`,
+    ]).map((check) => ({ ...check, name: `${figure}.${check.name}` })),
+  );
+  const checks: CheckResult[] = [
+    ...each("never", never, (_, name) => held("not reached", name)),
+    ...each("everyStep", everyStep, (_, name) => held("true of every move", name)),
+    ...each("sometimes", sometimes, (reach, name) => {
+      if (reach.count > 0) return ["met", reachText(reach)];
+      return samples?.sometimes.includes(name) ? ["met", "in a sample"] : ["open", `not reached ${extent}`];
+    }),
+    ...each("outcome", outcomes, (reach) => ["met", reachText(reach)]),
+    ...ranges,
+    ...each("covers", covers, ({ used, unused }) => {
+      const share = `${used.length} of ${used.length + unused.length} played`;
+      return unused.length === 0 ? ["met", share] : ["open", `${share}; not ${listed(unused)}`];
+    }),
+    ...known.map((entry): CheckResult => {
+      return { kind: "known", name: knownName(entry), result: "known", detail: counted(entry.count, "time") };
+    }),
+  ];
+  const hasFailed = ({ kind, name }: CheckResult): boolean =>
+    violations.some((violation) => violation.kind === kind && violation.check === name);
+  return [...violations.map(failedCheck), ...checks.filter((check) => !hasFailed(check))];
+}
+
+/** Old before new. Of a stopped run, only what failed is known. */
+export function checksByVersion({
+  sides,
+  judgement,
+}: ScenarioView): { version: Version["version"]; checks: CheckResult[] }[] {
+  const versions = sides.map((side) => ({ version: side.version, checks: checksOf(side) }));
+  if (!judgement.after || !isStopped(judgement.after)) return versions;
+  const checks = judgement.findings.flatMap(({ violation }) => (violation ? [failedCheck(violation)] : []));
+  return [...versions, { version: "new", checks }];
+}

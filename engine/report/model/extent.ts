@@ -1,0 +1,97 @@
+import type { Baseline } from "../../baseline/baseline.js";
+import type { Difference } from "../../compare/difference.js";
+import { arePlainlyTwoGames } from "../../compare/groups.js";
+import { coveredDepth, isStopped } from "../../measure/depths.js";
+import { sum, without } from "../../util/data.js";
+import { counted, grouped, listed, quoted } from "../../util/text.js";
+
+/** How far one scenario, or a family, was searched: "7,637 states, to depth 12". */
+export function extentOf(baselines: readonly Baseline[]): string {
+  if (baselines.some(isStopped)) return "stopped";
+  const depths = baselines.map(coveredDepth);
+  const cut = depths.filter((depth) => depth < Infinity);
+  const [least, most] = [Math.min(...cut), Math.max(...cut)];
+  const limits = (["states", "branch"] as const).filter((cause) =>
+    baselines.some(({ states }) => states.truncated.includes(cause)),
+  );
+  const reach =
+    cut.length === 0
+      ? limits.length === 0
+        ? "the whole game"
+        : "every depth"
+      : `to ${least === most ? counted(least, "step") : `${grouped(least)}–${counted(most, "step")}`}${cut.length < depths.length ? " or the whole game" : ""}`;
+  const samples = sum(baselines.map(({ samples }) => samples?.count ?? 0));
+  const pins = sum(baselines.map(({ pins }) => Object.keys(pins).length));
+  return [
+    counted(sum(baselines.map(({ states }) => states.total)), "state"),
+    reach +
+      (limits.length > 0
+        ? ` (cut by ${limits.map((cause) => (cause === "states" ? "maxStates" : "maxBranch")).join(" and ")})`
+        : ""),
+    ...(samples > 0 ? [counted(samples, "sample")] : []),
+    ...(pins > 0 ? [counted(pins, "pinned line")] : []),
+  ].join(", ");
+}
+
+function outcomesMet({ outcomes, samples }: Baseline): string[] {
+  return without([...Object.keys(outcomes), ...Object.keys(samples?.rates ?? {})], ["ongoing"]);
+}
+
+/** A label outside a scenario's alphabet is known to be unplayed only if its baseline lists all that were played. */
+function neverPlays({ alphabet, labels, moves, samples }: Baseline, label: string): boolean {
+  if (alphabet?.unmet.includes(label)) return true;
+  return !samples && Object.keys(labels).length === moves.distinctLabels && !Object.hasOwn(labels, label);
+}
+
+const gameOf = ({ fields, never }: Baseline): string => JSON.stringify([Object.keys(fields), Object.keys(never)]);
+
+function isSameGame(one: Baseline, other: Baseline): boolean {
+  return gameOf(one) === gameOf(other) && !arePlainlyTwoGames(one, other);
+}
+
+/**
+ * What none of these scenarios met, a phrase each. Rules do not list their outcomes, so those are learnt from `all` the
+ * scenarios of the same game.
+ */
+export function blindSpots(baselines: readonly Baseline[], all: readonly Baseline[] = baselines): string[] {
+  if (baselines.some(isStopped)) return [];
+  const relatives = all.filter((other) => baselines.some((baseline) => isSameGame(baseline, other)));
+  const met = baselines.flatMap(outcomesMet);
+  const outcomes = without(new Set(relatives.flatMap(outcomesMet)), met).sort();
+  const reached = baselines.flatMap(({ sometimes, samples }) => [
+    ...Object.keys(sometimes).filter((name) => sometimes[name].count > 0),
+    ...(samples?.sometimes ?? []),
+  ]);
+  const classes = without(new Set(baselines.flatMap(({ sometimes }) => Object.keys(sometimes))), reached);
+  const labels = [...new Set(baselines.flatMap(({ alphabet }) => alphabet?.unmet ?? []))]
+    .filter((label) => baselines.every((baseline) => neverPlays(baseline, label)))
+    .sort();
+  const isCut = baselines.some(({ states }) => states.truncated.length > 0);
+  const named = (names: string[], noun: string, plural: string, text = quoted(names)): string[] =>
+    names.length > 0 ? [`the ${names.length === 1 ? noun : plural} ${text}`] : [];
+  return [
+    ...(outcomes.length === 0 && met.length === 0 && isCut ? ["any outcome"] : named(outcomes, "outcome", "outcomes")),
+    ...named(classes, "class", "classes"),
+    ...named(labels, "label", "labels", listed(labels)),
+  ];
+}
+
+export function gapSentences(gaps: Record<string, string[]>): string[] {
+  return Object.entries(gaps).map(([list, items]) => `Never played in any scenario, of ${list}: ${listed(items, 30)}`);
+}
+
+/** How far a diff looked: "in the whole game", "within 12 steps". */
+export function differenceExtent({ depth, isBranchCut }: Difference): string {
+  if (depth === null) return isBranchCut ? "within maxBranch" : "in the whole game";
+  return `within ${counted(depth, "step")}${isBranchCut ? " and maxBranch" : ""}`;
+}
+
+/** Scenarios by family: "cards/" for "cards/strike", and its own name for one without a slash. */
+export function byFamily(names: Iterable<string>): Map<string, string[]> {
+  const families = new Map<string, string[]>();
+  for (const name of names) {
+    const family = name.includes("/") ? name.slice(0, name.indexOf("/") + 1) : name;
+    families.set(family, [...(families.get(family) ?? []), name]);
+  }
+  return families;
+}

@@ -1,0 +1,31 @@
+import { printable } from "../../util/text.js";
+
+/** How to start rulegate so that it finds the same config. */
+export interface Invocation {
+  config?: string;
+}
+
+const LONGEST_COMMAND = 100_000;
+
+/** One word for a POSIX shell. */
+export function quote(word: string): string {
+  return /^[\p{L}\p{N}_@+:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+export function command({ config }: Invocation, name: string, words: readonly string[] = []): string {
+  return ["npx rulegate", name, ...[...(config === undefined ? [] : ["--config", config]), ...words].map(quote)].join(
+    " ",
+  );
+}
+
+/** A command that can be pasted, whatever the labels hold. */
+export function replayCommand(invocation: Invocation, scenario: string, trace: readonly string[]): string {
+  const isPlain = trace.every((label) => printable(label) === label);
+  const labels = trace.some((label) => label.startsWith("-")) ? ["--", ...trace] : trace;
+  const text = command(invocation, "replay", [
+    scenario,
+    ...(isPlain ? labels : ["--trace", printable(JSON.stringify(trace))]),
+  ]);
+  if (text.length <= LONGEST_COMMAND) return text;
+  return `${command(invocation, "replay", [scenario, "--trace", "-"])} < trace.json  # too long for a shell: take the trace from --json`;
+}

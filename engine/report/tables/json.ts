@@ -1,0 +1,86 @@
+import type { Difference, Divergence } from "../../compare/difference.js";
+import { byGravity, gravest, type Judgement } from "../../compare/judgement.js";
+import type { GateResult } from "../../compare/result.js";
+import type { ClimbResult } from "../../fuzz/climb/result.js";
+import { type Finding, sentenceOf } from "../../measure/finding.js";
+import type { Replay } from "../../play/replay.js";
+import { namesIn, own, sortedRecord } from "../../util/data.js";
+import { divergenceChanges, fieldChanges } from "../model/fields.js";
+
+// What `--json` prints. Programs rely on every key here, so keys may be added but never changed.
+
+function findingsJson(
+  judgement: Judgement | undefined,
+  against: "baseline" | "base",
+): (Pick<Finding, "verdict"> & Record<string, unknown>)[] {
+  const { findings = [], difference } = judgement ?? {};
+  const [stateTrace, playTrace] = [difference?.state?.trace, difference?.play?.trace];
+  const traceFor = ({ topic }: Finding): string[] | undefined =>
+    topic === "sequences"
+      ? (playTrace ?? stateTrace)
+      : topic === "states" || topic === "fingerprints"
+        ? stateTrace
+        : undefined;
+  return findings.map((finding) => {
+    const { verdict, cause, trace = traceFor(finding), isOldTrace, violation } = finding;
+    const { check, otherTrace, where, fix } = violation ?? {};
+    return { verdict, message: sentenceOf(finding), cause, trace, isOldTrace, against, check, otherTrace, where, fix };
+  });
+}
+
+export function gateJson({ passed, scenarios, base, gaps, warnings, coverage }: GateResult): object {
+  const entries = namesIn(scenarios, base?.scenarios ?? {}).map((name) => {
+    const [now, againstBase] = [own(scenarios, name), own(base?.scenarios, name)];
+    const findings = [...findingsJson(now, "baseline"), ...findingsJson(againstBase, "base")].sort(byGravity);
+    const difference = now?.difference ?? againstBase?.difference;
+    return [name, { verdict: gravest(findings), findings, ...(difference && tracesJson(difference)) }] as const;
+  });
+  const baseJson = base && {
+    ref: base.ref,
+    needsApproval: base.needsApproval,
+    approvalCode: base.approvalCode ?? null,
+  };
+  return { passed, scenarios: sortedRecord(entries), base: baseJson, gaps, warnings, coverage };
+}
+
+function tracesJson({ state, play }: Difference): object {
+  return { stateTrace: state?.trace ?? null, playTrace: play?.trace ?? null };
+}
+
+export function differenceJson(difference: Difference | { onlyIn: string }): object {
+  if ("onlyIn" in difference) return { stateTrace: null, playTrace: null, ...difference };
+  const divergenceJson = (divergence: Divergence | null): object | null =>
+    divergence && {
+      onlyOld: divergence.onlyBefore,
+      onlyNew: divergence.onlyAfter,
+      terms: divergence.terms,
+      players: divergence.players,
+      fields: divergenceChanges(divergence),
+    };
+  const { state, play, pairs, depth, isBranchCut } = difference;
+  return {
+    ...tracesJson(difference),
+    state: divergenceJson(state),
+    play: divergenceJson(play),
+    searched: { pairs, depth, isBranchCut },
+  };
+}
+
+export function replayJson(scenario: string, { steps, refused, legal, violations }: Replay): object {
+  return {
+    scenario,
+    steps: steps.map((step, at) => ({
+      label: step.label ?? null,
+      fields: step.fields,
+      changed: at === 0 ? [] : fieldChanges(steps[at - 1], step).map(({ path }) => path),
+      outcome: step.outcome ?? null,
+    })),
+    refused: refused ?? null,
+    legal,
+    violations,
+  };
+}
+
+export function climbJson({ replays: _replays, bookPath, book, best = null, ...rest }: ClimbResult): object {
+  return { passed: rest.violations.length === 0, ...rest, best, book: { path: bookPath, ...book } };
+}

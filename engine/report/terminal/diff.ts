@@ -1,0 +1,42 @@
+import type { Difference, Diffs } from "../../compare/difference.js";
+import { counted, listed, printable } from "../../util/text.js";
+import { differenceBlocks } from "../model/changes.js";
+import { differenceExtent } from "../model/extent.js";
+import { blockLines } from "./blocks.js";
+import { indented, spaced, type Terminal } from "./layout.js";
+
+function searchedSentence(difference: Difference): string {
+  const { pairs, play } = difference;
+  const extent = play ? `up to depth ${play.trace.length}, where the play parts` : differenceExtent(difference);
+  return `Compared ${counted(pairs, "pair")} of states ${extent}.`;
+}
+
+export function diffLines(terminal: Terminal, diffs: Diffs): string[] {
+  const { colors } = terminal;
+  // Scenarios with the same thing to say share one block.
+  const blocks = new Map<string, { names: string[]; mark: string; lines: string[] }>();
+  for (const [name, found] of Object.entries(diffs)) {
+    const isSame = "state" in found && !found.state;
+    const describe = (scenario: string): string[] => {
+      if ("onlyIn" in found) return [`Only the ${found.onlyIn} config has it, so there is nothing to compare.`];
+      return isSame
+        ? [`No difference ${differenceExtent(found)}.`]
+        : blockLines(terminal, differenceBlocks(terminal, scenario, found));
+    };
+    const key = describe("").join("\n");
+    const searched = "pairs" in found && found.state ? [colors.dim(searchedSentence(found))] : [];
+    const block = blocks.get(key) ?? {
+      names: [],
+      mark: isSame ? colors.green("✓") : colors.red("✗"),
+      lines: [...describe(name), ...searched],
+    };
+    block.names.push(name);
+    blocks.set(key, block);
+  }
+  return spaced(
+    [...blocks.values()].map(({ names, mark, lines }) => [
+      `${mark} ${colors.bold(printable(listed(names)))}`,
+      ...indented(lines),
+    ]),
+  );
+}

@@ -1,0 +1,115 @@
+import type { Baseline } from "../../baseline/baseline.js";
+import type { GateResult, Warning } from "../../compare/result.js";
+import type { Finding } from "../../measure/finding.js";
+import { counted, printable } from "../../util/text.js";
+import { acceptCommand, pendingOf, updateCommand, verdictCounts, warningSentences } from "../model/advice.js";
+import { blindSpots, byFamily, extentOf, gapSentences } from "../model/extent.js";
+import { changedLines } from "./changes.js";
+import { coverageLines } from "./coverage.js";
+import { spaced, type Terminal } from "./layout.js";
+
+const MOST_PASS_LINES = 30;
+
+export interface Pass {
+  /** A scenario, or a family and its size. */
+  name: string;
+  extent: string;
+  blindSpots: string[];
+}
+
+/** The scenarios that passed, a family at a time, with how far each looked and what it never met. */
+export function passesOf({ scenarios }: GateResult): Pass[] {
+  const all = Object.values(scenarios).flatMap(({ after }) => after ?? []);
+  const passed = Object.keys(scenarios).filter((name) => scenarios[name].verdict === "same");
+  const families = byFamily(passed);
+  return [...(families.size > MOST_PASS_LINES ? new Map([["all", passed]]) : families)].map(([family, names]) => {
+    const baselines = names.map((name) => scenarios[name].after as Baseline);
+    const name = names.length === 1 ? names[0] : `${family} (${names.length})`;
+    return { name, extent: extentOf(baselines), blindSpots: blindSpots(baselines, all) };
+  });
+}
+
+function passLines({ colors }: Terminal, result: GateResult): string[] {
+  const passes = passesOf(result);
+  const width = Math.min(40, Math.max(...passes.map(({ name }) => name.length)));
+  return passes.map(({ name, extent, blindSpots }) => {
+    const unmet = blindSpots.length > 0 ? colors.yellow(`; never met ${printable(blindSpots.join("; "))}`) : "";
+    return `${colors.green("✓")} ${printable(name).padEnd(width)}  ${colors.dim(extent)}${unmet}`;
+  });
+}
+
+export function warningLines({ colors }: Terminal, gaps: GateResult["gaps"], warnings: readonly Warning[]): string[] {
+  return [...gapSentences(gaps), ...warningSentences(warnings)].map(
+    (sentence) => `${colors.yellow("!")} ${printable(sentence)}`,
+  );
+}
+
+function baseLines(terminal: Terminal, { base }: GateResult): string[] {
+  if (!base) return [];
+  const { colors } = terminal;
+  const changed = Object.keys(base.scenarios).length;
+  const heading = `Against ${printable(base.ref)}: ${changed === 0 ? "no baseline changes" : `${counted(changed, "scenario")} changed`}.`;
+  return spaced([[colors.bold(heading)], changedLines(terminal, base.scenarios, colors.yellow("●"))]);
+}
+
+function nextLines(terminal: Terminal, result: GateResult, selection: readonly string[]): string[] {
+  const { colors } = terminal;
+  const verdicts = Object.values(result.scenarios).map(({ verdict }) => verdict);
+  if (verdicts.includes("violation")) return ["A violation is never recorded. Mend the rules, then check again."];
+  const update = updateCommand(terminal, result.scenarios, selection);
+  if (update) {
+    const lead = verdicts.every((verdict) => verdict === "new" || verdict === "same")
+      ? "Record the baselines:"
+      : "If the change is meant, record it:";
+    return [`${lead} ${colors.cyan(update)}`];
+  }
+  const [pending, accept] = [pendingOf(result).join(", "), acceptCommand(terminal, result, selection)];
+  return pending === "" ? [] : [`The base's policy wants approval for: ${pending}. To give it: ${colors.cyan(accept)}`];
+}
+
+/** "Failed. 12 scenarios: 1 drift, 11 same." */
+export function verdictLine({ colors }: Terminal, { passed, scenarios, base }: GateResult): string {
+  const isRecorded = Object.values(scenarios).every(({ verdict }) => verdict === "same");
+  if (!passed && base && isRecorded)
+    return `${colors.bold(colors.red("Failed."))} The baselines match the rules, but their change is not approved.`;
+  return `${colors.bold(passed ? colors.green("Passed.") : colors.red("Failed."))} ${verdictCounts(scenarios)}.`;
+}
+
+export function checkLines(terminal: Terminal, result: GateResult, selection: readonly string[] = []): string[] {
+  return spaced([
+    passLines(terminal, result),
+    changedLines(terminal, result.scenarios),
+    baseLines(terminal, result),
+    coverageLines(terminal, result.coverage),
+    warningLines(terminal, result.gaps, result.warnings),
+    [verdictLine(terminal, result), ...nextLines(terminal, result, selection)],
+  ]);
+}
+
+export function updateLines(
+  terminal: Terminal,
+  result: GateResult,
+  refused: readonly Finding["verdict"][],
+  selection: readonly string[],
+): string[] {
+  const { colors } = terminal;
+  const changed = Object.values(result.scenarios).filter(({ verdict }) => verdict !== "same");
+  const removed = changed.filter(({ after }) => !after).length;
+  const done = `Recorded ${counted(changed.length - removed, "baseline")}${removed > 0 ? `, and removed ${removed}` : ""}.`;
+  const ending =
+    refused.length > 0
+      ? [
+          `${colors.bold(colors.red("Refused:"))} ${refused.join(", ")}. Nothing was written.`,
+          ...nextLines(terminal, result, selection),
+        ]
+      : [
+          changed.length > 0
+            ? `${colors.bold(colors.green(done))} Commit baselines/ with the rules.`
+            : `Nothing to record. ${verdictCounts(result.scenarios)}.`,
+        ];
+  return spaced([
+    changedLines(terminal, result.scenarios, refused.length > 0 ? undefined : colors.green("●")),
+    warningLines(terminal, result.gaps, result.warnings),
+    ending,
+  ]);
+}

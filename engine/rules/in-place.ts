@@ -1,0 +1,21 @@
+import type { Illegal, Rules } from "./rules.js";
+
+/** What the walker asks of rules that `mutable` made. */
+export interface InPlace<State, Action> {
+  replaces: Rules<State, Action>["apply"];
+  /** False if a game is copied by replaying its line, which makes trying a move costly. */
+  hasClone: boolean;
+  /** Makes the move on the game itself. A refusal may leave it half changed. */
+  apply(state: State, action: Action): State | Illegal;
+}
+
+export const IN_PLACE: unique symbol = Symbol.for("rulegate.inPlace");
+
+export interface MutableRules<State, Action> extends Rules<State, Action> {
+  [IN_PLACE]?: InPlace<State, Action>;
+}
+
+export function inPlaceOf<State, Action>(rules: MutableRules<State, Action>): InPlace<State, Action> | undefined {
+  // Rules that were spread into others, with an `apply` of their own, must be played by that.
+  return rules[IN_PLACE]?.replaces === rules.apply ? rules[IN_PLACE] : undefined;
+}

@@ -1,0 +1,28 @@
+/** The checks on the rules' own behaviour, by the names that `known` takes. */
+export const MISBEHAVIOURS = [
+  "throws",
+  "exit",
+  "bad-result",
+  "duplicate-label",
+  "unknown-label",
+  "mutation",
+  "nondeterminism",
+  "coarse-key",
+  "dead-end",
+  "unguarded-commit",
+] as const;
+
+export type MisbehaviourName = (typeof MISBEHAVIOURS)[number];
+
+/** Thrown from inside a call to the rules, to be reported under its own check and not as `throws`. */
+export class Misbehaviour extends Error {
+  constructor(
+    readonly check: MisbehaviourName,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The error that was thrown in place of `process.exit`, kept until it is reported, since the rules may catch it. */
+export const attemptedExit: { error: Misbehaviour | undefined } = { error: undefined };

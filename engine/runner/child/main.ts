@@ -1,0 +1,68 @@
+import { writeSync } from "node:fs";
+import { recorder } from "../../coverage/recorder.js";
+import { describeConfig } from "../../project/config.js";
+import { realTime } from "../../rules/randomness.js";
+import { messageOf, RulegateError } from "../../util/errors.js";
+import { JOBS, type JobKind } from "../jobs/all.js";
+import type { JobContext } from "../jobs/context.js";
+import { Journal } from "../journal.js";
+import type { ChildOptions, FromChild, ToChild } from "../protocol.js";
+import { captureExitAndOutput, takePrinted } from "./capture.js";
+import { Loader, NeedsNewProcess } from "./loader.js";
+
+// The entry of the process that runs the rules. It loads one config, then does one job at a time.
+
+const REPORT_EVERY_MS = 100;
+
+const exit = process.exit.bind(process);
+const send: (message: FromChild) => void = (process.send as (message: unknown) => void).bind(process);
+const options: ChildOptions = JSON.parse(process.argv[2]);
+const loader = new Loader(options);
+let threads = 1;
+let reported = realTime();
+
+const report: JobContext["report"] = (describe) => {
+  if (realTime() - reported < REPORT_EVERY_MS) return;
+  reported = realTime();
+  send({ type: "progress", progress: describe() });
+};
+
+async function answer(work: () => Promise<FromChild>): Promise<void> {
+  try {
+    send(await work());
+  } catch (error) {
+    if (error instanceof NeedsNewProcess) send({ type: "spent", isForAll: error.isForAll });
+    else {
+      const stack = error instanceof RulegateError ? undefined : (error as Error | undefined)?.stack;
+      send({ type: "refused", message: stack ?? messageOf(error) });
+    }
+  }
+}
+
+function receive(message: ToChild): void {
+  if (message.type === "threads") threads = message.count;
+  if (message.type !== "job") return;
+  void answer(async () => {
+    const scenario = await loader.scenario(message.scenario);
+    const journal = message.journal === undefined ? undefined : new Journal(message.journal);
+    const context: JobContext = { name: message.scenario, scenario, loader, journal, threads: () => threads, report };
+    const result = await JOBS[message.kind as JobKind](message.input as never, context);
+    journal?.close();
+    return { type: "done", result, printed: takePrinted(), usage: recorder.handOver() };
+  });
+}
+
+process.setSourceMapsEnabled(true);
+process.on("disconnect", () => exit(0));
+process.on("message", receive);
+process.on("uncaughtException", (error) => {
+  writeSync(2, `${error?.stack ?? error}\n`);
+  exit(1);
+});
+// Rules that see `process.send` may take rulegate for a parent of their own.
+process.send = undefined;
+captureExitAndOutput();
+await answer(async () => {
+  await recorder.start(options.watch);
+  return { type: "ready", scenarios: describeConfig(await loader.open()) };
+});

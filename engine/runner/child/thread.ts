@@ -1,0 +1,38 @@
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { recorder } from "../../coverage/recorder.js";
+import { DEFAULT_TIMEOUT_SECONDS } from "../../measure/options.js";
+import { Deadline, TIMED_OUT, timeoutViolation } from "../../play/deadline.js";
+import { Game } from "../../play/game.js";
+import { Helper, type Request } from "../../search/parallel/helper.js";
+import { RulegateError } from "../../util/errors.js";
+import { captureExitAndOutput } from "./capture.js";
+import { Loader } from "./loader.js";
+import type { ThreadData, ThreadMessage } from "./worker-threads.js";
+
+// The entry of a helper's thread. It loads the scenario for itself, and answers the search's requests.
+
+const port = parentPort as MessagePort;
+const data: ThreadData = workerData;
+const deadline = new Deadline(data.secondsLeft);
+captureExitAndOutput();
+await recorder.start(data.watch);
+const loader = new Loader(data);
+await loader.open();
+const scenario = await loader.scenario(data.scenario);
+const game = new Game(scenario.rules, scenario);
+const helper = new Helper(game);
+
+function answer(request: Request): ThreadMessage {
+  try {
+    const reply = game.run(() => deadline.guard(() => helper.answer(request)));
+    // The fields are the last thing that a search asks of each helper.
+    if (reply !== TIMED_OUT) return { reply, usage: reply.kind === "fields" ? recorder.handOver() : undefined };
+    return { violation: timeoutViolation(game, scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) };
+  } catch (error) {
+    if (error instanceof RulegateError) return { refusal: error.message };
+    throw error;
+  }
+}
+
+port.on("message", (request: Request) => port.postMessage(answer(request)));
+port.postMessage({ ready: true } satisfies ThreadMessage);

@@ -1,0 +1,14 @@
+import { climbJob } from "./climb.js";
+import { measureJob } from "./measure.js";
+import { replayJob } from "./replay.js";
+
+/** All that the runner can be asked to do with a scenario. Only plain data goes in and comes back. */
+export const JOBS = {
+  measure: measureJob,
+  replay: replayJob,
+  climb: climbJob,
+};
+
+export type JobKind = keyof typeof JOBS;
+export type JobInput<Kind extends JobKind> = Parameters<(typeof JOBS)[Kind]>[0];
+export type JobResult<Kind extends JobKind> = Awaited<ReturnType<(typeof JOBS)[Kind]>>;

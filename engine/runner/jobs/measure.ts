@@ -1,0 +1,107 @@
+import type { Pins } from "../../baseline/pins.js";
+import { type PlayGraph, playGraphOf } from "../../compare/difference.js";
+import { recorder } from "../../coverage/recorder.js";
+import { Exploration } from "../../measure/exploration.js";
+import type { Measurement } from "../../measure/measurement.js";
+import type { Replay } from "../../play/replay.js";
+import { faultKey, misbehaviour, type Violation, violationOf } from "../../play/violation.js";
+import type { Scenario } from "../../project/config.js";
+import { seededLuck } from "../../rules/randomness.js";
+import type { StateGraph } from "../../search/graph.js";
+import { mapRecord } from "../../util/data.js";
+import { grouped } from "../../util/text.js";
+import { canonicalText } from "../../util/values.js";
+import { WorkerThreads } from "../child/worker-threads.js";
+import type { JobContext } from "./context.js";
+import { replayJob, replayViolations } from "./replay.js";
+
+export interface MeasureJob {
+  thorough?: boolean;
+  keepsGraph?: boolean;
+  /** The pinned lines to replay. */
+  pins?: Pins;
+  /** Replaces the scenario's own. */
+  maxDepth?: number;
+  /** With a journal: the search's first state that is worth its cost. */
+  journalFrom?: number;
+}
+
+export interface MeasureResult {
+  measurement: Measurement;
+  /** The pinned lines, as far as today's rules allow them. */
+  pins: Pins;
+  /** The end of each violation's trace, where it can be shown, in the order of the violations. */
+  replays: (Replay | undefined)[];
+  graph?: PlayGraph;
+}
+
+export async function measureJob(job: MeasureJob, context: JobContext): Promise<MeasureResult> {
+  const { scenario, loader, name, report, journal } = context;
+  const threads = new WorkerThreads(
+    () => ({ ...loader.options, scenario: name, secondsLeft: exploration.deadline.secondsLeft }),
+    () => (journal ? 1 : context.threads()),
+  );
+  const options = job.maxDepth === undefined ? scenario : { ...scenario, maxDepth: job.maxDepth };
+  const exploration: Exploration = new Exploration(scenario.rules, options, {
+    ...job,
+    threads,
+    onProgress: ({ depth, states, current }) =>
+      report(() => ({ text: `depth ${grouped(depth)}, ${grouped(states)} states`, current })),
+    onCall: journal && ((call) => exploration.search.current >= (job.journalFrom ?? 0) && journal.note(call)),
+    // Code that runs only past the recorded depths can change and leave the baseline as it is, so it does not count.
+    onProbe: () => recorder.settle(),
+    onBeyond: () => recorder.disown(),
+    onAudit: (isWhole) => recorder.count(isWhole),
+    onSample: (done) => (done === 0 ? recorder.count(true) : report(() => ({ text: `${grouped(done)} samples` }))),
+  });
+  const measurement = await finish(exploration, threads);
+  if (measurement.states.truncated.includes("stopped")) return { measurement, pins: job.pins ?? {}, replays: [] };
+
+  const { violations } = measurement;
+  const pins = mapRecord(job.pins, ({ labels }, pin) => {
+    recorder.count(true);
+    const played = replayJob({ labels, lastSteps: 0 }, context);
+    for (const violation of played.violations) {
+      if (violations.some((other) => faultKey(other) === faultKey(violation))) continue;
+      violations.push({ ...violation, message: `${violation.message}, on the pinned line "${pin}"` });
+    }
+    return { labels: labels.slice(0, played.fingerprints.length - 1), fingerprints: played.fingerprints };
+  });
+  if (measurement.states.truncated.includes("states")) recorder.forget();
+  const replays = replayViolations(violations, context);
+  if (violations.length === 0 && !scenario.random) violations.push(...(await checkImport(context)));
+  return {
+    measurement,
+    pins,
+    replays,
+    ...(job.keepsGraph && { graph: playGraphOf(exploration.graph as StateGraph, options.maxBranch) }),
+  };
+}
+
+async function finish(exploration: Exploration, threads: WorkerThreads): Promise<Measurement> {
+  try {
+    let measurement = exploration.resume();
+    while (!measurement) {
+      const replies = await threads.replies();
+      measurement = Array.isArray(replies) ? exploration.resume(replies) : exploration.stop(replies);
+    }
+    return measurement;
+  } finally {
+    threads.close();
+  }
+}
+
+/** Imports are always pinned, which would hide rules that shuffle once, at the top of a module. */
+async function checkImport({ loader, name, scenario }: JobContext): Promise<Violation[]> {
+  if (!loader.importUsedLuck) return [];
+  recorder.count(false);
+  const other = await loader.importAgain(name, { ...seededLuck(1), now: Date.UTC(2031, 6, 15, 17, 43, 29) });
+  if (!other || !loader.importUsedLuck || openingOf(other) === openingOf(scenario)) return [];
+  const message = "the rules are not deterministic: they depend on randomness or the time when they are imported";
+  return [violationOf(misbehaviour("nondeterminism", message), [])];
+}
+
+function openingOf(scenario: Scenario): string {
+  const options = { ...scenario, maxStates: 300, sequenceDepth: 0, samples: undefined, odds: false };
+  return canonicalText(new Exploration(scenario.rules, options).resume()?.fingerprints);
+}

@@ -1,0 +1,99 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { dirname } from "node:path";
+import { onExit } from "signal-exit";
+import type { FromChild, JobProgress, LoadOptions, ToChild } from "../protocol.js";
+
+export type ChildAnswer = Exclude<FromChild, { type: "progress" }> | Death;
+
+export interface Death {
+  type: "died";
+  /** As in "ran out of memory". */
+  how: string;
+  isTimeout: boolean;
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** The parent's handle on one process that runs rules. */
+export class RulesProcess {
+  onProgress: ((progress: JobProgress) => void) | undefined;
+  private readonly child: ChildProcess;
+  private readonly ended: Promise<void>;
+  private output = "";
+  private watchdog: NodeJS.Timeout | undefined;
+  private death: Death | undefined;
+  private settle: ((answer: ChildAnswer) => void) | undefined;
+
+  constructor(options: LoadOptions) {
+    // The project's own tsconfig counts, not the one that started rulegate.
+    const { TSX_TSCONFIG_PATH: _tsconfig, ...env } = process.env;
+    this.child = fork(new URL("child.js", import.meta.url), [JSON.stringify(options)], {
+      cwd: dirname(options.configPath),
+      // Rules that read the local time zone or locale must measure the same everywhere.
+      env: { ...env, TZ: "UTC", LC_ALL: "en_US.UTF-8" },
+      execArgv: [],
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+    });
+    const forget = onExit(() => void this.child.kill("SIGKILL"));
+    this.child.stderr?.on("data", (chunk) => {
+      this.output = (this.output + chunk).slice(-20_000);
+    });
+    this.child.on("message", (message: FromChild) => {
+      if (message.type !== "progress") return this.settle?.(message);
+      this.watchdog?.refresh();
+      this.onProgress?.(message.progress);
+    });
+    this.child.on("error", (error) => this.die(`could not be started (${error.message})`));
+    this.ended = new Promise((resolve) => {
+      this.child.on("exit", (code, signal) => {
+        forget();
+        resolve();
+        // Its last words may still be in the pipe, which a process that it started may keep open for good.
+        const explain = (): void => this.die(this.causeOfDeath(code, signal));
+        this.child.once("close", explain);
+        setTimeout(explain, 500).unref();
+      });
+    });
+  }
+
+  /** The next answer. A process that is silent for so long is ended. */
+  answer(seconds: number): Promise<ChildAnswer> {
+    if (this.death) return Promise.resolve(this.death);
+    return new Promise((resolve) => {
+      this.watchdog = setTimeout(
+        () => this.die(`did not answer within ${Math.round(seconds)} s`, true),
+        Math.min(seconds * 1000, LONGEST_TIMER_MS),
+      );
+      this.settle = (answer) => {
+        clearTimeout(this.watchdog);
+        this.watchdog = undefined;
+        resolve(answer);
+      };
+    });
+  }
+
+  send(message: ToChild): void {
+    // A failed send means that the process is gone, which `exit` reports.
+    if (this.child.connected) this.child.send(message, () => {});
+  }
+
+  end(): Promise<void> {
+    this.die("was ended");
+    return this.child.pid === undefined ? Promise.resolve() : this.ended;
+  }
+
+  private die(how: string, isTimeout = false): void {
+    this.death ??= { type: "died", how, isTimeout };
+    this.child.kill("SIGKILL");
+    this.settle?.(this.death);
+  }
+
+  private causeOfDeath(code: number | null, signal: string | null): string {
+    if (/out of memory|OUT_OF_MEMORY|invalid (size|table size|array length)/i.test(this.output))
+      return "ran out of memory";
+    if (signal === "SIGKILL") return "was killed, perhaps for running out of memory";
+    const error = /^\w*Error\b.*/m.exec(this.output)?.[0];
+    return `ended with ${signal ?? `exit code ${code}`}${error ? ` (${error.slice(0, 300)})` : ""}`;
+  }
+}

@@ -1,0 +1,173 @@
+import { basename } from "node:path";
+import type { JoinedUsage } from "../../coverage/usage.js";
+import type { ScenarioInfo } from "../../project/config.js";
+import { RulegateError } from "../../util/errors.js";
+import type { JobInput, JobKind, JobResult } from "../jobs/all.js";
+import type { ChildOptions, JobProgress, Printed } from "../protocol.js";
+import { type Death, RulesProcess } from "./rules-process.js";
+
+export interface RunnerOptions {
+  /** The most cores to use. */
+  jobs: number;
+  onProgress?(scenario: string, text: string): void;
+  onPrinted?(scenario: string, printed: Printed): void;
+}
+
+/** The process died during a job. */
+export class Crash extends RulegateError {
+  constructor(
+    scenario: string,
+    readonly death: Death,
+    /** The last state that it was known to be playing. */
+    readonly current: number,
+  ) {
+    super(`${scenario}: the process that runs the rules ${death.how}.`);
+  }
+}
+
+interface Queued {
+  kind: JobKind;
+  scenario: ScenarioInfo;
+  input: unknown;
+  seconds: number;
+  journal?: string;
+  resolve(result: never): void;
+  reject(error: unknown): void;
+}
+
+const LOAD_SECONDS = 120;
+// The process keeps its own time. This is for one that cannot, as when it waits on another.
+const GRACE_SECONDS = 20;
+// Another process takes longer than this to start, so a short queue is better left to the first.
+const WORTH_A_PROCESS_MS = 300;
+
+/** Runs jobs on one config's scenarios in child processes, as many at once as there are cores. */
+export class Runner {
+  scenarios: ScenarioInfo[] = [];
+  private readonly queue: Queued[] = [];
+  private readonly processes = new Set<RulesProcess>();
+  private readonly idle: RulesProcess[] = [];
+  private readonly busy = new Set<RulesProcess>();
+  private lanes = 0;
+  private isIsolated = false;
+  private isClosed = false;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly configPath: string,
+    readonly options: RunnerOptions,
+    /** Given one, the rules are watched, and it gathers what they load and run. */
+    readonly usage?: JoinedUsage,
+  ) {}
+
+  /** Loads the config. */
+  async open(): Promise<void> {
+    this.idle.push(await this.start());
+  }
+
+  info(name: string): ScenarioInfo | undefined {
+    return this.scenarios.find((scenario) => scenario.name === name);
+  }
+
+  /** Rejects with a Crash if the process dies. `seconds` is how long it may be silent, and `journal` a path. */
+  run<Kind extends JobKind>(
+    kind: Kind,
+    name: string,
+    input: JobInput<Kind>,
+    { seconds, journal }: { seconds?: number; journal?: string } = {},
+  ): Promise<JobResult<Kind>> {
+    const scenario = this.info(name) as ScenarioInfo;
+    return new Promise((resolve, reject) => {
+      this.queue.push({ kind, scenario, input, seconds: seconds ?? scenario.timeoutSeconds, journal, resolve, reject });
+      this.dispatch();
+    });
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    this.queue.length = 0;
+    clearTimeout(this.timer);
+    await Promise.all([...this.processes].map((process) => process.end()));
+  }
+
+  private dispatch(): void {
+    while (this.queue.length > 0 && (this.lanes === 0 || this.idle.length > 0)) void this.work();
+    if (this.queue.length === 0 || this.lanes >= this.options.jobs || this.timer) return;
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      const wanted = Math.min(this.options.jobs - this.lanes, this.queue.length);
+      for (let lane = 0; lane < wanted; lane++) void this.work();
+    }, WORTH_A_PROCESS_MS);
+  }
+
+  /** One lane: a process that takes jobs until none are left. */
+  private async work(): Promise<void> {
+    this.lanes++;
+    let process = this.idle.pop();
+    try {
+      while (this.queue.length > 0) {
+        // A job is taken only once the process is ready, so that another lane can get to it first.
+        if (!this.isIsolated) process ??= await this.start();
+        const job = this.queue.shift();
+        if (job) process = await this.perform(job, process);
+      }
+    } catch (error) {
+      for (const job of this.queue.splice(0)) job.reject(error);
+    }
+    if (process) this.idle.push(process);
+    this.lanes--;
+    this.shareThreads();
+  }
+
+  /** Returns the process if it can take another job. */
+  private async perform(job: Queued, warm: RulesProcess | undefined): Promise<RulesProcess | undefined> {
+    const { name, settings } = job.scenario;
+    const process = warm ?? (await this.start(settings.random?.seed ?? 0).catch(job.reject));
+    if (!process) return undefined;
+    let progress: JobProgress = { text: "" };
+    process.onProgress = (latest) => {
+      progress = { ...progress, ...latest };
+      this.options.onProgress?.(name, latest.text);
+    };
+    this.options.onProgress?.(name, "");
+    this.busy.add(process);
+    this.shareThreads();
+    process.send({ type: "job", kind: job.kind, scenario: name, input: job.input, journal: job.journal });
+    const answer = await process.answer(job.seconds + GRACE_SECONDS);
+    this.busy.delete(process);
+
+    if (answer.type === "done") {
+      if (answer.printed.writes > 0) this.options.onPrinted?.(name, answer.printed);
+      if (answer.usage) this.usage?.add(answer.usage);
+      job.resolve(answer.result as never);
+      if (warm && !this.isIsolated) return process;
+    } else if (answer.type === "spent") {
+      this.isIsolated ||= answer.isForAll;
+      this.queue.unshift(job);
+    } else if (answer.type === "died") job.reject(new Crash(name, answer, progress.current ?? 0));
+    else if (answer.type === "refused") job.reject(new RulegateError(`${name}: ${answer.message}`));
+    await process.end();
+    this.processes.delete(process);
+    return undefined;
+  }
+
+  /** Cores that no scenario is waiting for go to the searches that are running. */
+  private shareThreads(): void {
+    const count = this.queue.length > 0 ? 1 : Math.max(1, Math.floor(this.options.jobs / this.busy.size));
+    for (const process of this.busy) process.send({ type: "threads", count });
+  }
+
+  private async start(onlySeed?: number): Promise<RulesProcess> {
+    if (this.isClosed) throw new RulegateError("The run was ended.");
+    const options: ChildOptions = { configPath: this.configPath, onlySeed, watch: this.usage?.watch };
+    const process = new RulesProcess(options);
+    this.processes.add(process);
+    const answer = await process.answer(LOAD_SECONDS);
+    if (answer.type === "refused") throw new RulegateError(answer.message);
+    if (answer.type !== "ready") {
+      throw new RulegateError(`${basename(this.configPath)}: the process that loads it ${(answer as Death).how}.`);
+    }
+    this.scenarios = answer.scenarios;
+    return process;
+  }
+}

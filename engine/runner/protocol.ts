@@ -1,0 +1,38 @@
+import type { Usage, Watch } from "../coverage/usage.js";
+import type { ScenarioInfo } from "../project/config.js";
+
+/** What a process, and each of its threads, is started with. */
+export interface ChildOptions extends LoadOptions {
+  watch?: Watch;
+}
+
+export type ToChild =
+  | { type: "job"; kind: string; scenario: string; input: unknown; journal?: string }
+  | { type: "threads"; count: number };
+
+export type FromChild =
+  | { type: "ready"; scenarios: ScenarioInfo[] }
+  | { type: "progress"; progress: JobProgress }
+  | { type: "done"; result: unknown; printed: Printed; usage?: Usage }
+  | { type: "refused"; message: string }
+  | { type: "spent"; isForAll: boolean };
+
+export interface LoadOptions {
+  configPath: string;
+  /** For a thread that imports the config once only, and plays one scenario: that scenario's seed, or 0. */
+  onlySeed?: number;
+}
+
+/** What the rules printed: its start, and how many writes there were in all. */
+export interface Printed {
+  text: string;
+  writes: number;
+}
+
+/** How far a job has come. */
+export interface JobProgress {
+  /** For a progress line. */
+  text: string;
+  /** The number of the state being played, from which to look into a crash. */
+  current?: number;
+}

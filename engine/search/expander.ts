@@ -1,0 +1,317 @@
+import { addHash, digest, mix, stir } from "../hash/digest.js";
+import { hashPart } from "../hash/hash.js";
+import { ParentView } from "../hash/incremental.js";
+import { CheckedRules, type Moves } from "../play/checked-rules.js";
+import { Covers } from "../play/covers.js";
+import type { Game } from "../play/game.js";
+import { FAILED } from "../play/results.js";
+import { type Fault, faultKey } from "../play/violation.js";
+import { randomness } from "../rules/randomness.js";
+import { Seeded } from "../rules/seeded.js";
+import type { Ints } from "./column.js";
+import { type Details, NONE } from "./details.js";
+import { FieldPrints } from "./field-prints.js";
+import { addLink, type PendingLinks } from "./links.js";
+import { ABSENT, type SeenTable } from "./table.js";
+import { addHits, countDrafts, emptyTally, type FaultHit, hit, type Tally } from "./tally.js";
+import { lineTo, Rebuilder, type Tree } from "./tree.js";
+
+/** A run of states at one depth, and what to do with them. */
+export interface Task {
+  depth: number;
+  from: number;
+  to: number;
+  /** "probe" plays the moves of states that were examined already, and stops at the first unseen state. */
+  mode: "expand" | "examine" | "probe";
+  keepsOutcomes: boolean;
+  keepsEdges: boolean;
+  /** Also keeps views and players. */
+  keepsAll: boolean;
+  maxBranch: number;
+}
+
+/** Where the states that a task finds are put. */
+export interface Destination {
+  table: SeenTable;
+  parents: Ints;
+  labels: Ints;
+  details: Details;
+  /** Only a helper has these. */
+  pendingLinks?: PendingLinks;
+}
+
+/** Finds a known fault of a move that would spoil the search, before the move is played. */
+export type Vet = (state: number, label: string) => Fault | undefined;
+
+/** Stands in `suspects` for a state whose own parts, not one of its moves, asked for randomness. */
+export const THE_STATE = "\0";
+
+/** Examines states and plays their moves: the inner loop of the search, the same in every thread. */
+export class Expander {
+  readonly fields = new FieldPrints();
+  /** The states that the latest task found, in order. */
+  found: unknown[] = [];
+  /** The state being played. */
+  current = 0;
+  readonly checked: CheckedRules;
+  private held: unknown[] = [];
+  private firstHeld = 0;
+  private firstFound = 0;
+  private tally = emptyTally();
+  /** Faults of states that were found but not kept. While it is being filled, `faults` points to it. */
+  private unkept = new Map<string, FaultHit>();
+  private faults = this.tally.checks.faults;
+  private readonly rebuilder: Rebuilder;
+  private readonly covers: Covers;
+  private readonly parent = new ParentView();
+  private readonly sometimes: [string, (state: unknown) => boolean][];
+  private readonly hasNever: boolean;
+  private readonly labelStamps: number[] = [];
+  private stamp = 0;
+  /** The view hash of the current state, then its identity, then the identity of each child. */
+  private words = new Int32Array(256);
+  /** Never read: keeping it stops V8 from dropping the reads that warm the table. */
+  private touched = 0;
+
+  constructor(
+    game: Game,
+    tree: Tree,
+    /** The identity that each state had when it was found. */
+    private readonly identities: { data: Int32Array },
+    private readonly hooks: { onTick?(current: number): void; vet?: Vet } = {},
+  ) {
+    const { rules } = game;
+    const { vet } = hooks;
+    this.checked = new CheckedRules(game, {
+      line: () => lineTo(tree, this.current),
+      onFault: (fault, describe) => this.onFault(fault, describe),
+      onKnown: (entry) => this.onKnown(entry),
+      onLuck: (label) => this.onLuck(label),
+      vet: vet && ((label) => vet(this.current, label)),
+    });
+    this.rebuilder = new Rebuilder(game, tree);
+    this.covers = new Covers(this.checked);
+    this.sometimes = Object.entries(rules.sometimes ?? {});
+    this.hasNever = Object.keys(rules.never ?? {}).length > 0;
+  }
+
+  /** Gives the objects of consecutive states. Any other state is rebuilt by replay. */
+  hold(first: number, states: unknown[]): void {
+    this.firstHeld = first;
+    this.held = states;
+  }
+
+  run(task: Task, destination: Destination): Tally {
+    const tally = emptyTally();
+    this.tally = tally;
+    this.faults = tally.checks.faults;
+    this.unkept = new Map();
+    this.found = [];
+    this.firstFound = destination.table.size;
+    this.stamp++;
+    for (let id = task.from; id < task.to && tally.changed === undefined; id++) {
+      this.current = id;
+      if ((id & 31) === 0) this.hooks.onTick?.(id);
+      const index = id - this.firstHeld;
+      const state = index >= 0 && index < this.held.length ? this.held[index] : this.rebuilder.at(id);
+      if (state === FAILED || !this.visit(state, task, destination)) tally.changed = id;
+      if (tally.isOverfull && task.mode === "probe") break;
+    }
+    return tally;
+  }
+
+  /** For a depth that is dropped: the first state of each `never` class among those that the latest task found. */
+  checkFound({ parents, labels }: Destination): Map<string, FaultHit> {
+    const faults = new Map<string, FaultHit>();
+    const first = this.firstFound;
+    this.faults = faults;
+    for (let index = 0; this.hasNever && index < this.found.length; index++) {
+      this.current = parents.data[first + index];
+      this.checked.checkNever(this.found[index], labels.data[first + index]);
+    }
+    addHits(faults, this.unkept);
+    return faults;
+  }
+
+  /** False if the state is not what it was. */
+  private visit(state: unknown, task: Task, destination: Destination): boolean {
+    const { checked } = this;
+    const { calls } = randomness;
+    const outcome = checked.outcome(state);
+    if (task.mode !== "probe") this.classify(state, outcome);
+    const player = outcome === undefined ? checked.player(state) : undefined;
+    const moves = task.mode !== "examine" && outcome === undefined ? checked.expand(state, task.maxBranch) : undefined;
+    // Hashing the state after its moves were played shows whether any of them changed it.
+    if (!this.recognise(state)) return false;
+    if (task.mode !== "probe") this.record(outcome === FAILED ? undefined : outcome, player, task, destination.details);
+    if (moves !== undefined) {
+      const count = this.fingerprint(state, moves, task);
+      this.connect(moves, count, task, destination);
+    }
+    if (task.mode !== "examine" && task.keepsEdges)
+      destination.details.edgeEnds.push(destination.details.targets.length);
+    if (randomness.calls !== calls) this.onLuck(THE_STATE);
+    return true;
+  }
+
+  private classify(state: unknown, outcome: unknown): void {
+    const { checked, sometimes, current } = this;
+    const { states } = this.tally;
+    if (typeof outcome === "string") hit(states.outcomes, outcome, current);
+    if (this.hasNever) checked.checkNever(state);
+    for (let index = 0; index < sometimes.length; index++) {
+      const [name, holds] = sometimes[index];
+      if (checked.isIn(name, holds, state)) hit(states.sometimes, name, current);
+    }
+  }
+
+  private recognise(state: unknown): boolean {
+    const { checked, words } = this;
+    if (!checked.hash(checked.view(state), this.parent)) return false;
+    words[0] = digest[0];
+    words[1] = digest[1];
+    if (checked.rules.key !== undefined && !checked.hash(checked.key(state))) return false;
+    words[2] = digest[0];
+    words[3] = digest[1];
+    const identities = this.identities.data;
+    return digest[0] === identities[this.current * 2] && digest[1] === identities[this.current * 2 + 1];
+  }
+
+  private record(outcome: string | undefined, player: string | undefined, task: Task, details: Details): void {
+    const { words } = this;
+    const { labels } = this.checked;
+    const outcomeId = outcome === undefined ? NONE : labels.idOf(outcome);
+    const playerId = player === undefined ? NONE : labels.idOf(player);
+    this.fields.count(this.parent);
+    digest[0] = words[0];
+    digest[1] = words[1];
+    if (outcomeId !== NONE) mix(words[0] ^ labels.hashes[outcomeId * 2], words[1] ^ labels.hashes[outcomeId * 2 + 1]);
+    if (playerId !== NONE) mix(~words[0] ^ labels.hashes[playerId * 2], words[1] ^ labels.hashes[playerId * 2 + 1]);
+    addHash(this.tally.states.fingerprint, digest[0], digest[1]);
+    if (task.keepsOutcomes) details.outcomes.push(outcomeId);
+    if (task.keepsAll) {
+      details.players.push(playerId);
+      details.views.push(words[0]);
+      details.views.push(words[1]);
+    }
+  }
+
+  /** Hashes and counts the moves, drops those whose state has no view, and returns how many are left. */
+  private fingerprint(state: unknown, moves: Moves, task: Task): number {
+    if (this.words.length < moves.count * 2 + 4) {
+      const longer = new Int32Array(moves.count * 4 + 4);
+      longer.set(this.words);
+      this.words = longer;
+    }
+    const { checked, words, labelStamps, stamp } = this;
+    const { rules } = checked;
+    const labelHashes = checked.labels.hashes;
+    const tally = this.tally.moves;
+    const isWeighed = rules.chance !== undefined || rules.reward !== undefined;
+    let high = 0;
+    let low = 0;
+    let count = 0;
+    for (let index = 0; index < moves.count; index++) {
+      const next = moves.states[index];
+      const label = moves.labels[index];
+      if (!checked.hash(checked.view(next, label), this.parent, true)) continue;
+      const viewHigh = digest[0];
+      const viewLow = digest[1];
+      if (rules.key !== undefined && !checked.hash(checked.key(next, label))) continue;
+      words[count * 2 + 4] = digest[0];
+      words[count * 2 + 5] = digest[1];
+      if (digest[0] === words[2] && digest[1] === words[3]) tally.idle++;
+      stir(words[0] ^ labelHashes[label * 2], words[1] ^ labelHashes[label * 2 + 1]);
+      mix(digest[0] ^ viewHigh, digest[1] ^ viewLow);
+      if (isWeighed) {
+        absorb(moves.weights[index]);
+        absorb(moves.rewards[index]);
+        moves.weights[count] = moves.weights[index];
+        moves.rewards[count] = moves.rewards[index];
+      }
+      high = (high + digest[0]) | 0;
+      low = (low + digest[1]) | 0;
+      if (labelStamps[label] !== stamp) this.meetLabel(label);
+      if (!this.covers.isEmpty) this.covers.note(tally.covered, state, moves.actions[index], next, label);
+      if (state instanceof Seeded) tally.draws += (next as Seeded<unknown>).draws - state.draws;
+      moves.states[count] = next;
+      moves.labels[count++] = label;
+    }
+    addHash(tally.fingerprint, high, low);
+    tally.count += count;
+    tally.isCut ||= moves.isCut;
+    if (moves.drafts !== undefined) countDrafts(tally.drafts, moves.drafts, this.current, task.depth);
+    return count;
+  }
+
+  private meetLabel(label: number): void {
+    while (this.labelStamps.length <= label) this.labelStamps.push(0);
+    this.labelStamps[label] = this.stamp;
+    this.tally.moves.labels.add(this.checked.labels.names[label]);
+  }
+
+  private connect(moves: Moves, count: number, task: Task, destination: Destination): void {
+    const { table, parents, labels, details } = destination;
+    const { words, checked } = this;
+    const isProbe = task.mode === "probe";
+    let touched = this.touched;
+    for (let index = 0; index < count; index++) touched ^= table.touch(words[index * 2 + 5]);
+    this.touched = touched;
+    for (let index = 0; index < count; index++) {
+      const high = words[index * 2 + 4];
+      const low = words[index * 2 + 5];
+      const size = table.size;
+      const target = isProbe ? table.find(high, low) : table.add(high, low);
+      if (target === size) {
+        parents.push(this.current);
+        labels.push(moves.labels[index]);
+        this.found.push(moves.states[index]);
+      } else if (target === ABSENT) {
+        this.tally.isOverfull = true;
+        if (this.hasNever && !isProbe) this.checkUnkept(moves.states[index], moves.labels[index]);
+      }
+      if (checked.rules.key !== undefined && target !== ABSENT) this.link(moves.labels[index], target, destination);
+      if (!task.keepsEdges) continue;
+      details.targets.push(target);
+      details.labels.push(moves.labels[index]);
+      if (checked.rules.chance !== undefined) details.weights.push(moves.weights[index] ?? Number.NaN);
+      if (checked.rules.reward !== undefined) details.rewards.push(moves.rewards[index] ?? 0);
+    }
+  }
+
+  private link(label: number, target: number, { pendingLinks }: Destination): void {
+    const { hashes } = this.checked.labels;
+    mix(hashes[label * 2] ^ this.current, hashes[label * 2 + 1]);
+    if (pendingLinks === undefined) addLink(this.tally.moves.links, digest[0], digest[1], target);
+    else pendingLinks.add(digest[0], digest[1], target);
+  }
+
+  private checkUnkept(state: unknown, label: number): void {
+    this.faults = this.unkept;
+    this.checked.checkNever(state, label);
+    this.faults = this.tally.checks.faults;
+  }
+
+  private onFault(fault: Pick<Fault, "kind" | "check">, describe: () => Fault): void {
+    const earlier = this.faults.get(faultKey(fault));
+    if (earlier) earlier.count++;
+    else this.faults.set(faultKey(fault), { count: 1, state: this.current, fault: describe() });
+  }
+
+  private onKnown(entry: number): void {
+    // Which dropped states a thread meets depends on how the depth was shared out.
+    if (this.faults === this.tally.checks.faults) hit(this.tally.checks.known, entry, this.current);
+  }
+
+  private onLuck(label: string): void {
+    if (randomness.luck === undefined) hit(this.tally.checks.suspects, label, this.current);
+  }
+}
+
+/** Folds a weight or a reward into `digest`. One that is absent changes nothing but its place. */
+function absorb(value: number | undefined): void {
+  const high = digest[0];
+  const low = digest[1];
+  hashPart(value, 0);
+  mix(high ^ digest[0], low ^ digest[1]);
+}

@@ -1,0 +1,56 @@
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
+/** An object literal from any realm, or an object without a prototype. */
+export function isPlain(value: unknown): value is Record<string, unknown> {
+  if (!isObject(value)) return false;
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype === Object.prototype || prototype === null) return true;
+  return Object.getPrototypeOf(prototype) === null && prototype.constructor?.name === "Object";
+}
+
+/** Orders by UTF-16 code unit, which no locale changes. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Safe for any name, "__proto__" included. */
+export function sortedRecord<Value>(entries: Iterable<readonly [string, Value]>): Record<string, Value> {
+  return Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
+}
+
+export function mapRecord<From, To>(
+  record: Readonly<Record<string, From>> | undefined,
+  convert: (value: From, name: string) => To,
+): Record<string, To> {
+  return sortedRecord(Object.entries(record ?? {}).map(([name, value]) => [name, convert(value, name)]));
+}
+
+/** Looks up a name that a user chose, which may be "constructor". */
+export function own<Value>(record: Readonly<Record<string, Value>> | undefined, name: string): Value | undefined {
+  return record !== undefined && Object.hasOwn(record, name) ? record[name] : undefined;
+}
+
+export function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+/** Empty for a plain object. */
+export function className(value: object): string {
+  return isPlain(value) ? "" : (Object.getPrototypeOf(value).constructor?.name ?? "");
+}
+
+export function without(names: Iterable<string>, others: Iterable<string>): string[] {
+  const excluded = new Set(others);
+  return [...names].filter((name) => !excluded.has(name));
+}
+
+/** The names that only the first record has. */
+export function onlyIn(record: object, other: object): string[] {
+  return without(Object.keys(record), Object.keys(other));
+}
+
+export function namesIn(...records: object[]): string[] {
+  return [...new Set(records.flatMap(Object.keys))].sort();
+}

@@ -1,0 +1,38 @@
+import { isObject, isPlain } from "./data.js";
+import { canonicalText, numbersOf } from "./values.js";
+
+/** A view as text, by the path of each part: `energy`, `hero.hp`, `board[2]`. It can be sent and compared. */
+export type Fields = Record<string, string>;
+
+/** What a view that is not an object calls its one field. */
+export const WHOLE_VIEW = "(view)";
+
+const SHORT_VALUE = 60;
+
+export function fieldsOf(view: unknown): Fields {
+  const entries: [string, string][] = [];
+  const add = (path: string, value: unknown, depth: number): void => {
+    const parts = depth < 6 ? partsOf(path, value) : [];
+    if (parts.length === 0) entries.push([path || WHOLE_VIEW, shownText(value)]);
+    for (const [partPath, part] of parts) add(partPath, part, depth + 1);
+  };
+  add("", view, 0);
+  return Object.fromEntries(entries);
+}
+
+function shownText(value: unknown): string {
+  // A drawn board reads best as it was drawn.
+  return typeof value === "string" && value.includes("\n") ? value : canonicalText(value);
+}
+
+function partsOf(path: string, value: unknown): [string, unknown][] {
+  if (Array.isArray(value)) {
+    const isLong = value.some(isObject) && canonicalText(value).length > SHORT_VALUE;
+    return isLong ? value.map((part, index) => [`${path}[${index}]`, part]) : [];
+  }
+  if (!isObject(value) || numbersOf(value) || (path !== "" && !isPlain(value))) return [];
+  return Object.entries(value).map(([key, part]) => {
+    const step = /^[^.[\]"]+$/.test(key) ? `${path && "."}${key}` : `[${JSON.stringify(key)}]`;
+    return [path + step, part];
+  });
+}

@@ -1,0 +1,86 @@
+/** "1 step", "1,200 steps": the same in every locale. */
+export function counted(count: number | string, noun: string, plural = `${noun}s`): string {
+  return `${grouped(count)} ${String(count) === "1" ? noun : plural}`;
+}
+
+export function grouped(number: number | string): string {
+  return String(number).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** "a, b, c and 4 more". */
+export function listed(names: readonly string[], most = 8): string {
+  const shown = names.slice(0, most).join(", ");
+  return names.length > most ? `${shown} and ${grouped(names.length - most)} more` : shown;
+}
+
+export function arrow(before: number | string, after: number | string): string {
+  return `${grouped(before)} → ${grouped(after)}`;
+}
+
+export function bits(thousandths: number): string {
+  return (thousandths / 1000).toFixed(3);
+}
+
+export function percent(share: number, decimals = 1): string {
+  return `${(share * 100).toFixed(decimals)}%`;
+}
+
+/** With as many decimals as it takes to tell the two apart, and to keep a small share from reading as none. */
+export function percentArrow(before: number, after: number): string {
+  const isClear = (decimals: number): boolean =>
+    percent(before, decimals) !== percent(after, decimals) &&
+    [before, after].every((share) => share === 0 || percent(share, decimals) !== percent(0, decimals));
+  const decimals = [1, 2, 3].find(isClear) ?? 4;
+  return `${percent(before, decimals)} → ${percent(after, decimals)}`;
+}
+
+export function quoted(names: readonly string[]): string {
+  return listed(names.map((name) => `"${name}"`));
+}
+
+/** How far a claim holds: "" for the whole game. */
+export function within(depth: number): string {
+  return depth === Infinity ? "" : ` within ${counted(depth, "step")}`;
+}
+
+const LIST_WIDTH = 100;
+
+/** A list after its lead, like `listed`, in as many lines as it takes. No item is broken. */
+export function wrappedList(lead: string, items: readonly string[], most: number): string[] {
+  const shown = items.slice(0, most);
+  const words = shown.map((item, at) => (at < shown.length - 1 ? `${item},` : item));
+  const lines = [lead];
+  for (const word of items.length > most ? [...words, `and ${grouped(items.length - most)} more`] : words) {
+    const last = lines[lines.length - 1];
+    if (last !== "" && last.length + word.length >= LIST_WIDTH) lines.push(lead === "" ? word : `  ${word}`);
+    else lines[lines.length - 1] = last === "" ? word : `${last} ${word}`;
+  }
+  return lines;
+}
+
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** Text from the rules, on one line, with nothing that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => (character === "\n" ? "\\n" : escaped(character)));
+}
+
+/** A label for reading, where an empty one must still be seen. */
+export function labelText(label: string): string {
+  return label === "" ? '""' : printable(label);
+}
+
+/** A line of play for reading. A long one loses its middle. */
+export function traceText(trace: readonly string[]): string {
+  if (trace.length === 0) return "(the start)";
+  const shown = trace.length > 40 ? [...trace.slice(0, 15), "…", ...trace.slice(-15)] : trace;
+  return shown.map(labelText).join(trace.some((label) => /\s/.test(label)) ? " | " : " ");
+}
