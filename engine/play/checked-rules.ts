@@ -16,6 +16,8 @@ import { describeError, type Fault, findKnown, misbehaviour, sourceOf } from "./
 /** Whoever is playing: it knows the line to the current state, and takes the faults. */
 export interface FaultSink {
   line(): readonly string[];
+  /** The line leads to the state that is being rebuilt, so it holds the move in hand already. */
+  readonly isRebuilding?: boolean;
   /** `describe` is costly, so call it only for a fault that will be shown. */
   onFault?(fault: Pick<Fault, "kind" | "check" | "label">, describe: () => Fault): void;
   onKnown?(entry: number): void;
@@ -94,7 +96,7 @@ export class CheckedRules implements Call {
   }
 
   move(): string | undefined {
-    return this.playing === NO_LABEL ? undefined : this.labels.names[this.playing];
+    return this.playing === NO_LABEL || this.sink.isRebuilding ? undefined : this.labels.names[this.playing];
   }
 
   /** Calls a part of the rules that is off the hot path. */

@@ -24,18 +24,20 @@ export class Rebuilder {
   /** Moves replayed so far. */
   steps = 0;
   private readonly checked: CheckedRules;
+  private wanted = 0;
   private path: { id: number; state: unknown; listed?: Listing }[] = [];
 
   constructor(
     game: Game,
     private readonly tree: Tree,
   ) {
-    this.checked = new CheckedRules(game, { line: () => lineTo(tree, this.path.at(-1)?.id ?? 0) });
+    this.checked = new CheckedRules(game, { line: () => lineTo(tree, this.wanted), isRebuilding: true });
   }
 
   /** The state, or FAILED if its line can no longer be played. */
   at(id: number): unknown {
     const { path, checked, tree } = this;
+    this.wanted = id;
     if (path.length === 0) path.push({ id: 0, state: checked.start() });
     const missing: number[] = [];
     for (let wanted = id; wanted !== path[path.length - 1].id; ) {
