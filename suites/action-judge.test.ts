@@ -146,3 +146,19 @@ test("bad inputs are refused", async () => {
   for (const [words, inputs] of Object.entries(cases))
     expect(await hub.run({ inputs })).toMatchObject(cannotJudge(words));
 });
+
+test("a merge commit that still has the old base branch under it fails, and asks for a push", async () => {
+  const hub = await Hub.start();
+  const stackedOn = hub.record(COLLAPSE).origin.commit("Collapse");
+  hub.origin.write({ "notes.txt": "" });
+  hub.api.pull.head.sha = hub.origin.commit("Stack on it");
+  hub.origin.git("switch", "--detach", stackedOn);
+  hub.origin.git("merge", "--no-ff", "--message=Merge", "change");
+  hub.origin.git("update-ref", "refs/pull/1/merge", "HEAD");
+  expect(await hub.checkOut("refs/pull/1/merge").judge()).toMatchObject(cannotJudge("Push a commit"));
+});
+
+test("a merge commit with a base that has moved on since is judged", async () => {
+  const hub = (await Hub.start()).record(DRIFT).push().advanceMain({ "later.txt": "" });
+  expect(await hub.judge()).toMatchObject({ code: 0, outputs: { verdict: "drift" } });
+});

@@ -2,8 +2,10 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { makeFiles, parseStore } from "../engine/baseline/files.js";
+import { hashInstanceV1 } from "../engine/baseline/v1/hash.js";
 import { judgeAgainstBase } from "../engine/compare/approval.js";
 import { hashText } from "../engine/hash/hash.js";
+import { Game } from "../engine/play/game.js";
 import { readBaselineFiles } from "../engine/project/store.js";
 import { defaultLabel } from "../engine/util/values.js";
 import { REPOSITORY, TempProject } from "./support/project.js";
@@ -43,7 +45,8 @@ test.each([
   [/a/g, "102d8d386123b4f4", "/a/g"],
   [new Card(), "e281fa4413a56939", 'Card{"cost":1}'],
 ])("the hash rg64-1 and the default label of value %#", (value, hash, label) => {
-  expect([hashText(value), defaultLabel(value)]).toEqual([hash, label]);
+  const game = new Game({}, { olderHash: hashInstanceV1 });
+  expect([game.run(() => hashText(value)), defaultLabel(value)]).toEqual([hash, label]);
 });
 
 test("format 1 baselines and pinned lines still pass, and still catch a change", async () => {

@@ -170,7 +170,7 @@ export class Audit {
   }
 
   private checkLine(id: number, isSame: boolean): Fault | undefined {
-    const fault = this.inspector.checkLine(lineTo(this.reached.tree, id));
+    const fault = this.inspector.checkLine({ labels: lineTo(this.reached.tree, id) });
     return fault ?? (isSame ? undefined : nondeterminism("this line, played again, ends elsewhere"));
   }
 
@@ -245,6 +245,6 @@ export class Audit {
     if (!needsVetting(this.game.known, label)) return undefined;
     this.current = id;
     const state = this.states.at(id);
-    return state === FAILED ? undefined : this.inspectMove(id, state, label, this.inspector.checked.list(state)).fault;
+    return state === FAILED ? undefined : this.inspectMove(id, state, label, this.inspector.checked.list(state));
   };
 }

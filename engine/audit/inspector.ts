@@ -2,6 +2,7 @@ import { type Hash, hex, latestHash } from "../hash/digest.js";
 import { ParentView } from "../hash/incremental.js";
 import { CheckedRules, type FaultSink, type Listing } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
+import type { Line } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { type Fault, misbehaviour, sourceOf } from "../play/violation.js";
 import { draftingOf } from "../rules/drafting.js";
@@ -27,7 +28,7 @@ const VALUES_PER_VIEW = 20;
 export class Inspector {
   readonly checked: CheckedRules;
   readonly work: Work = { lists: 0, moves: 0, views: 0 };
-  /** Whether the rules were seen to ask for randomness or the time, with nothing to luck it. */
+  /** Whether the rules were seen to ask for randomness or the time, with nothing to fix it. */
   hasSeenLuck = false;
 
   constructor(
@@ -73,8 +74,9 @@ export class Inspector {
   }
 
   /** Checks a whole line, since luck may go into a hidden part of the state and show only later. */
-  checkLine(line: readonly string[]): Fault | undefined {
-    const what = line.length === 0 ? "`initial` gives different states" : "this line, played again, ends elsewhere";
+  checkLine(line: Line): Fault | undefined {
+    const what =
+      line.labels.length === 0 ? "`initial` gives different states" : "this line, played again, ends elsewhere";
     return this.checkRepeatable(what, () => {
       const state = this.checked.rebuild(line);
       return state === FAILED ? "" : `${this.name(state)} ${this.read(state).text}`;

@@ -43,7 +43,7 @@ export class MergeCheck {
     const { known } = inspector.game;
     this.checked = inspector.counted({
       onFault: ({ check, label }) => this.faults.push(label ? `${check} (on ${label})` : check),
-      vet: (label) => this.unsafe.get(label),
+      vet: (label) => ({ fault: this.unsafe.get(label), next: FAILED }),
     });
     this.hasUnsafeMoves = known.some(({ check }) => check === "mutation" || check === "nondeterminism");
   }
@@ -56,7 +56,10 @@ export class MergeCheck {
     const [lineA, lineB] = [a.line(), b.line()];
     for (;;) {
       const fault =
-        this.walk([this.inspector.checked.rebuild(lineA), this.inspector.checked.rebuild(lineB)], true) ?? glimpse;
+        this.walk(
+          [this.inspector.checked.rebuild({ labels: lineA }), this.inspector.checked.rebuild({ labels: lineB })],
+          true,
+        ) ?? glimpse;
       if (fault?.check === "coarse-key") return this.hiddenLuck(lineA) ?? { ...fault, otherTrace: lineB };
       if (fault?.label === undefined || findKnown(this.inspector.game.known, fault.check, fault.label) < 0) {
         return fault;
@@ -66,11 +69,11 @@ export class MergeCheck {
   }
 
   /** Two states also part if one line gives several, as after a shuffle that the view hides. */
-  private hiddenLuck(line: readonly string[]): Fault | undefined {
+  private hiddenLuck(labels: string[]): Fault | undefined {
     const { inspector } = this;
     if (!inspector.hasSeenLuck) return undefined;
-    const model = inspector.checked.rebuild(line);
-    const divergence = (): string => this.walk([model, inspector.checked.rebuild(line)], true)?.message ?? "";
+    const model = inspector.checked.rebuild({ labels });
+    const divergence = (): string => this.walk([model, inspector.checked.rebuild({ labels })], true)?.message ?? "";
     return inspector.checkRepeatable("this line, played again, has a different future", divergence, "");
   }
 

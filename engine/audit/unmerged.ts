@@ -5,9 +5,9 @@ import { randomAt } from "../rules/generator.js";
 import { Seeded } from "../rules/seeded.js";
 import type { StateGraph } from "../search/graph.js";
 import { lineTo } from "../search/tree.js";
-import { compareText, isObject, isPlain } from "../util/data.js";
+import { className, compareText, isObject, isPlain } from "../util/data.js";
 import { listed } from "../util/text.js";
-import { canonicalText } from "../util/values.js";
+import { canonicalText, contentOf, numbersOf } from "../util/values.js";
 
 const LOG = /(?:(?<!cata|dia|ana|back)logs?|history|events|journal|undo|redo)$/i;
 const ID = /(?:^|_)(?:u?u?id|guid|nonce|timestamp)$|[a-z](?:Id|ID|Uuid|At)$/;
@@ -50,7 +50,14 @@ export function unmergedWarning(game: Game, graph: StateGraph): string | undefin
     runs.every((run) => new Set(run.map(({ suspects }) => suspects.get(name))).size === run.length),
   );
   const names = listed([...new Set([...culprits, ...counters])].sort(compareText).map((name) => `"${name}"`));
+  if (culprits.some((name) => name.endsWith(")")))
+    return `States that differ only in the insides of ${names} do not merge. Give a \`view\` that lists its items.`;
   return `States that differ only in ${names} do not merge. If that is a log or an id, leave it out of \`view\`: the search will see further.`;
+}
+
+function isCollection(value: Record<string, unknown>): value is typeof value & Iterable<unknown> {
+  const isBuiltIn = [Map, Set].some((kind) => value instanceof kind) || numbersOf(value) !== undefined;
+  return !isBuiltIn && Symbol.iterator in value && Number.isFinite(value.size ?? value.length);
 }
 
 function swapsOf(line: readonly string[]): string[][] {
@@ -112,6 +119,13 @@ class Splitter {
     const strip = (value: unknown, path: string): unknown => {
       if (!isObject(value) || --valuesLeft < 0) return value;
       if (Array.isArray(value)) return value.map((item) => strip(item, `${path}[]`));
+      const content = contentOf(value);
+      if (content) return strip(content, path);
+      // A library's collection is compared by its fields, which may depend on how it was filled.
+      if (isCollection(value)) {
+        suspects.set(`${path} (a ${className(value)})`, canonicalText(value));
+        return [...value].map((item) => strip(item, `${path}[]`));
+      }
       if (Object.prototype.toString.call(value) !== "[object Object]") return value;
       const kept = Object.entries(value).flatMap(([name, part]) => {
         const field = path === "" ? name : `${path}.${name}`;

@@ -5,7 +5,7 @@ import type { Policy } from "../measure/policy.js";
 import { exactly } from "../util/schema.js";
 import type { Pins } from "./pins.js";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** The order of a file's keys. Any other follows them. */
 const KEY_ORDER =

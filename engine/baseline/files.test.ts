@@ -74,7 +74,7 @@ test.each([
 });
 
 test("a newer format asks for an upgrade", () => {
-  expect(() => read('{ "formatVersion": 2 }')).toThrow(/game\.json is in format 2.*Upgrade rulegate/);
+  expect(() => read('{ "formatVersion": 3 }')).toThrow(/game\.json is in format 3.*Upgrade rulegate/);
 });
 
 test("another tool's file is no baseline, but an obsolete one of ours is", () => {

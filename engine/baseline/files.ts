@@ -7,24 +7,17 @@ import { validate } from "../util/schema.js";
 import { type Baseline, baselineSchema, FORMAT_VERSION } from "./baseline.js";
 import { makeJson, parseJson } from "./json.js";
 import { BASELINES_FOLDER, baselinePath, pinsPath, scenarioOf } from "./names.js";
-import { type Pins, pinsSchema } from "./pins.js";
+import { type Pins, parsePin, pinsSchema, storePin } from "./pins.js";
+import type { Store } from "./stored.js";
+import { FORMAT_1, isPinOfFormat1 } from "./v1/upgrade.js";
 
 /** File contents, by their path under the baselines folder. */
 export type Files = ReadonlyMap<string, Uint8Array>;
 
-/** What is stored for one scenario. */
-export interface Stored {
-  baseline?: Baseline;
-  pins: Pins;
-  /** Why the baseline could not be read, naming the file and the fix. `update` makes it anew. */
-  damage?: string;
-}
-
-export type Store = Map<string, Stored>;
-
 /** A file that a newer rulegate wrote. Nothing may replace it. */
 class TooNew extends RulegateError {}
 
+const FORMAT = { formatVersion: FORMAT_VERSION, hash: HASH_NAME };
 const MEBIBYTES = LIMITS.baselineBytes / 2 ** 20;
 
 function parseFile<Schema extends z.ZodType>(schema: Schema, path: string, bytes: Uint8Array): z.input<Schema> {
@@ -37,8 +30,9 @@ function parseFile<Schema extends z.ZodType>(schema: Schema, path: string, bytes
         "Upgrade rulegate: npm install --save-dev rulegate@latest",
     );
   }
-  if (version !== FORMAT_VERSION) throw new RulegateError("it has no valid formatVersion.");
-  if ((value as { hash?: unknown }).hash !== HASH_NAME) throw new RulegateError(`its hash is not "${HASH_NAME}".`);
+  const format = [FORMAT_1, FORMAT].find(({ formatVersion }) => formatVersion === version);
+  if (!format) throw new RulegateError("it has no valid formatVersion.");
+  if ((value as { hash?: unknown }).hash !== format.hash) throw new RulegateError(`its hash is not "${format.hash}".`);
   validate(schema, value, "");
   return value;
 }
@@ -51,10 +45,7 @@ function damageOf(error: unknown, path: string): string {
 
 function parsePins(path: string, bytes: Uint8Array): Pins {
   try {
-    return mapRecord(parseFile(pinsSchema, path, bytes).lines, ({ start, steps }) => ({
-      labels: steps.map(([label]) => label),
-      fingerprints: [start, ...steps.map(([, fingerprint]) => fingerprint)],
-    }));
+    return mapRecord(parseFile(pinsSchema, path, bytes).lines, parsePin);
   } catch (error) {
     throw new RulegateError(
       `${damageOf(error, path)} Pinned lines cannot be made anew: mend the file, or restore it from git.`,
@@ -103,13 +94,9 @@ function makeFile(schema: z.ZodType, content: object, what: string): string {
 
 /** Undefined when there are none, and the file should go. */
 export function makePinsFile(pins: Pins): string | undefined {
-  const lines = mapRecord(pins, ({ labels, fingerprints }) => ({
-    start: fingerprints[0],
-    steps: labels.map((label, step) => [label, fingerprints[step + 1]]),
-  }));
-  return Object.keys(lines).length > 0
-    ? makeFile(pinsSchema, { formatVersion: FORMAT_VERSION, hash: HASH_NAME, lines }, "The pinned lines")
-    : undefined;
+  const lines = mapRecord(pins, storePin);
+  const format = Object.values(pins).every(isPinOfFormat1) ? FORMAT_1 : FORMAT;
+  return Object.keys(lines).length > 0 ? makeFile(pinsSchema, { ...format, lines }, "The pinned lines") : undefined;
 }
 
 /** A scenario's files by their path under the baselines folder. One that should not exist is undefined. */

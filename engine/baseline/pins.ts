@@ -1,18 +1,70 @@
 import * as z from "zod";
-import { countSchema, printSchema } from "../measure/parts.js";
+import { seedSchema } from "../measure/options.js";
+import { countSchema, namesSchema, printSchema } from "../measure/parts.js";
+import { following } from "../play/choosers.js";
+import { addCovered, type Covered } from "../play/covers.js";
+import { type Line, lineFrom } from "../play/line.js";
+import { endPrint, walkPrinting } from "../play/prints.js";
+import type { Walker } from "../play/walker.js";
+import { compareText, sortedRecord } from "../util/data.js";
 import { exactly, named } from "../util/schema.js";
 
 /** A line of play that is replayed on every check. */
-export interface PinnedLine {
-  labels: string[];
+export interface PinnedLine extends Line {
   /** Of the start, and of the state after each step. */
   fingerprints: string[];
+  /** Of what each of those states offers. A line of format 1 has none, and the older hash. */
+  choices?: string[];
+  /** Its items of `covers`, by list. */
+  uses?: Record<string, string[]>;
 }
 
 export type Pins = Record<string, PinnedLine>;
 
-export const pinsSchema = exactly({
-  formatVersion: countSchema,
-  hash: z.string(),
-  lines: named(exactly({ start: printSchema, steps: z.array(z.tuple([z.string(), printSchema])) })),
-});
+export function pinOf(walker: Walker, line: Line): PinnedLine {
+  const { triesCheaply } = walker.game;
+  const [fingerprints, choices]: string[][] = [[], []];
+  const used: Covered = new Map();
+  for (const printed of walkPrinting(walker, following(line.labels), line, () => triesCheaply)) {
+    fingerprints.push(printed.state);
+    if (printed.step) choices.push(printed.choices);
+    for (const [list, items] of printed.step?.used ?? []) addCovered(used, list, items);
+  }
+  choices.push(endPrint(walker, triesCheaply));
+  const uses = sortedRecord([...used].map(([list, items]) => [list, [...items].sort(compareText)]));
+  return { ...walker.line, fingerprints, choices, ...(used.size > 0 && { uses }) };
+}
+
+const lineSchema = exactly({
+  seed: seedSchema.optional(),
+  /** The line's `start`. The key of that name is older, and holds a fingerprint. */
+  from: z.json().optional(),
+  start: printSchema,
+  /** The label, the state after it, and the choices before it. */
+  steps: z.array(z.tuple([z.string(), printSchema, printSchema.optional()])),
+  end: printSchema.optional(),
+  uses: named(namesSchema).optional(),
+}).refine(
+  ({ steps, end }) => steps.every(([, , choices]) => (choices === undefined) === (end === undefined)),
+  "expected `end` with three entries in every step, or neither",
+);
+type StoredPin = z.input<typeof lineSchema>;
+
+export const pinsSchema = exactly({ formatVersion: countSchema, hash: z.string(), lines: named(lineSchema) });
+
+export function parsePin({ seed, from, start, steps, end, uses }: StoredPin): PinnedLine {
+  return {
+    ...lineFrom(
+      { seed, start: from },
+      steps.map(([label]) => label),
+    ),
+    fingerprints: [start, ...steps.map(([, state]) => state)],
+    ...(end !== undefined && { choices: [...steps.map(([, , choices]) => choices as string), end] }),
+    ...(uses && { uses }),
+  };
+}
+
+export function storePin({ seed, start, labels, fingerprints, choices, uses }: PinnedLine): object {
+  const steps = labels.map((label, step) => [label, fingerprints[step + 1], ...(choices ? [choices[step]] : [])]);
+  return { seed, from: start, start: fingerprints[0], steps, end: choices?.at(-1), uses };
+}

@@ -41,7 +41,7 @@ export function addSearch(program: Command): void {
         const result = await maximize(project, scenario, options);
         const passed = result.violations.length === 0;
         const line = passed && flags.pin ? result.best?.trace : undefined;
-        return { result, passed, pinned: line && (await pin(project, scenario, line, flags.name)) };
+        return { result, passed, pinned: line && (await pin(project, scenario, { labels: line }, flags.name)) };
       });
       finish(flags, {
         passed,

@@ -26,12 +26,12 @@ export function addReplay(program: Command): void {
       if (flags.name !== undefined && !flags.pin) throw new RulegateError("--name goes with --pin.");
       const labels = flags.trace === undefined ? words : parseTrace(flags.trace);
       const { played, passed, pinned } = await inProject(flags, async (project) => {
-        const played = await replayScenario(project, scenario, labels);
+        const played = await replayScenario(project, scenario, { labels });
         const passed = played.refused === undefined && played.violations.length === 0;
         return {
           played,
           passed,
-          pinned: passed && flags.pin ? await pin(project, scenario, labels, flags.name) : undefined,
+          pinned: passed && flags.pin ? await pin(project, scenario, { labels }, flags.name) : undefined,
         };
       });
       finish(flags, {

@@ -1,5 +1,7 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { parseStore, type Store } from "../baseline/files.js";
+import { parseStore } from "../baseline/files.js";
+import type { Store } from "../baseline/stored.js";
+import { correctionsOf } from "../baseline/v1/upgrade.js";
 import { coverageGaps, gapViolations } from "../compare/gaps.js";
 import { judge } from "../compare/judge.js";
 import type { Judgements } from "../compare/judgement.js";
@@ -8,9 +10,9 @@ import { isStopped } from "../measure/depths.js";
 import { knownName } from "../measure/figures/known.js";
 import { select } from "../project/selection.js";
 import { readBaselineFiles } from "../project/store.js";
-import { sortedRecord } from "../util/data.js";
+import { sortedRecord, without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
-import { type Measured, type MeasureOptions, measureScenarios } from "./explore.js";
+import { type Measured, type MeasureOptions, measureScenario, measureScenarios } from "./explore.js";
 import type { Project } from "./project.js";
 
 export interface AssessOptions extends MeasureOptions {
@@ -30,21 +32,16 @@ export function readStore({ root, names }: Project): Store {
 }
 
 /** Measures the selected scenarios and judges them against the baselines on disk. */
-export async function assess(
-  project: Project,
-  options: AssessOptions,
-  alsoKnown: Iterable<string> = [],
-): Promise<Assessment> {
+export async function assess(project: Project, options: AssessOptions, base: Store = new Map()): Promise<Assessment> {
   const store = readStore(project);
-  const isSelected = select(options, project.names, [...store.keys(), ...alsoKnown]);
+  const isSelected = select(options, project.names, [...store.keys(), ...base.keys()]);
   const damages = [...store].flatMap(([name, { damage }]) => (damage && isSelected(name) ? [damage] : []));
   if (damages.length > 0 && !options.regenerates) throw new RulegateError(damages.join("\n"));
 
   const { thorough } = options;
-  const measured = await measureScenarios(project, project.names.filter(isSelected), (name) => ({
-    thorough,
-    pins: store.get(name)?.pins,
-  }));
+  const measured = await measureScenarios(project.names.filter(isSelected), (name) =>
+    measureScenario(project, name, { thorough, pins: store.get(name)?.pins }, [store.get(name), base.get(name)]),
+  );
   // Scenarios that were not run still count towards coverage, by their baselines.
   const baselines = project.names.flatMap((name): Baseline[] => {
     const fresh = measured.get(name)?.baseline;
@@ -57,21 +54,37 @@ export async function assess(
     [...names].map((name) => {
       const fresh = measured.get(name);
       const violations = fresh ? [...fresh.measurement.violations, ...gapViolations(fresh.baseline, gaps)] : [];
-      const judgement = judge(store.get(name), fresh?.baseline, violations);
+      const judgement = judge(store.get(name), fresh?.baseline, violations, fresh?.asFormat1);
       for (const [at, replay] of (fresh?.replays ?? []).entries()) if (replay) judgement.findings[at].replay = replay;
       return [name, judgement];
     }),
   );
+  const warnings = [...warningsOf(measured, baselines), ...upgradeWarnings(scenarios)];
   const passed = Object.values(scenarios).every(({ verdict }) => verdict === "same");
-  return { result: { passed, scenarios, gaps, warnings: warningsOf(measured) }, store, measured, isSelected };
+  return { result: { passed, scenarios, gaps, warnings }, store, measured, isSelected };
 }
 
-export function warningsOf(measured: Map<string, Measured>): Warning[] {
+/** A `known` entry is stale only if it fires in none of `baselines`, and on no stored line. */
+export function warningsOf(measured: Map<string, Measured>, baselines: readonly Baseline[] = []): Warning[] {
+  const all = [...baselines, ...[...measured.values()].map(({ baseline }) => baseline)];
+  const fired = new Set([
+    ...all.flatMap(({ known }) => known.filter(({ count }) => count > 0).map(knownName)),
+    ...[...measured.values()].flatMap(({ firedOnLines = [] }) => firedOnLines),
+  ]);
   return [...measured].flatMap(([scenario, { measurement }]) => {
-    const idle = measurement.known.filter(({ count }) => count === 0);
-    const stale = idle.map(
-      (entry) => `The known violation ${knownName(entry)} no longer fires. Remove it from \`known\`.`,
+    const stale = without(measurement.known.map(knownName), fired).map(
+      (name) => `The known violation ${name} no longer fires. Remove it from \`known\`.`,
     );
     return [...measurement.warnings, ...stale].map((message) => ({ scenario, message }));
+  });
+}
+
+export const UPGRADE_WARNING =
+  "The files are in format 1. `rulegate update` will upgrade them, and needs no approval for that.";
+
+function upgradeWarnings(judgements: Judgements): Warning[] {
+  return Object.entries(judgements).flatMap(([scenario, { isUpgrade, before, after, asFormat1 }]) => {
+    const corrections = before?.formatVersion === 1 && asFormat1 && after ? correctionsOf(asFormat1, after) : [];
+    return (isUpgrade ? [UPGRADE_WARNING, ...corrections] : []).map((message) => ({ scenario, message }));
   });
 }

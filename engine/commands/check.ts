@@ -1,4 +1,6 @@
-import { parseStore, type Store } from "../baseline/files.js";
+import { parseStore } from "../baseline/files.js";
+import type { Store } from "../baseline/stored.js";
+import { inFormatOf } from "../baseline/v1/upgrade.js";
 import { judgeAgainstBase } from "../compare/approval.js";
 import type { GateResult } from "../compare/result.js";
 import { unseenChanges } from "../compare/unseen.js";
@@ -32,13 +34,18 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     : undefined;
   const edits = commit ? changesSince(project.root, commit) : [];
   const [assessment, seen] = await watching(project, options.coverage ? "lines" : watchFor(edits), (watched) =>
-    assess(watched, options, baseStore?.keys()),
+    assess(watched, options, baseStore),
   );
   const result = { ...assessment.result, ...(options.coverage && { coverage: seen.coverage }) };
   await explainChanges(project, result.scenarios, commit);
   if (!baseStore || !commit || ref === undefined) return result;
 
-  const changes = judgeAgainstBase(baseStore, freshStore(assessment, baseStore), assessment.isSelected);
+  const changes = judgeAgainstBase(
+    baseStore,
+    freshStore(assessment, baseStore),
+    assessment.isSelected,
+    result.scenarios,
+  );
   await explainAgainstBase(project, changes.scenarios, commit, result.scenarios);
   const isAccepted = changes.needsApproval.every((verdict) => accept.includes(verdict));
   const played = [...assessment.measured.values()].filter(({ baseline }) => !isStopped(baseline)).length;
@@ -57,11 +64,11 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
 }
 
 /** The baselines that today's rules would get. A stopped run has failed already, and says nothing about a change. */
-function freshStore({ measured }: Assessment, base: Store): Store {
+function freshStore({ measured, store }: Assessment, base: Store): Store {
   return new Map(
-    [...measured].map(([name, { baseline, pins }]) => [
-      name,
-      isStopped(baseline) ? (base.get(name) ?? { pins }) : { baseline, pins },
-    ]),
+    [...measured].map(([name, { baseline, pins, asFormat1 }]) => {
+      const fresh = inFormatOf(store.get(name), baseline, asFormat1);
+      return [name, isStopped(baseline) ? (base.get(name) ?? { pins }) : { baseline: fresh, pins: fresh.pins }];
+    }),
   );
 }

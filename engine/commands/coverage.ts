@@ -1,17 +1,15 @@
-import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import writeFileAtomic from "write-file-atomic";
 import type { FileCoverage } from "../compare/result.js";
 import type { ChangedFile } from "../compare/unseen.js";
 import { isProjectFile } from "../coverage/project-files.js";
 import { JoinedUsage, SOURCE_FILE, type Watch } from "../coverage/usage.js";
 import type { FileChange } from "../project/changes.js";
-import { makeIgnoredFolder } from "../project/output-folder.js";
+import { makeIgnoredFolder, writeWhole } from "../project/write.js";
 import { makeLcov } from "../report/tables/lcov.js";
 import { Runner } from "../runner/parent/runner.js";
 import { compareText } from "../util/data.js";
-import { messageOf, RulegateError } from "../util/errors.js";
 import type { Project } from "./project.js";
 
 /** What the rules were seen to load and run. Paths are relative to the config's folder. */
@@ -79,12 +77,6 @@ export async function loadedChanges(
 /** Writes lcov.info into `out`, or else into coverage/ beside the config. */
 export function writeLcov(root: string, out: string | undefined, coverage: readonly FileCoverage[]): void {
   const folder = out ?? join(root, "coverage");
-  const path = join(folder, "lcov.info");
-  try {
-    if (out === undefined) makeIgnoredFolder(folder);
-    else mkdirSync(folder, { recursive: true });
-    writeFileAtomic.sync(path, makeLcov(coverage));
-  } catch (error) {
-    throw new RulegateError(`${path} cannot be written: ${messageOf(error)}`);
-  }
+  if (out === undefined && !existsSync(folder)) makeIgnoredFolder(folder);
+  writeWhole([[join(folder, "lcov.info"), makeLcov(coverage)]]);
 }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { parseStore, type Store } from "../baseline/files.js";
+import { parseStore } from "../baseline/files.js";
+import type { Store } from "../baseline/stored.js";
 import type { Diffs } from "../compare/difference.js";
 import { baselineFilesAt, git, resolveCommit, topOf } from "../project/git.js";
 import { configIn } from "../project/locate.js";

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ClimbResult } from "../fuzz/climb/result.js";
 import type { ScenarioInfo } from "../project/config.js";
-import { makeIgnoredFolder } from "../project/output-folder.js";
+import { makeIgnoredFolder } from "../project/write.js";
 import { runJournaled } from "../runner/parent/crash.js";
 import { RulegateError, suggest } from "../util/errors.js";
 import { watching } from "./coverage.js";
@@ -42,7 +42,7 @@ export async function maximize(project: Project, name: string, options: Maximize
   const job = { metric, seed, limit, depth, book, hangSeconds };
   // The book is trusted by the files that the rules load.
   const [done] = await watching(project, "files", ({ runner }) =>
-    runJournaled(runner, "climb", name, job, 2 * hangSeconds),
+    runJournaled(runner, "climb", name, job, { seconds: 2 * hangSeconds }),
   );
   if ("result" in done) return { ...asked, ...done.result };
   const fix = "Look for a call that runs away, blocks, or ends the process.";

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { findConfig } from "../project/locate.js";
+import { clearAbandoned } from "../project/scratch.js";
 import { Runner, type RunnerOptions } from "../runner/parent/runner.js";
 
 export interface ProjectOptions extends Partial<RunnerOptions> {
@@ -27,7 +28,9 @@ export async function withProject<Result>(
   const configPath = findConfig(options.cwd, options.config);
   const runner = new Runner(configPath, { jobs, onProgress, onPrinted });
   try {
-    await runner.open();
+    const opening = runner.open();
+    clearAbandoned();
+    await opening;
     return await use({ root: dirname(configPath), runner, names: runner.scenarios.map(({ name }) => name) });
   } finally {
     await runner.close();

@@ -1,11 +1,10 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { BASELINES_FOLDER } from "../baseline/names.js";
 import type { GateResult } from "../compare/result.js";
 import { VERDICTS } from "../measure/finding.js";
-import { makeIgnoredFolder } from "../project/output-folder.js";
+import { makeIgnoredFolder, writeWhole } from "../project/write.js";
 import { reportFiles } from "../report/html/files.js";
 import type { Invocation } from "../report/model/shell.js";
 import { messageOf, RulegateError } from "../util/errors.js";
@@ -118,7 +117,7 @@ function writeReport(folder: string, files: ReadonlyMap<string, string>): string
   const paths = [...files.keys()];
   const stale = claim(folder, paths).filter((path) => !files.has(path));
   const list = (listed: string[]): void =>
-    writeFileAtomic.sync(join(folder, MANIFEST), `${JSON.stringify({ files: listed }, undefined, 1)}\n`);
+    writeWhole([[join(folder, MANIFEST), `${JSON.stringify({ files: listed }, undefined, 1)}\n`]]);
   mkdirSync(folder, { recursive: true });
   // If this is cut short, the next report still knows every file.
   list([...paths, ...stale]);

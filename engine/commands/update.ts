@@ -1,10 +1,13 @@
-import { makeFiles } from "../baseline/files.js";
-import { type Judgements, verdictsIn } from "../compare/judgement.js";
+import type { Baseline } from "../baseline/baseline.js";
+import { makeFiles, parseStore } from "../baseline/files.js";
+import { scenarioOf } from "../baseline/names.js";
+import type { Stored } from "../baseline/stored.js";
+import { type Judgement, type Judgements, toRecord, verdictsIn } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
 import type { Finding } from "../measure/finding.js";
 import type { Approvable } from "../measure/policy.js";
-import { writeBaselineFiles } from "../project/store.js";
-import { type AssessOptions, assess } from "./assess.js";
+import { readBaselineFiles, withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
+import { type AssessOptions, assess, UPGRADE_WARNING } from "./assess.js";
 import { explainChanges } from "./explain.js";
 import type { Project } from "./project.js";
 
@@ -27,11 +30,22 @@ export function refusalsOf(judgements: Judgements, accept: readonly Approvable[]
 
 /** Writes the baselines that changed, and removes those without a scenario. */
 export function record(root: string, judgements: Judgements): void {
-  const changed = Object.entries(judgements).filter(([, { verdict }]) => verdict !== "same");
-  writeBaselineFiles(
-    root,
-    changed.flatMap(([name, { after }]) => [...makeFiles(name, after)]),
-  );
+  const changed = toRecord(judgements);
+  withBaselinesLocked(root, () => {
+    const files = [...readBaselineFiles(root)].filter(([path]) =>
+      Object.hasOwn(changed, scenarioOf(path)?.scenario ?? ""),
+    );
+    const latest = parseStore(new Map(files));
+    const filesOf = ([name, { after }]: [string, Judgement]): [string, string | undefined][] => [
+      ...makeFiles(name, after && withLatestLines(after, latest.get(name))),
+    ];
+    writeBaselineFiles(root, Object.entries(changed).flatMap(filesOf));
+  });
+}
+
+/** Keeps what was saved while the rules were being measured. */
+function withLatestLines(baseline: Baseline, latest: Stored | undefined): Baseline {
+  return { ...baseline, pins: { ...latest?.pins, ...baseline.pins } };
 }
 
 /** Records every change, or none. */
@@ -40,5 +54,6 @@ export async function update(project: Project, options: UpdateOptions): Promise<
   const refused = refusalsOf(result.scenarios, options.accept);
   if (refused.length === 0) record(project.root, result.scenarios);
   else await explainChanges(project, result.scenarios);
-  return { ...result, passed: refused.length === 0, refused };
+  const warnings = result.warnings.filter(({ message }) => refused.length > 0 || message !== UPGRADE_WARNING);
+  return { ...result, warnings, passed: refused.length === 0, refused };
 }

@@ -58,11 +58,12 @@ export function unfaithful(name: string, why: string): RulegateError {
 
 /** Finds where two versions of a scenario part. The old one must reproduce `expected`, if that is given. */
 export async function differenceOf(old: Project, now: Project, name: string, expected?: Baseline): Promise<Difference> {
+  const stored = expected && { baseline: expected, pins: expected.pins };
   const [before, after] = await Promise.all([
-    measureScenario(old, name, { keepsGraph: true, pins: expected?.pins }),
+    measureScenario(old, name, { keepsGraph: true, pins: expected?.pins }, [stored]),
     measureScenario(now, name, { keepsGraph: true }),
   ]);
-  const change = expected && judge({ baseline: expected, pins: expected.pins }, before.baseline).findings[0];
+  const change = stored && judge(stored, before.baseline, [], before.asFormat1).findings[0];
   if (change) {
     const why = `with today's node_modules they do not reproduce the old baseline (${change.message}).\nA dependency may have changed them, or that baseline was out of date`;
     throw unfaithful(name, why);
@@ -70,7 +71,7 @@ export async function differenceOf(old: Project, now: Project, name: string, exp
   const difference = findDifference(graphOf(before, name, "old"), graphOf(after, name, "new"));
   for (const divergence of new Set([difference.state, difference.play])) {
     if (!divergence) continue;
-    const job = { labels: divergence.trace, lastSteps: SHOWN_STEPS };
+    const job = { line: { labels: divergence.trace }, lastSteps: SHOWN_STEPS, ignoresKnown: true };
     // Listing the moves after the trace may run into what the search was cut short of.
     const replayIn = ({ runner }: Project): Promise<Replay | undefined> =>
       runner.run("replay", name, job).catch(() => undefined);

@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
-import type { Store } from "../baseline/files.js";
-import { finding } from "../measure/finding.js";
+import type { Baseline } from "../baseline/baseline.js";
+import type { Store, Stored } from "../baseline/stored.js";
+import { holdsFormat1, inFormatOf } from "../baseline/v1/upgrade.js";
+import { type Finding, finding, type Topic } from "../measure/finding.js";
 import { type Approvable, type Policy, policyOf } from "../measure/policy.js";
-import { sortedRecord } from "../util/data.js";
-import { canonicalText } from "../util/values.js";
+import { own, sortedRecord } from "../util/data.js";
+import { canonicalText, isSame } from "../util/values.js";
 import { judge } from "./judge.js";
-import { type Judgements, judgementOf, verdictsIn } from "./judgement.js";
+import { type Judgement, type Judgements, judgementOf, verdictsIn } from "./judgement.js";
 
 /** How a branch's baselines differ from those of its base. */
 export interface BaseChanges {
@@ -25,6 +27,8 @@ export function judgeAgainstBase(
   base: Store,
   head: Store,
   isSelected: (name: string) => boolean = () => true,
+  /** Today's rules against `head`, which tell how it would read in another format. */
+  today: Judgements = {},
 ): BaseChanges {
   const policies = (store: Store): Policy[] => [...store.values()].flatMap(({ baseline }) => baseline?.policy ?? []);
   const needed = new Set<string>();
@@ -37,7 +41,9 @@ export function judgeAgainstBase(
       "damaged",
       "the base's baseline is damaged, so the change cannot be judged",
     );
-    const judgement = stored?.damage ? judgementOf([unreadable], { after }) : judge(stored, after);
+    const judgement = stored?.damage
+      ? judgementOf([unreadable], { after })
+      : judgeAcrossFormats(stored, head.get(name), own(today, name));
     // A scenario that the base lacks is held to every policy that the base has.
     const inForce = stored?.baseline ? [stored.baseline.policy] : [...policies(base), after?.policy ?? policyOf()];
     const guarded: readonly string[] = stored?.damage
@@ -49,11 +55,28 @@ export function judgeAgainstBase(
   const scenarios = sortedRecord(changed);
   const content = Object.keys(scenarios)
     .sort()
-    .map((name) => [name, base.get(name), scenarios[name].after]);
+    .map((name) => [name, base.get(name), head.get(name)?.baseline]);
   return {
     scenarios,
     needsApproval: verdictsIn(Object.values(scenarios)).filter((verdict): verdict is Approvable => needed.has(verdict)),
     approvalCode:
       changed.length > 0 ? createHash("sha256").update(canonicalText(content)).digest("hex").slice(0, 32) : undefined,
   };
+}
+
+/** Neither format can show these changes where the other does not, so they need nobody's word. */
+const IN_ANY_FORMAT: readonly Topic[] = ["settings", "states", "outcomes"];
+
+function judgeAcrossFormats(
+  base: Stored | undefined,
+  head: Stored | undefined,
+  today: Judgement | undefined,
+): Judgement {
+  const direct = judge(base, head?.baseline);
+  if (!today?.asFormat1 || !head?.baseline || !(holdsFormat1(base) || holdsFormat1(head))) return direct;
+  if (!isSame(inFormatOf(head, today.after as Baseline, today.asFormat1), head.baseline)) return direct;
+  const { findings, before, after } = judge(base, today.after, [], today.asFormat1);
+  const isMissed = ({ verdict, topic }: Finding): boolean =>
+    verdict !== "drift" && IN_ANY_FORMAT.includes(topic) && !findings.some((other) => other.verdict === verdict);
+  return judgementOf([...findings, ...direct.findings.filter(isMissed)], { before, after });
 }

@@ -13,12 +13,23 @@ export interface PlayGraph extends DetailArrays {
   isBranchCut: boolean;
   /** The limit that did so. Without it, a cut list of moves is compared as if it were whole. */
   maxBranch?: number;
+  /** The results of the moves that `known` excuses, by state and label. */
+  excused: Map<number, Map<string, string>>;
+  isCutByKnown: boolean;
 }
 
 /** Copies, since shared memory cannot be sent to another process. */
-export function playGraphOf({ details, tree, firstCutDepth }: StateGraph, maxBranch?: number): PlayGraph {
+export function playGraphOf(
+  { details, tree, firstCutDepth, total }: StateGraph,
+  maxBranch?: number,
+  isCutByKnown = false,
+): PlayGraph {
   const arrays = Object.entries(details).map(([name, array]) => [name, array.slice()]);
-  return { ...Object.fromEntries(arrays), names: tree.names, isBranchCut: firstCutDepth !== undefined, maxBranch };
+  const excused: PlayGraph["excused"] = new Map();
+  for (const { state, label, result } of total.moves.excusedMoves)
+    excused.set(state, (excused.get(state) ?? new Map()).set(label, result));
+  const isBranchCut = firstCutDepth !== undefined;
+  return { ...Object.fromEntries(arrays), names: tree.names, isBranchCut, maxBranch, excused, isCutByKnown };
 }
 
 /** A move that both sides allow, on other terms. */
@@ -52,6 +63,7 @@ export interface Difference {
   /** Every line of up to so many steps was compared. Null: no limit on depth was met. */
   depth: number | null;
   isBranchCut: boolean;
+  isCutByKnown?: boolean;
 }
 
 const MOST_PAIRS = 50_000_000;
@@ -71,6 +83,7 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
     pairs: 0,
     depth: null,
     isBranchCut: before.isBranchCut || after.isBranchCut,
+    ...((before.isCutByKnown || after.isCutByKnown) && { isCutByKnown: true }),
   };
   const width = Math.min(cutOf(before), cutOf(after));
   let depth = 0;
@@ -110,6 +123,12 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
       isSamePlayer &&
       before.views[old * 2] === after.views[now * 2] &&
       before.views[old * 2 + 1] === after.views[now * 2 + 1];
+    const excused =
+      playsAlike && looksAlike && !result.state
+        ? otherResult(before.excused.get(old), after.excused.get(now))
+        : undefined;
+    if (excused !== undefined)
+      result.state = { trace: [...lineTo(tree, pair), excused], onlyBefore: [], onlyAfter: [], terms: [] };
     if (playsAlike && (looksAlike || result.state)) continue;
     const moves = isExpanded ? movesThatDiffer(before, old, after, now) : { onlyBefore: [], onlyAfter: [], terms: [] };
     const divergence: Divergence = { trace: lineTo(tree, pair), ...moves };
@@ -124,6 +143,11 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
     if (!playsAlike) result.play = divergence;
   }
   return result;
+}
+
+/** The first excused move whose result differs. */
+function otherResult(before?: Map<string, string>, after?: Map<string, string>): string | undefined {
+  return [...(before ?? [])].find(([label, result]) => result !== (after?.get(label) ?? result))?.[0];
 }
 
 /** The most moves of a state that are known to be its first. */

@@ -3,6 +3,11 @@ import type { Violation } from "../play/violation.js";
 import { namesIn, own, sortedRecord, without } from "../util/data.js";
 import { quoted } from "../util/text.js";
 
+/** The items of a list that a scenario's search, samples or stored lines use. */
+export function usedIn({ covers, pins }: Baseline, list: string): string[] {
+  return [...(own(covers, list)?.used ?? []), ...Object.values(pins).flatMap(({ uses }) => own(uses, list) ?? [])];
+}
+
 /** The items of each `covers` list that none of these scenarios uses. Lists without a gap are left out. */
 export function coverageGaps(baselines: readonly Baseline[]): Record<string, string[]> {
   const gaps = namesIn(...baselines.map(({ covers }) => covers)).map((list) => {
@@ -12,7 +17,7 @@ export function coverageGaps(baselines: readonly Baseline[]): Record<string, str
       list,
       without(
         unused,
-        covers.flatMap((cover) => cover.used),
+        baselines.flatMap((baseline) => usedIn(baseline, list)),
       ).sort(),
     ] as const;
   });

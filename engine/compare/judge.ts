@@ -1,5 +1,6 @@
 import type { Baseline } from "../baseline/baseline.js";
-import type { Stored } from "../baseline/files.js";
+import type { Stored } from "../baseline/stored.js";
+import { holdsFormat1, inFormatOf } from "../baseline/v1/upgrade.js";
 import { isStopped, sidesOf } from "../measure/depths.js";
 import { type Finding, finding } from "../measure/finding.js";
 import { MEASURES } from "../measure/measurement.js";
@@ -15,17 +16,23 @@ export function judge(
   stored: Stored | undefined,
   after: Baseline | undefined,
   violations: readonly Violation[] = [],
+  asFormat1?: Baseline,
 ): Judgement {
-  const before = stored?.baseline;
-  return judgementOf([...violations.map(violationFinding), ...changes(stored, after, violations.length > 0)], {
-    before,
-    after,
-  });
+  const found = changes(stored, after && inFormatOf(stored, after, asFormat1), violations.length > 0);
+  const upgrade = asFormat1 && { asFormat1, isUpgrade: holdsFormat1(stored) };
+  return judgementOf([...violations.map(violationFinding), ...found], { before: stored?.baseline, after, ...upgrade });
 }
 
 function changes(stored: Stored | undefined, after: Baseline | undefined, hasViolations: boolean): Finding[] {
-  if (!after)
-    return [finding("weakened", "scenario", "removed", "the scenario was removed: its baseline has no scenario")];
+  if (!after) {
+    const removal = finding(
+      "weakened",
+      "scenario",
+      "removed",
+      "the scenario was removed: its baseline has no scenario",
+    );
+    return [removal, ...pinFindings(stored?.pins ?? {}, {}, "goes with its scenario")];
+  }
   if (isStopped(after)) return [];
   const pins = pinFindings(stored?.pins ?? {}, after.pins);
   const before = stored?.baseline;

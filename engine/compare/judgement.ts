@@ -10,6 +10,10 @@ export interface Judgement {
   before?: Baseline;
   /** For a stopped run it has no figures: see `isStopped`. */
   after?: Baseline;
+  /** The same rules as format 1 measures them, if they were held against that format. */
+  asFormat1?: Baseline;
+  /** Whether what is stored is in format 1, so that it is worth recording even if it is the same. */
+  isUpgrade?: boolean;
   /** Where the old and new rules part, when both could be run. */
   difference?: Difference;
   /** Why there is no `difference`, although one was looked for. */
@@ -28,7 +32,8 @@ export function violationFinding(violation: Violation): Finding {
 export function knownEntry(violation: Violation): string | undefined {
   if (!canBeKnown(violation) || violation.trace?.length === 0) return undefined;
   // With its label the entry lets no other move pass, and spares the others the audit.
-  const label = violation.kind === "misbehaviour" ? violation.trace?.at(-1) : undefined;
+  const label =
+    violation.kind === "misbehaviour" && violation.check !== "lossy-clone" ? violation.trace?.at(-1) : undefined;
   return `known: [{ check: ${JSON.stringify(violation.check)}${label === undefined ? "" : `, label: ${JSON.stringify(label)}`}, reason: "…" }]`;
 }
 
@@ -48,4 +53,11 @@ export function judgementOf(findings: readonly Finding[], sides: Omit<Judgement,
 export function verdictsIn(judgements: Iterable<Judgement>): Finding["verdict"][] {
   const found = new Set([...judgements].flatMap(({ findings }) => findings.map(({ verdict }) => verdict)));
   return VERDICTS.filter((verdict) => verdict !== "same").filter((verdict) => found.has(verdict));
+}
+
+/** The scenarios whose files `update` would write or remove. */
+export function toRecord(judgements: Judgements): Judgements {
+  return Object.fromEntries(
+    Object.entries(judgements).filter(([, { verdict, isUpgrade }]) => verdict !== "same" || isUpgrade),
+  );
 }

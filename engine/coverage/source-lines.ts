@@ -126,7 +126,7 @@ function wordsOf(tokens: readonly Token[], { path, code }: Script, map: TraceMap
     const text = code.slice(token.start, token.end);
     if (NOTHING_TO_RUN.test(text)) return [];
     const { line, column } = (token.loc as SourceLocation).start;
-    const origin = map ? originOf(map, line, column) : { source: -1, line, lead: 0 };
+    const origin = map ? sourcePlaceOf(map, line, column) : { source: -1, line, lead: 0 };
     if (!origin) return [];
     const source = paths[origin.source] ?? path;
     // A token without a mapping of its own falls under the one before it, which may be a closing bracket's.
@@ -142,7 +142,7 @@ function wordsOf(tokens: readonly Token[], { path, code }: Script, map: TraceMap
 }
 
 /** `lead` is how many characters earlier the mapping starts. */
-function originOf(
+function sourcePlaceOf(
   map: TraceMap,
   line: number,
   column: number,

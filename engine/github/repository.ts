@@ -105,9 +105,26 @@ function baseCommit(checkout: Checkout, { token, base }: Inputs, pull: Pull | un
   if (!pull) return undefined;
   const parents = parentsOf(checkout);
   // The payload's base can be stale; GitHub's merge commit has the true one as its first parent.
-  if (commit !== pull.head.sha && parents.length === 2)
-    return localCommit(root, parents[0]) ?? fetchCommit(root, token, parents[0]);
-  return leftAt(checkout, token, tipOf(root, token, pull.base));
+  const tip = tipOf(root, token, pull.base);
+  if (commit === pull.head.sha || parents.length !== 2) return leftAt(checkout, token, tip);
+  const parent = localCommit(root, parents[0]) ?? fetchCommit(root, token, parents[0]);
+  if (belongsTo(root, token, parent, tip)) return parent;
+  throw new StaleMerge(
+    `GitHub merged this pull request with ${parent.slice(0, 7)}, which is not on "${pull.base.ref}". It keeps the old merge ` +
+      "when the base branch is changed. Push a commit, an empty one will do, to have it judged against the new base.",
+  );
+}
+
+class StaleMerge extends RulegateError {}
+
+/** Whether a commit is the tip or one of its ancestors. A shallow clone is deepened as far as it takes to tell. */
+function belongsTo(root: string, token: string, commit: string, tip: string): boolean {
+  const isKnown = (): boolean => commit === tip || tryGit(root, ["merge-base", commit, tip]) === commit;
+  for (const depth of ["--depth=100", "--unshallow"]) {
+    if (isKnown() || !isShallow(root)) break;
+    gitRemote(root, token, ["fetch", "--no-tags", depth, "origin", tip]);
+  }
+  return isKnown();
 }
 
 /** Undefined where only the first question is asked. */
@@ -124,6 +141,7 @@ export function findBase(checkout: Checkout, inputs: Inputs, pull: Pull | undefi
     const commit = baseCommit(checkout, inputs, pull);
     return commit === undefined ? undefined : { commit, ref };
   } catch (error) {
+    if (error instanceof StaleMerge) throw error;
     throw new RulegateError(`The base "${ref}" cannot be reached: ${messageOf(error)}`);
   }
 }

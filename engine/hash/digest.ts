@@ -1,5 +1,5 @@
 /** Names the hash in baselines. Any change to what a value hashes to needs a new name. */
-export const HASH_NAME = "rg64-1";
+export const HASH_NAME = "rg64-2";
 
 /** The latest 64-bit result, as two int32s: returning a pair would allocate. */
 export const digest = new Int32Array(2);

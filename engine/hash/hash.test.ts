@@ -192,3 +192,39 @@ describe("a state that cannot be compared asks for a view", () => {
     expect(explore({ ...rules, view: (value) => value === 0 }).states.total).toBe(2);
   });
 });
+
+test("containers of every kind, nested in every other over the same few atoms, never cancel", () => {
+  const atoms = ["a", "b", 0, 1];
+  const wrap = (inner, keys) =>
+    inner.flatMap((value) => [
+      [value],
+      [0, value],
+      new Set([value]),
+      new Set([value, "a"]),
+      Object.assign(new Strike(), { a: value }),
+      ...["a", "b"].flatMap((name) => [
+        { [name]: value },
+        { [Symbol.for(name)]: value },
+        Object.assign([], { [name]: value }),
+        Object.assign(new Map([[name, value]]), { [name]: value }),
+      ]),
+      ...keys.flatMap((key) => [new Map([[key, value]]), new Map([[value, key]])]),
+    ]);
+  const once = wrap(atoms, atoms);
+  const twice = wrap(once, [...atoms, ...once]);
+  const values = [...atoms, ...once, ...twice, ...wrap(wrap(once, atoms), atoms)];
+  const texts = new Set(values.map(canonicalText));
+  expect(texts.size).toBeGreaterThan(35_000);
+  expect(new Set(values.map(hashText)).size).toBe(texts.size);
+});
+
+test("all 65,536 directed graphs on four nodes, and all targets of six players, hash apart", () => {
+  const nodes = [0, 1, 2, 3];
+  const graph = (bits) =>
+    new Map(nodes.map((from) => [from, new Set(nodes.filter((to) => (bits >> (from * 4 + to)) & 1))]));
+  const players = [..."abcdef"];
+  const targets = (n) =>
+    Object.fromEntries(players.map((name, at) => [name, new Set([players[Math.floor(n / 6 ** at) % 6]])]));
+  const distinct = (length, make) => new Set(Array.from({ length }, (_, n) => hashText(make(n)))).size;
+  expect([distinct(65_536, graph), distinct(46_656, targets)]).toEqual([65_536, 46_656]);
+});

@@ -2,11 +2,17 @@ import { className, isObject } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { grouped } from "../util/text.js";
-import { numbersOf } from "../util/values.js";
+import { contentOf, isIterator, numbersOf, otherPartsOf } from "../util/values.js";
 import { digest, hex, latestHash, mix, stir } from "./digest.js";
+import { hasOtherParts } from "./other-parts.js";
 
 // Each kind of value starts from its own tag, so that 1 and "1", or [] and {}, differ by construction. The first two
 // differ in bits that no index reaches.
+//
+// No two roles can cancel. A term of a sum is mix(place ^ value), where the place is an index, a field's name or a
+// Map's key. Two terms are equal only if their inputs are, so it takes a value whose digest is a place's, XORed with a
+// constant. A list's or a record's digest is a sum of terms, and a name's or a key's is never a term: a name is mixed
+// under KEY and a key is sealed under MEMBER, and no value's digest is XORed with either. Sets and Maps are sealed too.
 const INTEGER = 0x243f6a88;
 const CONSTANT = 0x13198a2e;
 const FLOAT = 0x03707344;
@@ -17,6 +23,8 @@ const ARRAY = 0x38d01377;
 const RECORD = 0x34e90c6c;
 const MAP = 0x3f84d5b5;
 const SET = 0x0801f2e2;
+const MEMBER = 0x5a827999;
+const OTHER_PARTS = 0x6ed9eba1;
 const BYTES = 0x71574e69;
 const SIGNED_BYTES = 0x0d95748f;
 const NAMED = 0x636920d8;
@@ -26,6 +34,16 @@ export class Unhashable extends RulegateError {
   readonly path: string[] = [];
   readonly ancestors: unknown[] = [];
 }
+
+export type InstanceHasher = (value: object, depth: number) => void;
+
+/** How this thread hashes. */
+export const hashing = {
+  /** Takes lists and records for nothing more, unasked. See other-parts.ts. */
+  isQuick: false,
+  /** Replaces the hashing of all other objects, to read what an older hash stored. */
+  older: undefined as InstanceHasher | undefined,
+};
 
 let valuesLeft = 0;
 
@@ -127,7 +145,7 @@ export function endRecord(high: number, low: number): void {
   set(high ^ RECORD, low);
 }
 
-function spend(values: number): void {
+export function spend(values: number): void {
   valuesLeft -= values;
   if (valuesLeft < 0) throw new Unhashable(`more than ${grouped(LIMITS.viewValues)} values`);
 }
@@ -135,19 +153,25 @@ function spend(values: number): void {
 // Reading the constructor is several times faster than asking for the prototype. Whatever these two miss, such as an
 // object from another realm, gets the same hash by the slow path.
 export function isList(value: unknown): value is unknown[] {
-  return Array.isArray(value) && value.constructor === Array;
+  return Array.isArray(value) && value.constructor === Array && (hashing.isQuick || !hasOtherParts(value));
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return isObject(value) && value.constructor === Object;
+  return isObject(value) && value.constructor === Object && (hashing.isQuick || !hasOtherParts(value));
 }
 
 function hashObject(value: object, depth: number): void {
   if (depth > LIMITS.viewNesting) throw new Unhashable(`more than ${grouped(LIMITS.viewNesting)} levels of nesting`);
   if (isList(value)) hashList(value, depth);
   else if (isRecord(value)) hashRecord(value, depth);
-  else if (value.constructor === Uint8Array) hashBytes(value as Uint8Array, BYTES);
-  else hashInstance(value, depth);
+  else if (value.constructor === Uint8Array && hashing.isQuick) hashBytes(value as Uint8Array);
+  else if (hashing.older) hashing.older(value, depth);
+  else {
+    const { isQuick } = hashing;
+    hashing.isQuick = false;
+    hashInstance(value, depth);
+    hashing.isQuick = isQuick;
+  }
 }
 
 /** One item's term of a list's sum. Being a sum, a list's hash follows from another's and the items that differ. */
@@ -169,7 +193,7 @@ export function endList(high: number, low: number, length: number): void {
   set(high ^ ARRAY, low);
 }
 
-function hashList(list: ArrayLike<unknown>, depth: number): void {
+export function hashList(list: ArrayLike<unknown>, depth: number): void {
   const { length } = list;
   if (length > valuesLeft) spend(length);
   let high = 0;
@@ -182,10 +206,10 @@ function hashList(list: ArrayLike<unknown>, depth: number): void {
   endList(high, low, length);
 }
 
-function hashBytes(bytes: Int8Array | Uint8Array, tag: number): void {
+export function hashBytes(bytes: Int8Array | Uint8Array): void {
   const { length } = bytes;
   spend(length + 1);
-  stir(length, tag);
+  stir(length, bytes instanceof Int8Array ? SIGNED_BYTES : BYTES);
   let word = 0;
   for (let index = 0; index < length; index++) {
     word = (word << 8) | (bytes[index] & 0xff);
@@ -194,7 +218,7 @@ function hashBytes(bytes: Int8Array | Uint8Array, tag: number): void {
   mix(digest[0], digest[1]);
 }
 
-function hashRecord(record: Record<string, unknown>, depth: number): void {
+export function hashRecord(record: Record<string, unknown>, depth: number): void {
   let high = 0;
   let low = 0;
   let size = 1;
@@ -215,71 +239,67 @@ function hashRecord(record: Record<string, unknown>, depth: number): void {
   endRecord(high, low);
 }
 
-function hashCollection(collection: Map<unknown, unknown> | Set<unknown>, depth: number): void {
-  spend(collection.size + 1);
-  const isMap = collection instanceof Map;
-  let high = 0;
-  let low = 0;
-  try {
-    collection.forEach((value: unknown, key: unknown) => {
-      hashPart(key, depth);
-      mix(digest[0] ^ KEY, digest[1]);
-      if (isMap) {
-        const keyHigh = digest[0];
-        const keyLow = digest[1];
-        hashPart(value, depth);
-        mix(keyHigh ^ digest[0], keyLow ^ digest[1]);
-      }
-      high = (high + digest[0]) | 0;
-      low = (low + digest[1]) | 0;
-    });
-  } catch (error) {
-    throw passUp(error, "[…]", collection);
-  }
-  set(high ^ (isMap ? MAP : SET), low);
-}
-
 /** Adds a class's name to the digest of its content: a Strike and a Guard with the same fields are two cards. */
-function nameKind(name: string): void {
+export function nameKind(name: string): void {
   digest[1] ^= NAMED;
   nameField(name);
 }
 
-function hashInstance(value: object, depth: number): void {
-  if (value instanceof Int8Array) hashBytes(value, SIGNED_BYTES);
-  else if (value instanceof Uint8Array) hashBytes(value, BYTES);
-  else if (value instanceof Map || value instanceof Set) {
-    hashCollection(value, depth);
-    addOwnFields(value, Object.keys(value), depth);
-  } else if (Array.isArray(value)) {
-    hashList(value, depth);
-    addOwnFields(
-      value,
-      Object.keys(value).filter((key) => !/^\d+$/.test(key)),
-      depth,
-    );
-  } else if (value instanceof Date) {
-    hashNumber(value.getTime());
-    nameKind("Date");
-  } else {
-    const name = className(value);
-    const numbers = numbersOf(value);
-    if (numbers) hashList(numbers, depth);
-    else if (value instanceof RegExp) hashString(String(value), 0);
-    else hashRecord(visibleFields(value, name), depth);
-    if (name !== "") nameKind(name);
-  }
+/** Mixing on both sides of the tag leaves nothing of the digest that another could cancel. */
+function seal(tag: number): void {
+  mix(digest[0], digest[1]);
+  mix(digest[0] ^ tag, digest[1]);
 }
 
-/** A subclass of a collection may hold more than its items. */
-function addOwnFields(collection: object, names: readonly string[], depth: number): void {
-  if (names.length === 0) return;
+/** Of entries in any order. A Set's have no value. */
+function hashEntries(entries: Iterable<[unknown, unknown]>, tag: number, depth: number, parent: object): void {
+  let high = 0;
+  let low = 0;
+  try {
+    for (const [key, value] of entries) {
+      spend(1);
+      hashPart(key, depth);
+      seal(MEMBER);
+      const keyHigh = digest[0];
+      const keyLow = digest[1];
+      hashPart(tag === SET ? undefined : value, depth);
+      mix(keyHigh ^ digest[0], keyLow ^ digest[1]);
+      high = (high + digest[0]) | 0;
+      low = (low + digest[1]) | 0;
+    }
+  } catch (error) {
+    throw passUp(error, "[…]", parent);
+  }
+  set(high, low);
+  seal(tag);
+}
+
+function hashInstance(value: object, depth: number): void {
+  if (isIterator(value)) throw new Unhashable("an iterator");
+  const content = contentOf(value);
+  const others = content ? [] : otherPartsOf(value);
+  if (new Map(others).size < others.length) throw new Unhashable("two symbol keys with one description");
+  if (content) hashObject(content, depth);
+  else if (value instanceof Int8Array || value instanceof Uint8Array) hashBytes(value);
+  else if (value instanceof Map || value instanceof Set)
+    hashEntries(value.entries(), value instanceof Map ? MAP : SET, depth, value);
+  else if (Array.isArray(value)) hashList(value, depth);
+  else {
+    const name = value instanceof Date ? "Date" : className(value).replace(/^Object$/, "");
+    const numbers = numbersOf(value);
+    if (numbers) hashList(numbers, depth);
+    else if (value instanceof Date) hashNumber(value.getTime());
+    else if (value instanceof RegExp) hashString(String(value), 0);
+    else hashRecord(visibleFields(value, others.some(([key]) => key === "message") ? "" : name), depth);
+    if (name !== "") nameKind(name);
+  }
+  if (others.length === 0) return;
   const [high, low] = digest;
-  hashRecord(Object.fromEntries(names.map((name) => [name, Reflect.get(collection, name)])), depth);
+  hashEntries(others, OTHER_PARTS, depth, value);
   mix(high ^ digest[0], low ^ digest[1]);
 }
 
-function visibleFields(value: object, name: string): Record<string, unknown> {
+export function visibleFields(value: object, name: string): Record<string, unknown> {
   let hasFields = false;
   let inheritsMethods = false;
   for (const key in value) {

@@ -14,6 +14,8 @@ const rowSchema = exactly({
   views: printSchema,
   moves: printSchema.nullable(),
   links: printSchema.optional(),
+  /** Of the results of moves that `known` excuses. */
+  excused: printSchema.optional(),
   draws: countSchema.optional(),
 });
 export type DepthRow = z.infer<typeof rowSchema>;
@@ -45,19 +47,6 @@ export interface Sides<Figures = unknown> {
   depth: number;
   /** How deep a loss still counts. It passes `depth` where `maxBranch` was raised, which can only add states. */
   lossDepth: number;
-}
-
-const SINGLE_DEPTHS = 128;
-const BANDS_PER_DOUBLING = 8;
-
-/** The first depth of each row, and the one after its last. Bands begin at fixed depths, so that two searches line up. */
-export function bandsOf(depths: number): [from: number, to: number][] {
-  const bands: [number, number][] = [];
-  for (let depth = 0; depth < depths; depth = bands[bands.length - 1][1]) {
-    const width = depth < SINGLE_DEPTHS ? 1 : 2 ** (31 - Math.clz32(depth)) / BANDS_PER_DOUBLING;
-    bands.push([depth, Math.min(depth + width, depths)]);
-  }
-  return bands;
 }
 
 export function lastDepthOf(row: DepthRow): number {

@@ -1,45 +1,59 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Audit } from "../audit/audit.js";
+import { auditClones } from "../audit/clones.js";
 import { unmergedWarning } from "../audit/unmerged.js";
-import { needsVetting, walkerFor } from "../audit/vet.js";
+import { AUDITED_CHECKS, needsVetting, walkerFor } from "../audit/vet.js";
+import { WaitingCheck } from "../audit/waiting.js";
+import type { InstanceHasher } from "../hash/hash.js";
 import { Deadline, TIMED_OUT, timeoutViolation } from "../play/deadline.js";
 import { type Call, Game } from "../play/game.js";
 import { shrink } from "../play/shrink.js";
 import { faultKey, findKnown, type Violation, violationOf } from "../play/violation.js";
 import type { AnyRules } from "../rules/rules.js";
 import { BreadthFirstSearch, type SearchHooks } from "../search/breadth-first.js";
-import { nothingReached, type Reached, type StateGraph } from "../search/graph.js";
+import { nothingReached, type Reached, type StateGraph, type Stopped } from "../search/graph.js";
 import type { Reply } from "../search/parallel/helper.js";
-import type { Pausing } from "../search/parallel/scheduler.js";
+import type { Pausing, Threads } from "../search/parallel/scheduler.js";
 import { hit } from "../search/tally.js";
 import { lineTo } from "../search/tree.js";
 import { without } from "../util/data.js";
 import { rangeViolations, rangeWarnings } from "./figures/samples.js";
 import { MEASURES, type Measurement, stoppedMeasurement } from "./measurement.js";
 import { DEFAULT_TIMEOUT_SECONDS, type Options, type Settings, settingsOf } from "./options.js";
-import { sample } from "./sampler.js";
+import { type SamplePlayer, sample } from "./sampler.js";
 
 export interface RunOptions extends Omit<SearchHooks, "vet"> {
   /** Audits every state, not a sample. */
   thorough?: boolean;
   /** Keeps every edge and view, for a diff. */
   keepsGraph?: boolean;
+  older?: OlderFormat;
   onCall?(call: Call): void;
   onAudit?(isWhole: boolean): void;
   /** Told before the first sample, and after each. */
   onSample?(done: number): void;
 }
 
+const PAUSE_MS = 20;
+const IDLE_WARNING =
+  "No move changes anything. If that is not the game, see that `apply` returns the new state, and that `view` shows what changes.";
+
+/** How an older format measured. */
+export interface OlderFormat {
+  hash: InstanceHasher;
+  playSample: SamplePlayer;
+}
+
 /** One scenario's search, audit and samples. It pauses only if it was given threads. */
 export class Exploration {
   readonly game: Game;
-  readonly search: BreadthFirstSearch;
   readonly deadline: Deadline;
   /** Once the search has run to its end. */
   graph: StateGraph | undefined;
+  private waiting: WaitingCheck | undefined;
   private readonly settings: Settings;
-  private readonly reached: Reached;
-  private readonly audit: Audit;
   private readonly steps: Pausing<Measurement>;
+  private attempt: { search: BreadthFirstSearch; reached: Reached; audit: Audit };
 
   constructor(
     rules: AnyRules,
@@ -47,16 +61,15 @@ export class Exploration {
     private readonly run: RunOptions = {},
   ) {
     this.settings = settingsOf(options);
-    const { maxDepth, maxBranch, maxStates, sequenceDepth, odds } = this.settings;
-    const edgeDepth = odds || run.keepsGraph ? Infinity : sequenceDepth;
-    const limits = { maxDepth: maxDepth ?? Infinity, maxBranch: maxBranch ?? Infinity, maxStates, edgeDepth };
-    this.game = new Game(rules, options, run.onCall);
-    this.reached = nothingReached(this.game, limits);
-    this.audit = new Audit(this.game, this.reached, limits);
-    const hooks = needsVetting(this.game.known) ? { ...run, threads: undefined, vet: this.audit.vet } : run;
-    this.search = new BreadthFirstSearch(this.game, this.reached, limits, hooks);
+    this.game = new Game(rules, { ...options, olderHash: run.older?.hash }, run.onCall);
+    this.attempt = this.prepare(!run.thorough && !run.older, run.threads);
     this.deadline = new Deadline(options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
     this.steps = this.measure();
+  }
+
+  /** The number of the state that the search is playing. */
+  get current(): number {
+    return this.attempt.search.current;
   }
 
   /** Works until it has the measurement, or needs the replies to what it asked of its threads. */
@@ -66,47 +79,93 @@ export class Exploration {
     return step.done ? step.value : undefined;
   }
 
+  /** Lets the event loop turn, and adds a violation if the engine goes on meanwhile. */
+  async checkAfterPause(violations: Violation[]): Promise<void> {
+    const { game, deadline, waiting } = this;
+    if (!waiting?.isSuspect || violations.some(({ check }) => check === "waits")) return;
+    await sleep(PAUSE_MS);
+    const violation = game.run(() => deadline.guard(() => waiting.afterPause()));
+    if (violation && violation !== TIMED_OUT) violations.push(violation);
+  }
+
   stop(...violations: Violation[]): Measurement {
     return stoppedMeasurement(this.settings, [...this.searchViolations(), ...violations]);
   }
 
+  private prepare(isQuick: boolean, threads?: Threads): Exploration["attempt"] {
+    const { game, run } = this;
+    const { maxDepth, maxBranch, maxStates, sequenceDepth, odds } = this.settings;
+    const edgeDepth = odds || run.keepsGraph ? Infinity : sequenceDepth;
+    const limits = { maxDepth: maxDepth ?? Infinity, maxBranch: maxBranch ?? Infinity, maxStates, edgeDepth, isQuick };
+    const reached = nothingReached(game, limits);
+    const audit = new Audit(game, reached, limits);
+    const hooks = needsVetting(game.known) ? { ...run, threads: undefined, vet: audit.vet } : { ...run, threads };
+    return { reached, audit, search: new BreadthFirstSearch(game, reached, limits, hooks) };
+  }
+
   private searchViolations(): Violation[] {
-    const faults = [...this.search.total.checks.faults.values()];
-    return faults.map(({ fault, state }) => violationOf(fault, lineTo(this.reached.tree, state)));
+    const { search, reached } = this.attempt;
+    return [...search.total.checks.faults.values()].map(({ fault, state }) =>
+      violationOf(fault, lineTo(reached.tree, state)),
+    );
+  }
+
+  private *search(): Pausing<StateGraph | Stopped> {
+    const result = yield* this.attempt.search.run();
+    if (!("isStopped" in result && result.needsCare)) return result;
+    // The threads hold what they found so far, so this one goes alone.
+    this.attempt = this.prepare(false);
+    return yield* this.attempt.search.run();
   }
 
   private *measure(): Pausing<Measurement> {
-    const { game, search, options, settings, run } = this;
-    const graph = yield* search.run();
-    const { faults } = search.total.checks;
+    const { game, options, settings, run } = this;
+    const graph = yield* this.search();
+    const { total } = this.attempt.search;
+    const { faults } = total.checks;
     run.onAudit?.(!("isStopped" in graph) && graph.truncated.length === 0);
-    const audited = this.audit.run(graph, search.total, run.thorough ?? false);
+    const audited = this.attempt.audit.run(graph, total, run.thorough ?? false);
     for (const [key, hit] of audited.faults) if (hit.state < (faults.get(key)?.state ?? Infinity)) faults.set(key, hit);
     if ("isStopped" in graph) return this.stop();
     this.graph = graph;
+    const isIdle = total.moves.count > 0 && total.moves.idle === total.moves.count;
+    const violations = [...this.searchViolations(), ...(run.older ? [] : this.auditEngine(graph, isIdle))];
 
-    const walker = walkerFor(game);
+    const inPlace = !run.older;
+    const walker = walkerFor(game, { inPlace });
     if (options.samples) run.onSample?.(0);
-    const sampled = options.samples && sample(walker, options.samples, run.onSample);
-    const violations = [
-      ...this.searchViolations(),
-      ...[...walker.violations.values()]
-        .filter((violation) => !faults.has(faultKey(violation)))
-        .map((violation) => shrink(walkerFor(game), violation))
-        .map((violation) => ({ ...violation, message: `${violation.message}, in a sample` })),
-      ...unreachedClasses(game, graph),
-    ];
-    const lines = {
-      labels: sampled?.labels ?? new Set<string>(),
-      covered: walker.covered,
-      knownCounts: walker.knownCounts,
-    };
-    const played = { game, options, settings, graph, sampled, lines };
+    const sampled = options.samples && sample(walker, options.samples, run.onSample, run.older?.playSample);
+    for (const violation of walker.violations.values()) {
+      if (faults.has(faultKey(violation))) continue;
+      const short = shrink(walkerFor(game, { inPlace }), violation);
+      violations.push({ ...short, message: `${short.message}, in a sample` });
+    }
+    violations.push(...unreachedClasses(game, graph));
+    const played = { game, options, settings, graph, sampled };
     const figures: Measurement = Object.assign({}, ...MEASURES.map(({ measure }) => measure(played)));
     const { samples, outcomes } = figures;
     if (samples) violations.push(...rangeViolations(samples));
-    const warnings = [unmergedWarning(game, graph) ?? [], samples ? rangeWarnings(samples, Object.keys(outcomes)) : []];
+    const warnings = [
+      unmergedWarning(game, graph) ?? [],
+      isIdle && violations.length === 0 ? IDLE_WARNING : [],
+      samples ? rangeWarnings(samples, Object.keys(outcomes)) : [],
+    ];
     return { ...figures, auditedStates: audited.states, violations, warnings: warnings.flat() };
+  }
+
+  /** Looks for code that never runs, and for a `clone` that loses something. */
+  private auditEngine(graph: StateGraph, isIdle: boolean): Violation[] {
+    const { game, options, run } = this;
+    const { faults, known } = graph.total.checks;
+    if ([...faults.values()].some(({ fault }) => AUDITED_CHECKS.includes(fault.check))) return [];
+    const depth = graph.truncated.length > 0 ? Math.max(graph.depth, options.samples?.depth ?? 0) : Infinity;
+    this.waiting = new WaitingCheck(game, depth);
+    const waits = isIdle ? this.waiting.whenIdle() : undefined;
+    const misbehaves = [...faults.values()].some(({ fault }) => fault.kind === "misbehaviour");
+    const loss = waits || misbehaves ? undefined : auditClones(game, graph, depth, run.thorough ?? false);
+    const entry = loss ? findKnown(game.known, loss.check, loss.trace?.at(-1)) : -1;
+    if (entry >= 0) hit(known, entry, 0);
+    return [waits ?? (entry < 0 ? loss : undefined) ?? []].flat();
   }
 }
 

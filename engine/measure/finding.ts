@@ -1,3 +1,4 @@
+import type { Origin } from "../play/line.js";
 import type { Replay } from "../play/replay.js";
 import type { Violation } from "../play/violation.js";
 
@@ -23,7 +24,7 @@ export type Topic =
   | "pins"
   | "other";
 
-export interface Finding {
+export interface Finding extends Origin {
   verdict: Exclude<Verdict, "same">;
   topic: Topic;
   /** What it is about, without figures, so that one change is recognised across scenarios. */

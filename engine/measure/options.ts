@@ -34,7 +34,7 @@ export interface Options<State = unknown, Action = unknown> {
   sequenceDepth?: number;
   /** Default: 600. Running out of time is a violation. */
   timeoutSeconds?: number;
-  /** Pins Math.random, crypto's random functions and the clock. */
+  /** Fixes Math.random, crypto's random functions and the clock. */
   random?: { seed: number };
   /** Violations that the team knows of. They are counted, and their moves lead nowhere. */
   known?: readonly Known[];
@@ -91,11 +91,9 @@ export function validateExploration(rules: unknown, options: unknown): void {
   validateNames(rules, options as Options, "options");
 }
 
-/** The options name checks and metrics, which must be among the rules'. */
-export function validateNames(rules: AnyRules, { known = [], samples }: Options, at: string): void {
-  const checks = checkNames(rules);
+export function validateKnown(known: readonly Known[], checks: readonly string[], at: string): void {
   for (const [index, { check, label }] of known.entries()) {
-    const entry = `${at}.known[${index}]`;
+    const entry = `${at}[${index}]`;
     if (check === "timeout" || check === "crash") {
       throw new RulegateError(
         `${entry}: a ${check} cannot be known, since the search cannot go on after it. Stop listing that action.`,
@@ -107,6 +105,11 @@ export function validateNames(rules: AnyRules, { known = [], samples }: Options,
       throw new RulegateError(`${entry} repeats an earlier entry.`);
     }
   }
+}
+
+/** The options name checks and metrics, which must be among the rules'. */
+export function validateNames(rules: AnyRules, { known = [], samples }: Options, at: string): void {
+  validateKnown(known, checkNames(rules), `${at}.known`);
   const metrics = Object.keys(rules.metrics ?? {});
   const stranger = Object.keys(samples?.require?.means ?? {}).find((name) => !metrics.includes(name));
   if (stranger !== undefined) {

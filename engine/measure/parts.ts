@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { Covered } from "../play/covers.js";
 import type { Game } from "../play/game.js";
 import { depthOf, type StateGraph } from "../search/graph.js";
 import type { Hit } from "../search/tally.js";
@@ -35,8 +34,6 @@ export interface Played {
   settings: Settings;
   graph: StateGraph;
   sampled?: Sampled;
-  /** What lines met beyond the search. */
-  lines: { labels: ReadonlySet<string>; covered: Covered; knownCounts: ReadonlyMap<number, number> };
 }
 
 /** A row of what `explore` prints. One without lines is left out. */

@@ -50,7 +50,7 @@ test("the fingerprint sees a change beyond the horizon that moves no figure", ()
   const skips = { ...tree, apply: (depth) => (depth === 4 ? 6 : depth + 1) };
   const [before, after] = [tree, skips].map((rules) => sampled(rules, { count: 3 }).samples);
   expect(after.fingerprint).not.toBe(before.fingerprint);
-  expect({ ...after, fingerprint: "" }).toEqual({ ...before, fingerprint: "" });
+  expect({ ...after, fingerprint: "", steps: "" }).toEqual({ ...before, fingerprint: "", steps: "" });
 });
 
 describe("required ranges", () => {

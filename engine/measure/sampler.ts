@@ -3,12 +3,15 @@ import { walkerFor } from "../audit/vet.js";
 import { addHash, type Hash, hex, latestHash } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
 import { randomly, tryingAll, upTo } from "../play/choosers.js";
+import { addCovered, type Covered } from "../play/covers.js";
+import { walkPrinting } from "../play/prints.js";
 import { FAILED } from "../play/results.js";
 import { faultKey, violationOf } from "../play/violation.js";
-import type { Walker } from "../play/walker.js";
+import type { Step, Walker } from "../play/walker.js";
 import { randomAt, seededRandom } from "../rules/generator.js";
 import { randomness } from "../rules/randomness.js";
 import { mapRecord, sum } from "../util/data.js";
+import { bandOf } from "./bands.js";
 import type { SampleOptions } from "./options.js";
 import { type Estimate, HugeMean, Mean } from "./statistics.js";
 
@@ -34,13 +37,19 @@ class LineWeight {
     this.shift += BigInt(RESCALE_BITS);
   }
 
+  /** Takes the latest step back, and gives no weight to what follows. */
+  cancel(): void {
+    this.total -= this.last;
+    this.last = 0;
+  }
+
   read(part: "last" | "total"): bigint {
     return BigInt(Math.round(Math.min(this[part] * 2 ** UNIT_BITS, Number.MAX_VALUE))) << this.shift;
   }
 }
 
 /** Each line has a generator of its own, which keeps its length from shifting the luck of the rest. */
-function rollsOf(seed: number, line: number): () => number {
+export function rollsOf(seed: number, line: number): () => number {
   return seededRandom(Math.floor(randomAt(seed, line) * 2 ** 32));
 }
 
@@ -50,57 +59,74 @@ export interface Sampled {
   means: Record<string, Mean>;
   classes: Set<string>;
   labels: Set<string>;
+  covered: Covered;
+  knownCounts: ReadonlyMap<number, number>;
+  /** A short fingerprint for each step, or band of steps. */
+  stepPrints: number[];
   fingerprint: string;
   estimatedSequences: { atDepth: Estimate; total: Estimate; isLowerBound: boolean };
 }
 
-/** Plays one sample, and yields the hash of each step. */
-function* playSample(
+/** Plays one sample, and yields each step with its hash. `onPick` is as for `randomly`. */
+export type SamplePlayer = (
   walker: Walker,
-  { depth, seed, prefer }: SampleOptions<unknown, unknown>,
+  options: SampleOptions<unknown, unknown>,
   index: number,
   onPick?: (weights: number[], at: number) => void,
-): Generator<Hash> {
-  let choices = 0;
-  const choose = randomly(rollsOf(seed, index), prefer, (weights, at) => {
-    choices = weights.length;
-    onPick?.(weights, at);
-  });
-  for (const step of walker.walk(upTo(depth, tryingAll(choose)))) {
+) => Generator<[Step, Hash]>;
+
+const playSample: SamplePlayer = function* (walker, { depth, seed, prefer }, index, onPick) {
+  const { triesCheaply } = walker.game;
+  const pick = randomly(rollsOf(seed, index), prefer, onPick);
+  for (const { step, choices, state } of walkPrinting(
+    walker,
+    upTo(depth, triesCheaply ? tryingAll(pick) : pick),
+    {},
+    () => triesCheaply,
+  )) {
     if (!step) continue;
-    hash([[index, walker.depth - 1, choices, step.weight, step.reward], step.label, walker.fingerprint()]);
-    yield latestHash();
+    hash([index, walker.depth, choices, state]);
+    yield [step, latestHash()];
   }
-}
+};
 
 /** Plays seeded lines, with every check on every step. Violations are left in the walker. */
 export function sample(
   walker: Walker,
   options: SampleOptions<unknown, unknown>,
   onSample?: (done: number) => void,
+  play = playSample,
 ): Sampled {
   const [endings, classes, labels] = [new Map<string, number>(), new Set<string>(), new Set<string>()];
   const means = mapRecord(walker.game.rules.metrics, () => new Mean());
   const [atDepth, total] = [new HugeMean(), new HugeMean()];
   const fingerprint = { high: 0, low: 0 };
   const suspects: number[] = [];
+  const stepPrints: number[] = [];
+  const covered: Covered = new Map();
   let isLowerBound = false;
   for (let index = 0; index < options.count; index++) {
     const { calls } = randomness;
     const weight = new LineWeight();
     const onPick = (weights: number[], at: number): void => {
-      isLowerBound ||= weights.includes(0);
-      weight.step(weights[at] / sum(weights));
+      // A pick among moves that were only listed stands for them all. After a refusal, the line can stand for none.
+      isLowerBound ||= weights.includes(0) || walker.refused.size > 0;
+      if (walker.refused.size > 0) weight.cancel();
+      else weight.step(weights[at] / sum(weights));
     };
-    for (const { high, low } of playSample(walker, options, index, onPick)) {
+    for (const [step, { high, low }] of play(walker, options, index, onPick)) {
       addHash(fingerprint, high, low);
-      labels.add(walker.line.labels[walker.depth - 1]);
+      const band = bandOf(walker.depth - 1);
+      stepPrints[band] = ((stepPrints[band] ?? 0) + high) | 0;
+      labels.add(step.label);
+      for (const [list, items] of step.used ?? []) addCovered(covered, list, items);
       for (const name of walker.classes) classes.add(name);
     }
     if (walker.state === FAILED) break;
     const ending = walker.outcome ?? "ongoing";
     endings.set(ending, (endings.get(ending) ?? 0) + 1);
     for (const [name, mean] of Object.entries(means)) mean.add(walker.metric(name) ?? 0);
+    if (walker.refused.size > 0) weight.cancel();
     atDepth.add(walker.depth === options.depth ? weight.read("last") : 0n);
     total.add(weight.read("total"));
     if (randomness.luck === undefined && randomness.calls !== calls && suspects.length < MOST_SUSPECTS)
@@ -110,16 +136,26 @@ export function sample(
   for (const index of suspects) checkRepeatable(walker, options, index);
   const unit = 1n << BigInt(UNIT_BITS);
   const estimatedSequences = { atDepth: atDepth.estimate(unit), total: total.estimate(unit), isLowerBound };
-  return { endings, means, classes, labels, fingerprint: hex(fingerprint), estimatedSequences };
+  return {
+    endings,
+    means,
+    classes,
+    labels,
+    covered,
+    knownCounts: walker.knownCounts,
+    stepPrints,
+    fingerprint: hex(fingerprint),
+    estimatedSequences,
+  };
 }
 
 /** The audit ends where the search does. Luck beyond it that no seed fixes would give a baseline that no run matches. */
 function checkRepeatable({ game, violations }: Walker, options: SampleOptions<unknown, unknown>, index: number): void {
   if (game.known.some(({ check }) => check === "nondeterminism")) return;
-  const walker = walkerFor(game);
+  const walker = walkerFor(game, { inPlace: true });
   const runs: { labels: string[]; steps: string[] }[] = [];
   const run = (): string => {
-    const steps = Array.from(playSample(walker, options, index), hex);
+    const steps = Array.from(playSample(walker, options, index), ([, print]) => hex(print));
     steps.push(String(Object.keys(game.rules.metrics ?? {}).map((name) => walker.metric(name))));
     runs.push({ labels: walker.line.labels, steps });
     return steps.join();

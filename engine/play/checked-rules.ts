@@ -4,14 +4,17 @@ import { type DraftCount, type Drafting, draftingOf } from "../rules/drafting.js
 import { attemptedExit, Misbehaviour } from "../rules/misbehaviour.js";
 import { randomness } from "../rules/randomness.js";
 import { type AnyRules, ILLEGAL } from "../rules/rules.js";
-import { isObject } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { clipped, grouped } from "../util/text.js";
 import { type Call, type Game, traceOf } from "./game.js";
 import type { Labels } from "./labels.js";
-import { badResult, demand, FAILED, type Failed, isState } from "./results.js";
+import type { Line } from "./line.js";
+import { badResult, demand, FAILED, type Failed, isAnswer, isName, isState } from "./results.js";
 import { describeError, type Fault, findKnown, misbehaviour, sourceOf } from "./violation.js";
+
+/** A move that was tried on a state of its own. `next` is FAILED if it has no one result. */
+export type Vetted = { fault?: Fault; next: unknown } | undefined;
 
 /** Whoever is playing: it knows the line to the current state, and takes the faults. */
 export interface FaultSink {
@@ -25,7 +28,7 @@ export interface FaultSink {
   onLuck?(label: string): void;
   onCall?(name: string): void;
   /** Asked before each move is played. A fault drops the move. */
-  readonly vet?: (label: string) => Fault | undefined;
+  readonly vet?: (label: string) => Vetted;
 }
 
 /** The legal moves of the latest state, in label order. The arrays are reused, so read only `count` of them. */
@@ -36,6 +39,8 @@ export interface Moves {
   states: unknown[];
   weights: (number | undefined)[];
   rewards: (number | undefined)[];
+  /** Moves that `known` keeps from being followed, but that have a result. */
+  excused: { label: number; action: unknown; state: unknown }[];
   /** Whether `maxBranch` left a legal move out. */
   isCut: boolean;
   drafts: DraftCount | undefined;
@@ -63,6 +68,7 @@ export class CheckedRules implements Call {
     states: [],
     weights: [],
     rewards: [],
+    excused: [],
     isCut: false,
     drafts: undefined,
   };
@@ -134,8 +140,12 @@ export class CheckedRules implements Call {
 
   player(state: unknown): string | undefined {
     if (this.rules.player === undefined) return undefined;
-    const player = this.call("player", () => this.rules.player?.(state));
-    return player === FAILED || player === undefined ? undefined : String(player);
+    const player = this.call("player", () => {
+      const value: unknown = this.rules.player?.(state);
+      demand(isName(value), "player", value, "a name, such as a string");
+      return value === undefined ? undefined : String(value);
+    });
+    return player === FAILED ? undefined : player;
   }
 
   metric(name: string, state: unknown): number | Failed {
@@ -151,7 +161,7 @@ export class CheckedRules implements Call {
     this.enter(name, label);
     try {
       const result: unknown = holds(state);
-      if (isObject(result)) demand(isState(result), name, result, "true or false");
+      if (typeof result !== "boolean") demand(isAnswer(result), name, result, "true or false");
       return Boolean(result);
     } catch (error) {
       this.fail(error);
@@ -273,7 +283,7 @@ export class CheckedRules implements Call {
   }
 
   /** A new state at the end of a line that was checked before. It shares nothing with those in use. */
-  rebuild(labels: readonly string[], applier?: Applier): unknown {
+  rebuild({ labels }: Line, applier?: Applier): unknown {
     return labels.reduce((state, label) => this.follow(state, label, undefined, applier), this.start());
   }
 
@@ -308,14 +318,16 @@ export class CheckedRules implements Call {
     const { vet } = this.sink;
     const { alphabetSize } = this.game;
     moves.isCut = false;
+    if (moves.excused.length > 0) moves.excused = [];
     let count = 0;
     let previous = NO_LABEL;
     for (let index = 0; index < listed; index++) {
       const label = labels[index];
       const action = actions[index];
-      const fault = vet?.(this.labels.names[label]);
-      if (fault !== undefined) {
-        this.reportFault(fault);
+      const vetted = vet?.(this.labels.names[label]);
+      if (vetted?.fault !== undefined) {
+        const hasResult = vetted.next !== FAILED && vetted.fault.check !== "nondeterminism";
+        if (this.reportFault(vetted.fault) && hasResult) moves.excused.push({ label, action, state: vetted.next });
         continue;
       }
       const next = this.apply(state, action, label, applier);
@@ -331,10 +343,13 @@ export class CheckedRules implements Call {
         moves.isCut = true;
         break;
       }
-      if (label >= alphabetSize) {
-        if (this.misbehaved("unknown-label", `the label ${this.labels.names[label]} is not in \`alphabet\``)) continue;
+      const isStranger =
+        label >= alphabetSize &&
+        this.misbehaved("unknown-label", `the label ${this.labels.names[label]} is not in \`alphabet\``);
+      if (isStranger || (this.checksMoves && this.checkMove(state, action, next, label))) {
+        moves.excused.push({ label, action, state: next });
+        continue;
       }
-      if (this.checksMoves && this.checkMove(state, action, next, label)) continue;
       labels[count] = label;
       actions[count] = action;
       states[count++] = next;
@@ -357,7 +372,7 @@ export class CheckedRules implements Call {
       this.enter(check, label);
       try {
         const result: unknown = holds(before, action, after);
-        if (isObject(result)) demand(isState(result), check, result, "true or false");
+        if (typeof result !== "boolean") demand(isAnswer(result), check, result, "true or false");
         if (result) continue;
         const describe = (): Fault => ({ kind: "everyStep", check, message: `"${check}" failed` });
         isKnown = this.report("everyStep", check, describe) || isKnown;

@@ -1,3 +1,5 @@
+import { hashing, type InstanceHasher } from "../hash/hash.js";
+import { inPlaceOf } from "../rules/in-place.js";
 import { interceptRandomness, type Luck, seededLuck, withLuck } from "../rules/randomness.js";
 import type { AnyRules } from "../rules/rules.js";
 import { seeded } from "../rules/seeded.js";
@@ -16,6 +18,8 @@ export interface Call {
 export interface GameOptions {
   random?: { seed: number };
   known?: readonly Known[];
+  /** For play that is held against what an older hash stored. */
+  olderHash?: InstanceHasher;
 }
 
 /** A scenario's rules, ready to be played in this thread. */
@@ -27,27 +31,37 @@ export class Game {
   readonly alphabetSize: number;
   /** What a time-out interrupted. */
   latestCall: Call = { calling: "initial", line: () => [], move: () => undefined };
+  readonly olderHash: InstanceHasher | undefined;
   private readonly luck: Luck | undefined;
 
   constructor(
     rules: AnyRules,
-    { random, known = [] }: GameOptions = {},
+    { random, known = [], olderHash }: GameOptions = {},
     /** Told before each call, since it may not come back. */
     readonly onCall?: (call: Call) => void,
   ) {
     this.rules = random ? seeded(rules) : rules;
     this.known = known;
+    this.olderHash = olderHash;
     this.luck = random && seededLuck(random.seed);
     for (const label of rules.alphabet ?? []) this.labels.idOf(label);
     this.alphabetSize = rules.alphabet ? this.labels.names.length : Infinity;
   }
 
-  /** All play goes inside this, which fixes its luck. */
+  /** Whether a move can be tried without playing its whole line again. */
+  get triesCheaply(): boolean {
+    const inPlace = inPlaceOf(this.rules);
+    return !inPlace || inPlace.clone !== undefined;
+  }
+
+  /** All play goes inside this, which fixes its luck and its hash. */
   run<Result>(play: () => Result): Result {
     const restore = interceptRandomness();
+    Object.assign(hashing, { older: this.olderHash, isQuick: this.olderHash !== undefined });
     try {
       return withLuck(this.luck, play);
     } finally {
+      Object.assign(hashing, { older: undefined, isQuick: false });
       restore();
     }
   }

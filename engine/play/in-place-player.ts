@@ -36,7 +36,7 @@ export class InPlacePlayer {
     if (!isPlain || !this.needsBefore) return checked.expandLabel(state, listing, label, isPlain ? applier : undefined);
     const copy = behind
       ? quiet.follow(behind.state, line.labels[line.labels.length - 1], behind.listing, applier)
-      : quiet.rebuild(line.labels, applier);
+      : quiet.rebuild(line, applier);
     // An action that is an object may point into the game that listed it.
     const own = copy !== FAILED && isObject(listing.actions[at]) ? quiet.list(copy) : listing;
     const place = copy === FAILED ? -1 : own.labels.indexOf(label);
@@ -48,6 +48,6 @@ export class InPlacePlayer {
 
   /** The state as it was before a move that led nowhere. */
   restored(state: unknown, line: Line): unknown {
-    return this.isSpoilt ? this.quiet.rebuild(line.labels, this.applier) : state;
+    return this.isSpoilt ? this.quiet.rebuild(line, this.applier) : state;
   }
 }

@@ -1,6 +1,7 @@
 import type { Fields } from "../util/fields.js";
 import { following } from "./choosers.js";
-import type { Line } from "./line.js";
+import { type Line, lineFrom } from "./line.js";
+import { FAILED } from "./results.js";
 import type { Violation } from "./violation.js";
 import type { Walker } from "./walker.js";
 
@@ -17,8 +18,6 @@ export interface ShownState {
 export interface Replay {
   /** The start and each state after it, or only the last so many. */
   steps: ShownState[];
-  /** Of every state, the start included. */
-  fingerprints: string[];
   /** The label that could not be played after the last step. */
   refused?: string;
   /** What may be played after the last step. */
@@ -26,20 +25,21 @@ export interface Replay {
   violations: Violation[];
 }
 
-export function replay(walker: Walker, { labels }: Line, lastSteps = Infinity): Replay {
+export function replay(walker: Walker, line: Line, lastSteps = Infinity): Replay {
+  const { labels } = line;
   const steps: ShownState[] = [];
-  const fingerprints: string[] = [];
-  for (const step of walker.walk(following(labels))) {
+  for (const step of walker.walk(following(labels), lineFrom(line))) {
     const { depth, outcome } = walker;
-    fingerprints.push(walker.fingerprint());
+    // A view that fails is a violation of the line.
+    walker.fingerprint();
     if (depth > labels.length - lastSteps) steps.push({ depth, label: step?.label, outcome, fields: walker.fields() });
   }
-  const refused = fingerprints.length > 0 ? labels[walker.depth] : undefined;
+  const refused = walker.state !== FAILED ? labels[walker.depth] : undefined;
   const onLine = new Set(walker.violations.values());
   const legal = walker.namesOf(walker.tryAll());
   // Faults of moves that the line does not make are not its own.
   const violations = [...walker.violations.values()].filter(
     (violation) => onLine.has(violation) || violation.trace?.length === walker.depth,
   );
-  return { steps, fingerprints, ...(refused !== undefined && { refused }), legal, violations };
+  return { steps, ...(refused !== undefined && { refused }), legal, violations };
 }

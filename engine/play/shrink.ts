@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type * as FastCheck from "fast-check";
 import { followingLoosely } from "./choosers.js";
-import type { Line } from "./line.js";
+import { type Line, lineFrom } from "./line.js";
 import { lineArbitrary } from "./line-arbitrary.js";
 import { faultKey, type Violation } from "./violation.js";
 import type { Walker } from "./walker.js";
@@ -29,7 +29,7 @@ export function shrink(walker: Walker, violation: Violation): Violation {
       const label = walker.violations.has(key) ? undefined : next(walker);
       if (label !== undefined) stepsLeft--;
       return label;
-    });
+    }, lineFrom(violation));
     // Some faults show only when all of a state's moves are tried. One that adds a step would not be shorter.
     if (!walker.violations.has(key) && violation.kind === "misbehaviour") walker.tryAll();
     const found = walker.violations.get(key);
@@ -38,7 +38,7 @@ export function shrink(walker: Walker, violation: Violation): Violation {
       : { labels: [] };
   };
 
-  const lines = lineArbitrary(fc, () => ({ labels: trace, violation }), replay);
+  const lines = lineArbitrary<ReturnType<typeof replay>>(fc, () => ({ labels: trace, violation }), replay);
   const { counterexample } = fc.check(
     fc.property(lines, (line) => line.violation === undefined),
     { numRuns: 1, seed: 0 },

@@ -2,8 +2,10 @@ import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
 import { MISBEHAVIOURS, type MisbehaviourName } from "../rules/misbehaviour.js";
+import { compareText } from "../util/data.js";
 import { clipped } from "../util/text.js";
 import { canonicalText } from "../util/values.js";
+import { type Line, type Origin, originOf } from "./line.js";
 
 export type CheckKind = "never" | "everyStep" | "sometimes" | "range" | "misbehaviour";
 
@@ -22,7 +24,7 @@ export interface Fault {
   otherTrace?: string[];
 }
 
-export interface Violation extends Omit<Fault, "label" | "after"> {
+export interface Violation extends Omit<Fault, "label" | "after">, Origin {
   /** The shortest line that shows it. For a failed move, that move comes last. */
   trace?: string[];
   fix?: string;
@@ -35,19 +37,22 @@ export interface Known {
   reason: string;
 }
 
-const FIXES: Record<MisbehaviourName | "timeout" | "crash", string> = {
+const FIXES: Record<MisbehaviourName | "waits" | "timeout" | "crash", string> = {
   throws: "Mend the error. If the engine throws to refuse a move, catch it in `apply` and return ILLEGAL.",
   exit: "Rules must return, not end the process. Give the state an `outcome` instead.",
-  "bad-result": "Rules are synchronous, and each part returns what the Rules type says.",
+  "bad-result":
+    "Rules are synchronous: each part does its work before it returns, and returns what the Rules type says.",
   "duplicate-label": "Give the rules a `label` that tells these actions apart, or list the action once.",
   "unknown-label": "Add the label to `alphabet`, or stop offering the action.",
   mutation:
     "Copy what changes and return the copy, or adapt the engine with `mutable(…)`. There, a copy must share nothing that `play` changes.",
   nondeterminism:
-    "Give the scenario `random: { seed: 1 }` to pin randomness and the clock. Move a module-level counter into the state.",
+    "Give the scenario `random: { seed: 1 }` to fix randomness and the clock. Move a module-level counter into the state.",
   "coarse-key": "Add what tells the two states apart to `view`, or to `key` if it should not be shown.",
+  "lossy-clone": "Make `clone` copy all that matters for play. Without `clone`, each game is rebuilt from its moves.",
   "dead-end": "Give this state an outcome, or a legal action.",
   "unguarded-commit": "Make `commit` throw or return ILLEGAL for it.",
+  waits: "Make the engine finish each move before `play` returns, or call its synchronous parts from your own `play`.",
   timeout:
     "If that call never returns, mend its loop. If the search is just large, lower `maxDepth` or raise `timeoutSeconds`.",
   crash:
@@ -65,14 +70,31 @@ export function violationOf({ label, after = [], ...fault }: Fault, line: readon
   return violation;
 }
 
+export function violationOn(fault: Fault, line: Line): Violation {
+  return { ...violationOf(fault, line.labels), ...originOf(line) };
+}
+
 export function canBeKnown({ kind, check }: Violation): boolean {
   return kind === "misbehaviour" ? MISBEHAVIOURS.some((name) => name === check) : kind !== "range";
 }
 
-/** The entry that covers a check, preferring one that names the label. -1 if there is none. */
+/** Whether a `known` entry's label, in which `*` stands for any text and `?` for one character, takes this one in. */
+export function matchesLabel(pattern: string | undefined, label: string | undefined): boolean {
+  if (pattern === undefined || pattern === label) return true;
+  if (label === undefined || !/[*?]/.test(pattern)) return false;
+  const source = pattern
+    .replace(/[\\^$.+()[\]{}|]/g, "\\$&")
+    .replaceAll("?", ".")
+    .replace(/\*+/g, ".*");
+  return new RegExp(`^${source}$`, "su").test(label);
+}
+
+/** The entry that covers a check: the one that names the label, or else a glob, or else one without a label. Or -1. */
 export function findKnown(known: readonly Known[], check: string, label: string | undefined): number {
-  const exact = known.findIndex((entry) => entry.check === check && entry.label === label);
-  return exact >= 0 ? exact : known.findIndex((entry) => entry.check === check && entry.label === undefined);
+  const rank = (entry: Known): string =>
+    entry.label === label ? "0" : entry.label === undefined ? "2" : `1${entry.label}`;
+  const fitting = known.filter((entry) => entry.check === check && matchesLabel(entry.label, label));
+  return known.indexOf(fitting.sort((a, b) => compareText(rank(a), rank(b)))[0]);
 }
 
 export function describeError(error: unknown): string {

@@ -1,13 +1,15 @@
-import { hex, latestHash } from "../hash/digest.js";
+import { digest, hex, latestHash } from "../hash/digest.js";
+import { hashText } from "../hash/hash.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { type Fields, fieldsOf } from "../util/fields.js";
-import { CheckedRules, type Listing, type Moves } from "./checked-rules.js";
+import { CheckedRules, type Listing, type Moves, type Vetted } from "./checked-rules.js";
 import { type Covered, Covers } from "./covers.js";
+import { hashExcused } from "./excused.js";
 import type { Game } from "./game.js";
 import { InPlacePlayer } from "./in-place-player.js";
 import type { Line } from "./line.js";
 import { FAILED } from "./results.js";
-import { type Fault, faultKey, type Violation, violationOf } from "./violation.js";
+import { faultKey, type Violation, violationOn } from "./violation.js";
 
 /** Picks the next label, or ends the line. It is asked again at the same state if its label leads nowhere. */
 export type Chooser = (walker: Walker) => string | undefined;
@@ -21,13 +23,15 @@ export interface Step {
   action: unknown;
   weight: number | undefined;
   reward: number | undefined;
+  /** Its items of `covers`, by list. */
+  used: Covered | undefined;
 }
 
 export interface WalkerOptions {
   /** Plays a `mutable` game on itself, so that no state of the line outlives its step. */
   inPlace?: boolean;
   /** Finds a known fault of a move that would spoil the line, before the move is played. */
-  vet?(line: Line, label: string): Fault | undefined;
+  vet?(line: Line, label: string): Vetted;
 }
 
 const NO_CHOICES: Choices = { count: 0, labels: [], actions: [], weights: [] };
@@ -42,10 +46,9 @@ export class Walker {
   line: Line = { labels: [] };
   /** The labels that were picked at the current state, and led nowhere. */
   readonly refused = new Set<string>();
-  /** Over all lines played: the first violation of each check, how often each `known` entry fired, and what was used. */
+  /** Over all lines played: the first violation of each check, and how often each `known` entry fired. */
   readonly violations = new Map<string, Violation>();
   readonly knownCounts = new Map<number, number>();
-  readonly covered: Covered = new Map();
   private readonly covers: Covers;
   private readonly sometimes: [string, (state: unknown) => boolean][];
   private readonly inPlace: InPlacePlayer | undefined;
@@ -61,8 +64,7 @@ export class Walker {
     this.checked = new CheckedRules(game, {
       line: () => this.line.labels,
       onFault: (fault, describe) => {
-        if (!violations.has(faultKey(fault)))
-          violations.set(faultKey(fault), violationOf(describe(), this.line.labels));
+        if (!violations.has(faultKey(fault))) violations.set(faultKey(fault), violationOn(describe(), this.line));
       },
       onKnown: (entry) => knownCounts.set(entry, (knownCounts.get(entry) ?? 0) + 1),
       vet: vet && ((label) => vet(this.line, label)),
@@ -103,7 +105,10 @@ export class Walker {
 
   /** Plays and checks every move of the current state, and gives the legal ones. */
   tryAll(): Moves {
-    if (!this.isOver) this.tried ??= this.checked.expand(this.state, Infinity);
+    if (!this.isOver && !this.tried) {
+      this.tried = this.checked.expand(this.state, Infinity);
+      this.listing = undefined;
+    }
     return this.tried ?? { ...this.checked.moves, count: 0 };
   }
 
@@ -143,6 +148,28 @@ export class Walker {
     return view === FAILED ? {} : fieldsOf(view);
   }
 
+  /** The labels that the current state lists, or the legal ones if all were tried. */
+  listed(): string[] {
+    return this.isOver ? [] : [...new Set(this.list().labels)].map((label) => this.nameOf(label));
+  }
+
+  /** Of what the current state offers: the player, the labels and their weights, and all that trying them showed. */
+  choicesPrint(): string {
+    const { checked, state, tried, game } = this;
+    if (this.isOver) return hashText(null);
+    const { labels, actions } = this.list();
+    const weigh = (): unknown => actions.map((action, at) => checked.weightOf(state, action, labels[at]));
+    const weights = game.rules.chance && (tried ? tried.weights.slice(0, tried.count) : checked.call("chance", weigh));
+    const results =
+      tried &&
+      labels.map((label, at) => {
+        const isHashed = checked.hash(checked.view(tried.states[at], label));
+        return [isHashed && digest[0], isHashed && digest[1], game.rules.reward && tried.rewards[at]];
+      });
+    const excused = tried?.excused.map((move) => [this.nameOf(move.label), hex(hashExcused(game, state, move))]);
+    return hashText([checked.player(state), this.listed(), weights === FAILED || weights, results, excused]);
+  }
+
   /** A metric of the current state, or undefined after a fault. */
   metric(name: string): number | undefined {
     const value = this.checked.metric(name, this.state);
@@ -175,9 +202,10 @@ export class Walker {
       if (inPlace) this.standOn(inPlace.restored(state, this.line));
       return undefined;
     }
-    const step = { label: name, action: moves.actions[at], weight: moves.weights[at], reward: moves.rewards[at] };
+    const used = this.covers.isEmpty ? undefined : new Map();
+    const step = { label: name, action: moves.actions[at], weight: moves.weights[at], reward: moves.rewards[at], used };
     const next = moves.states[at];
-    if (!this.covers.isEmpty) this.covers.note(this.covered, state, step.action, next, label);
+    if (used) this.covers.note(used, state, step.action, next, label);
     this.line.labels.push(name);
     this.arrive(next);
     return step;

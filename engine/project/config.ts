@@ -6,11 +6,13 @@ import {
   optionShape,
   type Settings,
   settingsOf,
+  validateKnown,
   validateNames,
 } from "../measure/options.js";
 import { type Policy, policyOf, policySchema } from "../measure/policy.js";
+import type { Known } from "../play/violation.js";
 import type { AnyRules } from "../rules/rules.js";
-import { validateRules } from "../rules/validate.js";
+import { checkNames, validateRules } from "../rules/validate.js";
 import { compareText, isObject } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { exactly, pathText, validate } from "../util/schema.js";
@@ -26,6 +28,8 @@ export interface Config {
   /** A name may hold `/`, which makes a family. */
   scenarios: Record<string, Scenario>;
   policy?: Partial<Policy>;
+  /** Violations that the team knows of, for every scenario that has the check. */
+  known?: readonly Known[];
   /** Gives each scenario a process of its own, for rules that keep state inside a package. Default: false. */
   isolate?: boolean;
 }
@@ -50,6 +54,7 @@ const policy = policySchema.partial().optional();
 const configSchema = exactly({
   scenarios: z.record(z.string(), exactly({ rules: z.unknown(), policy, ...optionShape })),
   policy,
+  known: optionShape.known,
   isolate: z.boolean().optional(),
 });
 
@@ -70,6 +75,19 @@ export function validateConfig(config: unknown): asserts config is Config {
     validateRules(scenario.rules, `${at}.rules`);
     validateNames(scenario.rules, scenario, at);
   }
+  const checks = new Set(scenarios.flatMap(([, { rules }]) => checkNames(rules)));
+  validateKnown((config.known ?? []) as Known[], [...checks], "known");
+}
+
+/** A scenario, with what the config gives to all. */
+export function scenarioIn(config: Config, name: string): Scenario {
+  const scenario = config.scenarios[name];
+  const { known = [], rules } = scenario;
+  const shared = (config.known ?? []).filter(
+    ({ check, label }) =>
+      checkNames(rules).includes(check) && !known.some((own) => own.check === check && own.label === label),
+  );
+  return shared.length > 0 ? { ...scenario, known: [...known, ...shared] } : scenario;
 }
 
 export function describeConfig(config: Config): ScenarioInfo[] {

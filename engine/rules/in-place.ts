@@ -3,8 +3,8 @@ import type { Illegal, Rules } from "./rules.js";
 /** What the walker asks of rules that `mutable` made. */
 export interface InPlace<State, Action> {
   replaces: Rules<State, Action>["apply"];
-  /** False if a game is copied by replaying its line, which makes trying a move costly. */
-  hasClone: boolean;
+  /** The engine's own, on its own game. Without it a game is copied by replay, which makes trying a move costly. */
+  clone: ((game: never) => unknown) | undefined;
   /** Makes the move on the game itself. A refusal may leave it half changed. */
   apply(state: State, action: Action): State | Illegal;
 }

@@ -8,6 +8,7 @@ export const MISBEHAVIOURS = [
   "mutation",
   "nondeterminism",
   "coarse-key",
+  "lossy-clone",
   "dead-end",
   "unguarded-commit",
 ] as const;

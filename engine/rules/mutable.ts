@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { isObject } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { defaultLabel } from "../util/values.js";
@@ -79,6 +80,8 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     const next = isInPlace ? game : copyOf(game);
     const result = playOn(next, isInPlace ? { ...step, label: undefined } : step);
     if (result instanceof Promise) return result as never;
+    if (types.isGeneratorObject(result))
+      throw new Misbehaviour("bad-result", "`play` returned a generator, whose code never runs");
     if (result === ILLEGAL) return ILLEGAL;
     if (engine.clone) return next;
     lastSteps.set(next, step);
@@ -100,7 +103,7 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
   };
   rules[IN_PLACE] = {
     replaces: rules.apply,
-    hasClone: !!engine.clone,
+    clone: engine.clone?.bind(engine),
     apply: (game, action) => advance(game, action, true),
   };
   return rules;

@@ -33,7 +33,7 @@ export function withLuck<Result>(luck: Luck | undefined, run: () => Result): Res
   }
 }
 
-/** Milliseconds on a clock that no luck stops. */
+/** Milliseconds on a clock that stays real. */
 export const realTime: () => number = performance.now.bind(performance);
 
 function luckFor(source: string): Luck | undefined {

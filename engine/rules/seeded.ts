@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { DRAFTING, draftingOf, type StagedRules } from "./drafting.js";
 import { IN_PLACE, inPlaceOf, type MutableRules } from "./in-place.js";
 import { liftObservers } from "./lift.js";
@@ -26,7 +27,7 @@ export function seeded<State, Action>(
   };
   // What cannot be a state passes through, to be reported as it would be without a seed.
   const carry = (state: State): Seeded<State> =>
-    state === undefined || state === ILLEGAL || state instanceof Promise
+    state === undefined || state === ILLEGAL || state instanceof Promise || types.isGeneratorObject(state)
       ? (state as never)
       : new Seeded(state, randomness.position);
   const observers = liftObservers(rules, resume);
@@ -45,7 +46,7 @@ export function seeded<State, Action>(
     apply,
     [IN_PLACE]: inPlace && {
       replaces: apply,
-      hasClone: inPlace.hasClone,
+      clone: inPlace.clone,
       apply: (state, action) => carry(inPlace.apply(resume(state), action) as State),
     },
     key: (state) => ({ state: identity(state), draws: state.draws }),

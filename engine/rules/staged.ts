@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { isPlain, mapRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { DRAFTING, type DraftCount, type StagedRules } from "./drafting.js";
@@ -142,7 +143,7 @@ function byPick<Board, Draft, Pick>(
       if (game.outcome?.(board) !== undefined) return ILLEGAL;
       if (!game.isComplete(board, draft)) return { board, draft, picks: [...picks, label] };
       const next = game.commit(board, draft);
-      return next === ILLEGAL || next === undefined || next instanceof Promise
+      return next === ILLEGAL || next === undefined || next instanceof Promise || types.isGeneratorObject(next)
         ? (next as never)
         : between(next as Board);
     },

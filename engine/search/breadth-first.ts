@@ -35,6 +35,7 @@ export class BreadthFirstSearch {
     statePrints: [],
     movePrints: [],
     linkPrints: [],
+    excusedPrints: [],
     draws: [],
     labelDepths: new Map(),
     truncated: [],
@@ -73,10 +74,10 @@ export class BreadthFirstSearch {
   *run(): Pausing<StateGraph | Stopped> {
     const { reached, depths, total } = this;
     if (!this.addStart()) return { isStopped: true };
-    while (this.size < reached.table.size && depths.truncated.length === 0 && total.changed === undefined)
+    while (this.size < reached.table.size && depths.truncated.length === 0 && !this.isSpoilt(total))
       yield* this.deepen();
     yield* this.scheduler.gatherFields();
-    if (total.changed !== undefined) return { isStopped: true, changed: total.changed };
+    if (this.isSpoilt(total)) return { isStopped: true, changed: total.changed, needsCare: total.needsCare };
     if (depths.firstCutDepth !== undefined) depths.truncated.push("branch");
     const sizes = { size: this.size, depth: this.depth, expanded: reached.starts[depths.movePrints.length] };
     return {
@@ -110,7 +111,7 @@ export class BreadthFirstSearch {
   }
 
   private *deepen(): Pausing<void> {
-    const { maxDepth, maxBranch, edgeDepth } = this.limits;
+    const { maxDepth, maxBranch, edgeDepth, isQuick } = this.limits;
     const depth = this.depth + 1;
     const task: Task = {
       depth,
@@ -121,6 +122,7 @@ export class BreadthFirstSearch {
       keepsEdges: depth < edgeDepth,
       keepsAll: edgeDepth === Infinity,
       maxBranch,
+      isQuick,
     };
     const tally = yield* this.scheduler.run(task);
     if (this.isSpoilt(tally)) return;
@@ -165,12 +167,13 @@ export class BreadthFirstSearch {
     depths.draws[depth] = (depths.draws[depth] ?? 0) + tally.moves.draws;
     depths.movePrints.push(hex(tally.moves.fingerprint));
     depths.linkPrints.push(hex(tally.moves.links));
+    depths.excusedPrints.push(hex(tally.moves.excused));
     for (const label of tally.moves.labels) if (!depths.labelDepths.has(label)) depths.labelDepths.set(label, depth);
     if (tally.moves.isCut) depths.firstCutDepth ??= depth;
   }
 
-  private isSpoilt({ changed }: Tally): boolean {
-    this.total.changed = changed;
-    return changed !== undefined;
+  private isSpoilt({ changed, needsCare }: Tally): boolean {
+    Object.assign(this.total, { changed, needsCare });
+    return changed !== undefined || needsCare;
   }
 }

@@ -1,8 +1,10 @@
-import { addHash, digest, mix, stir } from "../hash/digest.js";
-import { hashPart } from "../hash/hash.js";
+import { addHash, digest, hex, mix, stir } from "../hash/digest.js";
+import { hash, hashing, hashPart } from "../hash/hash.js";
 import { ParentView } from "../hash/incremental.js";
-import { CheckedRules, type Moves } from "../play/checked-rules.js";
+import { holdsOtherParts } from "../hash/other-parts.js";
+import { CheckedRules, type Moves, type Vetted } from "../play/checked-rules.js";
 import { Covers } from "../play/covers.js";
+import { hashExcused } from "../play/excused.js";
 import type { Game } from "../play/game.js";
 import { FAILED } from "../play/results.js";
 import { type Fault, faultKey } from "../play/violation.js";
@@ -28,6 +30,8 @@ export interface Task {
   /** Also keeps views and players. */
   keepsAll: boolean;
   maxBranch: number;
+  /** Hashes quickly, and stops at a view that needs more care. */
+  isQuick: boolean;
 }
 
 /** Where the states that a task finds are put. */
@@ -41,7 +45,10 @@ export interface Destination {
 }
 
 /** Finds a known fault of a move that would spoil the search, before the move is played. */
-export type Vet = (state: number, label: string) => Fault | undefined;
+export type Vet = (state: number, label: string) => Vetted;
+
+/** Every state is asked for parts that a quick hash misses, and so is each move of the first so many. */
+const NEAREST_STATES = 1000;
 
 /** Stands in `suspects` for a state whose own parts, not one of its moves, asked for randomness. */
 export const THE_STATE = "\0";
@@ -68,6 +75,7 @@ export class Expander {
   private readonly hasNever: boolean;
   private readonly labelStamps: number[] = [];
   private stamp = 0;
+  private readonly latest: { view: unknown; key: unknown } = { view: undefined, key: undefined };
   /** The view hash of the current state, then its identity, then the identity of each child. */
   private words = new Int32Array(256);
   /** Never read: keeping it stops V8 from dropping the reads that warm the table. */
@@ -109,14 +117,17 @@ export class Expander {
     this.found = [];
     this.firstFound = destination.table.size;
     this.stamp++;
+    const { isQuick } = hashing;
+    hashing.isQuick ||= task.isQuick;
     for (let id = task.from; id < task.to && tally.changed === undefined; id++) {
       this.current = id;
       if ((id & 31) === 0) this.hooks.onTick?.(id);
       const index = id - this.firstHeld;
       const state = index >= 0 && index < this.held.length ? this.held[index] : this.rebuilder.at(id);
       if (state === FAILED || !this.visit(state, task, destination)) tally.changed = id;
-      if (tally.isOverfull && task.mode === "probe") break;
+      if (tally.needsCare || (tally.isOverfull && task.mode === "probe")) break;
     }
+    hashing.isQuick = isQuick;
     return tally;
   }
 
@@ -142,7 +153,7 @@ export class Expander {
     const player = outcome === undefined ? checked.player(state) : undefined;
     const moves = task.mode !== "examine" && outcome === undefined ? checked.expand(state, task.maxBranch) : undefined;
     // Hashing the state after its moves were played shows whether any of them changed it.
-    if (!this.recognise(state)) return false;
+    if (!this.recognise(state, task)) return false;
     if (task.mode !== "probe") this.record(outcome === FAILED ? undefined : outcome, player, task, destination.details);
     if (moves !== undefined) {
       const count = this.fingerprint(state, moves, task);
@@ -165,12 +176,18 @@ export class Expander {
     }
   }
 
-  private recognise(state: unknown): boolean {
+  private recognise(state: unknown, task: Task): boolean {
     const { checked, words } = this;
-    if (!checked.hash(checked.view(state), this.parent)) return false;
+    const view = checked.view(state);
+    if (!checked.hash(view, this.parent)) return false;
     words[0] = digest[0];
     words[1] = digest[1];
-    if (checked.rules.key !== undefined && !checked.hash(checked.key(state))) return false;
+    const key = checked.rules.key && checked.key(state);
+    if (checked.rules.key !== undefined && !checked.hash(key)) return false;
+    if (task.isQuick)
+      this.tally.needsCare ||= holdsOtherParts(view, this.latest.view) || holdsOtherParts(key, this.latest.key);
+    this.latest.view = view;
+    this.latest.key = key;
     words[2] = digest[0];
     words[3] = digest[1];
     const identities = this.identities.data;
@@ -207,6 +224,7 @@ export class Expander {
     const { rules } = checked;
     const labelHashes = checked.labels.hashes;
     const tally = this.tally.moves;
+    const isNear = task.isQuick && this.current < NEAREST_STATES;
     const isWeighed = rules.chance !== undefined || rules.reward !== undefined;
     let high = 0;
     let low = 0;
@@ -214,10 +232,14 @@ export class Expander {
     for (let index = 0; index < moves.count; index++) {
       const next = moves.states[index];
       const label = moves.labels[index];
-      if (!checked.hash(checked.view(next, label), this.parent, true)) continue;
+      const view = checked.view(next, label);
+      if (!checked.hash(view, this.parent, true)) continue;
       const viewHigh = digest[0];
       const viewLow = digest[1];
-      if (rules.key !== undefined && !checked.hash(checked.key(next, label))) continue;
+      const key = rules.key && checked.key(next, label);
+      if (rules.key !== undefined && !checked.hash(key)) continue;
+      if (isNear)
+        this.tally.needsCare ||= holdsOtherParts(view, this.latest.view) || holdsOtherParts(key, this.latest.key);
       words[count * 2 + 4] = digest[0];
       words[count * 2 + 5] = digest[1];
       if (digest[0] === words[2] && digest[1] === words[3]) tally.idle++;
@@ -240,8 +262,21 @@ export class Expander {
     addHash(tally.fingerprint, high, low);
     tally.count += count;
     tally.isCut ||= moves.isCut;
+    if (moves.excused.length > 0) this.fingerprintExcused(state, moves, task);
     if (moves.drafts !== undefined) countDrafts(tally.drafts, moves.drafts, this.current, task.depth);
     return count;
+  }
+
+  private fingerprintExcused(state: unknown, { excused }: Moves, task: Task): void {
+    const { game, labels } = this.checked;
+    const tally = this.tally.moves;
+    for (const move of excused) {
+      const result = hex(hashExcused(game, state, move));
+      const label = labels.names[move.label];
+      hash([this.words[0], this.words[1], label, result]);
+      addHash(tally.excused, digest[0], digest[1]);
+      if (task.keepsAll) tally.excusedMoves.push({ state: this.current, label, result });
+    }
   }
 
   private meetLabel(label: number): void {

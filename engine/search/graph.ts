@@ -15,6 +15,8 @@ export interface SearchLimits {
   maxBranch: number;
   /** Edges are kept for the states nearer than this. With Infinity, views and players are kept too. */
   edgeDepth: number;
+  /** Hashes lists and records without asking what else they hold, until one does. */
+  isQuick: boolean;
 }
 
 /** The states that a search has numbered so far. */
@@ -35,6 +37,7 @@ export interface Depths {
   statePrints: string[];
   movePrints: string[];
   linkPrints: string[];
+  excusedPrints: string[];
   /** Draws from a seeded generator by the moves from each depth. Those of `initial` count at depth 0. */
   draws: number[];
   /** The depth of the first state that plays each label. */
@@ -56,10 +59,14 @@ export interface StateGraph extends Reached, Depths {
   fields: Record<string, FieldPrint>;
 }
 
-/** A search that could not go on: the rules failed at the start, or `changed` is no longer the state that it was. */
+/**
+ * A search that could not go on: the rules failed at the start, `changed` is no longer the state that it was, or it was
+ * quick and `needsCare`.
+ */
 export interface Stopped {
   isStopped: true;
   changed?: number;
+  needsCare?: boolean;
 }
 
 export function depthOf({ starts }: Reached, id: number): number {

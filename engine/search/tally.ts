@@ -13,6 +13,12 @@ export interface FaultHit extends Hit {
   fault: Fault;
 }
 
+export interface ExcusedMove {
+  state: number;
+  label: string;
+  result: string;
+}
+
 export interface DraftTally {
   drafts: bigint;
   deadEnds: bigint;
@@ -31,6 +37,9 @@ export interface Tally {
   moves: {
     fingerprint: Hash;
     links: Hash;
+    /** Of the moves that `known` excuses, which are also listed if the whole graph is kept. */
+    excused: Hash;
+    excusedMoves: ExcusedMove[];
     count: number;
     idle: number;
     draws: number;
@@ -48,6 +57,8 @@ export interface Tally {
   };
   /** Whether a state was met that the table had no room for. */
   isOverfull: boolean;
+  /** Whether a view was met that a quick hash does not see whole. */
+  needsCare: boolean;
   /** A state that is no longer what it was when it was found. Nothing after it can be trusted. */
   changed: number | undefined;
 }
@@ -58,6 +69,8 @@ export function emptyTally(): Tally {
     moves: {
       fingerprint: { high: 0, low: 0 },
       links: { high: 0, low: 0 },
+      excused: { high: 0, low: 0 },
+      excusedMoves: [],
       count: 0,
       idle: 0,
       draws: 0,
@@ -68,6 +81,7 @@ export function emptyTally(): Tally {
     },
     checks: { faults: new Map(), known: new Map(), suspects: new Map() },
     isOverfull: false,
+    needsCare: false,
     changed: undefined,
   };
 }
@@ -119,6 +133,8 @@ export function addStates({ states: total }: Tally, { states: later }: Tally): v
 export function addMoves({ moves: total }: Tally, { moves: later }: Tally): void {
   addHash(total.fingerprint, later.fingerprint.high, later.fingerprint.low);
   addHash(total.links, later.links.high, later.links.low);
+  addHash(total.excused, later.excused.high, later.excused.low);
+  for (const move of later.excusedMoves) total.excusedMoves.push(move);
   total.count += later.count;
   total.idle += later.idle;
   total.draws += later.draws;
@@ -139,5 +155,6 @@ export function addTally(total: Tally, later: Tally): void {
   addMoves(total, later);
   addChecks(total, later);
   total.isOverfull ||= later.isOverfull;
+  total.needsCare ||= later.needsCare;
   total.changed ??= later.changed;
 }

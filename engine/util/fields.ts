@@ -1,5 +1,5 @@
 import { isObject, isPlain } from "./data.js";
-import { canonicalText, numbersOf } from "./values.js";
+import { canonicalText, contentOf, numbersOf, otherPartsOf } from "./values.js";
 
 /** A view as text, by the path of each part: `energy`, `hero.hp`, `board[2]`. It can be sent and compared. */
 export type Fields = Record<string, string>;
@@ -26,12 +26,15 @@ function shownText(value: unknown): string {
 }
 
 function partsOf(path: string, value: unknown): [string, unknown][] {
+  const content = isObject(value) && contentOf(value);
+  if (content) return partsOf(path, content);
   if (Array.isArray(value)) {
+    if (otherPartsOf(value).length > 0) return [];
     const isLong = value.some(isObject) && canonicalText(value).length > SHORT_VALUE;
     return isLong ? value.map((part, index) => [`${path}[${index}]`, part]) : [];
   }
   if (!isObject(value) || numbersOf(value) || (path !== "" && !isPlain(value))) return [];
-  return Object.entries(value).map(([key, part]) => {
+  return [...Object.entries(value), ...otherPartsOf(value)].map(([key, part]) => {
     const step = /^[^.[\]"]+$/.test(key) ? `${path && "."}${key}` : `[${JSON.stringify(key)}]`;
     return [path + step, part];
   });

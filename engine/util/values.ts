@@ -1,14 +1,31 @@
+import { types } from "node:util";
 import { className, compareText, isObject } from "./data.js";
 
 /** Like JSON, but with sorted keys, and for every kind of value that a view may hold. */
-export function canonicalText(value: unknown, ancestors: readonly unknown[] = []): string {
+export function canonicalText(value: unknown): string {
+  return textOf(value, [], true);
+}
+
+/** Stored lines hold labels, so this text must stay as it was released, without the parts that it did not show. */
+export function defaultLabel(action: unknown): string {
+  return typeof action === "string" ? action : textOf(action, [], false);
+}
+
+function textOf(value: unknown, ancestors: readonly unknown[], isWhole: boolean): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return `[function ${value.name}]`;
   if (!isObject(value)) return String(value);
   if (ancestors.includes(value)) return "[cycle]";
   const path = [...ancestors, value];
-  const text = (part: unknown): string => canonicalText(part, path);
+  const text = (part: unknown): string => textOf(part, path, isWhole);
+  const content = isWhole && contentOf(value);
+  if (content) return text(content);
+  const others = isWhole ? otherPartsOf(value).map(([name, part]) => `${name}:${text(part)}`) : [];
+  return objectText(value, text) + (others.length > 0 ? `{${others.sort().join(",")}}` : "");
+}
+
+function objectText(value: Record<string, unknown>, text: (part: unknown) => string): string {
   if (Array.isArray(value)) return `[${Array.from(value, text).join(",")}]`;
   if (value instanceof Set) return `Set{${[...value].map(text).sort().join(",")}}`;
   if (value instanceof Map) {
@@ -31,10 +48,50 @@ export function numbersOf(value: object): ArrayLike<number | bigint> | undefined
   return ArrayBuffer.isView(value) ? (value as Uint8Array) : undefined;
 }
 
-export function defaultLabel(action: unknown): string {
-  return typeof action === "string" ? action : canonicalText(action);
-}
-
 export function isSame(a: unknown, b: unknown): boolean {
   return canonicalText(a) === canonicalText(b);
+}
+
+/** Its own enumerable keys that are symbols, or that are no index of a list. */
+export function otherKeysOf(value: object): (string | symbol)[] {
+  const symbols = Object.getOwnPropertySymbols(value).filter((key) =>
+    Object.prototype.propertyIsEnumerable.call(value, key),
+  );
+  if (!Array.isArray(value) && !ArrayBuffer.isView(value)) return symbols;
+  const keys = Object.keys(value);
+  // Indexes come first.
+  return [...keys.slice(keys.findLastIndex((key) => String(Number(key) >>> 0) === key) + 1), ...symbols];
+}
+
+const IMMUTABLE = "@@__IMMUTABLE_";
+
+/** The content of an Immutable.js collection as a built-in one. Its fields depend on how it was built. */
+export function contentOf(value: object): object | undefined {
+  const is = (kind: string): boolean => Reflect.get(value, `${IMMUTABLE}${kind}__@@`) === true;
+  const collection = value as Iterable<never> & { size?: number };
+  if (is("RECORD")) return Object.fromEntries(collection);
+  // A lazy sequence has no size, and may have no end.
+  if (!is("ITERABLE") || !Number.isFinite(collection.size)) return undefined;
+  return is("ORDERED") || is("SEQ") ? [...collection] : is("KEYED") ? new Map(collection) : new Set(collection);
+}
+
+export function isIterator(value: object): boolean {
+  return (
+    typeof Reflect.get(value, "next") === "function" && (Symbol.iterator in value || Symbol.asyncIterator in value)
+  );
+}
+
+/** What an object holds beside its items and its enumerable fields, by name. */
+export function otherPartsOf(value: object): [name: string, part: unknown][] {
+  const isError = value instanceof Error || types.isNativeError(value);
+  const hidden = isError
+    ? ["message", "cause", "errors"].filter((key) => key in value && !Object.keys(value).includes(key))
+    : [];
+  const isWrapper = value instanceof Map || value instanceof Set || value instanceof Date || value instanceof RegExp;
+  const keys = [
+    ...hidden,
+    ...(isWrapper || value instanceof ArrayBuffer ? Object.keys(value) : []),
+    ...otherKeysOf(value),
+  ];
+  return keys.map((key) => [String(key), Reflect.get(value, key)]);
 }

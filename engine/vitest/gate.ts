@@ -58,7 +58,7 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
     const judgement = own(judgements, name) as Judgement;
     if (isToRecord(judgement)) {
       record(root, { [name]: judgement });
-      Object.assign(judgement, { verdict: "same", findings: [] });
+      Object.assign(judgement, { verdict: "same", findings: [], isUpgrade: false });
     }
     return judgement;
   };
@@ -109,7 +109,12 @@ function shortestPath(config: string | undefined): string | undefined {
 function isToRecord(judgement: Judgement): boolean {
   const isCi = CI_VARIABLES.some((name) => !/^(|0|false)$/i.test(process.env[name] ?? ""));
   const isUpdating = !isCi && expect.getState().snapshotState.snapshotUpdateState === "all";
-  return isUpdating && (judgement.verdict === "drift" || judgement.verdict === "new");
+  return (
+    isUpdating &&
+    (judgement.verdict === "drift" ||
+      judgement.verdict === "new" ||
+      (judgement.verdict === "same" && !!judgement.isUpgrade))
+  );
 }
 
 function demandNone(

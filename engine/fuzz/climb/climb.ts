@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { walkerFor } from "../../audit/vet.js";
+import type { InstanceHasher } from "../../hash/hash.js";
 import type { Options } from "../../measure/options.js";
 import { Deadline, TIMED_OUT, timeoutViolation } from "../../play/deadline.js";
 import { type Call, Game } from "../../play/game.js";
@@ -25,6 +26,8 @@ export interface ClimbOptions extends ChapterKey {
   depth: number;
   /** How long one step may take before it counts as a hang. */
   hangSeconds: number;
+  /** The hash of the keys in a book, which stays as it was released. */
+  bookHash?: InstanceHasher;
   onCall?(call: Call): void;
   onProgress?(progress: { steps: number; shareUsed: number; value: number | undefined }): void;
 }
@@ -59,7 +62,7 @@ class Climb {
     private readonly options: ClimbOptions,
     private readonly book: Book,
   ) {
-    this.game = new Game(scenario.rules, scenario, options.onCall);
+    this.game = new Game(scenario.rules, { ...scenario, olderHash: options.bookHash }, options.onCall);
     this.walker = walkerFor(this.game);
     this.budget = new Budget(options.limit);
     this.chapter = book.chapter(options);

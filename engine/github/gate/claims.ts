@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Baseline } from "../../baseline/baseline.js";
 import { makeFiles, parseStore } from "../../baseline/files.js";
 import { validateScenarioNames } from "../../baseline/names.js";
+import { holdsFormat1 } from "../../baseline/v1/upgrade.js";
 import { gravest, type Judgement, type Judgements, judgementOf } from "../../compare/judgement.js";
 import type { Warning } from "../../compare/result.js";
 import { VERDICTS } from "../../measure/finding.js";
@@ -75,11 +76,16 @@ function asStored(name: string, baseline: Baseline): Baseline {
   return stored.baseline;
 }
 
-function checked({ findings, before, after, difference, noDifference }: Judgement, name: string): Judgement {
+function checked({ findings, before, after, asFormat1, difference, noDifference }: Judgement, name: string): Judgement {
   // A run with a violation may have been stopped, and has no valid baseline.
   const isViolated = findings.some(({ verdict }) => verdict === "violation");
   const valid = after && !isViolated ? asStored(name, after) : undefined;
-  return judgementOf(findings, { before, after: valid, difference, noDifference });
+  const upgrade = valid &&
+    asFormat1 && {
+      asFormat1: asStored(name, asFormat1),
+      isUpgrade: holdsFormat1(before && { baseline: before, pins: before.pins }),
+    };
+  return judgementOf(findings, { before, after: valid, ...upgrade, difference, noDifference });
 }
 
 export function parseClaims(result: unknown): Claims {

@@ -1,6 +1,6 @@
-import { parseStore, type Store } from "../../baseline/files.js";
+import { parseStore } from "../../baseline/files.js";
 import { BASELINES_FOLDER, baselinePath } from "../../baseline/names.js";
-import { type BaseChanges, judgeAgainstBase } from "../../compare/approval.js";
+import type { Store } from "../../baseline/stored.js";
 import { baselineFilesAt } from "../../project/git.js";
 import { RulegateError } from "../../util/errors.js";
 import type { Pull } from "../event.js";
@@ -14,7 +14,7 @@ export interface Committed {
   pull?: Pull;
   /** The committed baselines. */
   store: Store;
-  base?: Base & { changes: BaseChanges };
+  base?: Base & { store: Store };
 }
 
 /** A scenario's baseline, from the top of the repository. */
@@ -35,5 +35,5 @@ export function readCommitted(inputs: Inputs, pull: Pull | undefined): Committed
   for (const { name, damage } of damages)
     annotate({ level: "error", message: damage, file: baselineFile(checkout, name), line: 1 });
   if (damages.length > 0) throw new RulegateError(damages.map(({ damage }) => damage).join("\n"));
-  return { checkout, pull, store, base: base && { ...base, changes: judgeAgainstBase(baseStore, store) } };
+  return { checkout, pull, store, base: base && { ...base, store: baseStore } };
 }

@@ -17,7 +17,7 @@ import { readCommitted } from "./committed.js";
 import { measureShard, offerBaselines } from "./measure.js";
 import { errorReport, resultReport } from "./report.js";
 import { joinShards, readShards } from "./shards.js";
-import { gateResult, judgeClaims } from "./verdict.js";
+import { approved, gateResult, judgeClaims } from "./verdict.js";
 
 const SUMMARY_BYTES = 1_000_000;
 const LOG_BYTES = 100_000;
@@ -47,15 +47,16 @@ export async function runGate(inputs: Inputs): Promise<boolean> {
   const out = makeOutputFolder();
   try {
     const committed = readCommitted(inputs, pull);
-    const { needsApproval = [], approvalCode = "" } = committed.base?.changes ?? {};
-    const approval =
-      pull && needsApproval.length > 0 ? await findApproval(inputs, pull.number, approvalCode) : undefined;
     const measurements =
       inputs.measurements === undefined
         ? [await measureShard(committed, inputs, out)]
         : readShards(resolve(inputs.workspace, inputs.measurements), inputs.folder);
     const claims = joinShards(measurements, { commit: committed.checkout.commit });
-    const result = gateResult(committed, claims, approval?.by !== undefined);
+    const judged = gateResult(committed, claims);
+    const { needsApproval = [], approvalCode = "" } = judged.base ?? {};
+    const approval =
+      pull && needsApproval.length > 0 ? await findApproval(inputs, pull.number, approvalCode) : undefined;
+    const result = approval?.by === undefined ? judged : approved(judged);
 
     offerBaselines(result.scenarios, out);
     for (const annotation of annotationsOf(committed.checkout, result)) annotate(annotation);

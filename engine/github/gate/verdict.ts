@@ -1,4 +1,5 @@
-import type { Store } from "../../baseline/files.js";
+import type { Store } from "../../baseline/stored.js";
+import { judgeAgainstBase } from "../../compare/approval.js";
 import { coverageGaps } from "../../compare/gaps.js";
 import { judge } from "../../compare/judge.js";
 import { gravest, type Judgement, type Judgements } from "../../compare/judgement.js";
@@ -18,7 +19,7 @@ export function judgeClaims(store: Store, claims: Claims): Judgements {
     const stored = store.get(name);
     const { difference, noDifference } = claimed;
     if (claimed.verdict === "violation") return { ...claimed, before: stored?.baseline };
-    const judged = judge(stored, claimed.after);
+    const judged = judge(stored, claimed.after, [], claimed.asFormat1);
     if (judged.verdict === "same" && claimed.verdict !== "same")
       throw new RulegateError(
         `The baseline of "${name}" on disk is not the committed one. An earlier step changed it.`,
@@ -27,8 +28,11 @@ export function judgeClaims(store: Store, claims: Claims): Judgements {
   });
 }
 
-/** Answers both questions. Of what the project's rulegate said about the base, only the traces are used. */
-export function gateResult({ store, base }: Committed, claims: Claims, isApproved: boolean): GateResult {
+/**
+ * Answers both questions. Of what the project's rulegate said about the base, only the traces are used.
+ * Nothing is approved yet.
+ */
+export function gateResult({ store, base }: Committed, claims: Claims): GateResult {
   const unmeasured = without(store.keys(), Object.keys(claims.scenarios));
   if (unmeasured.length > 0)
     throw new RulegateError(`These have baselines but were not measured: ${quoted(unmeasured)}.`);
@@ -45,14 +49,23 @@ export function gateResult({ store, base }: Committed, claims: Claims, isApprove
   };
   if (!base) return result;
 
-  const { changes, ref } = base;
+  const changes = judgeAgainstBase(base.store, store, undefined, scenarios);
   // A trace is of today's rules, so it explains a committed baseline only if they match it.
   const explained = mapRecord(changes.scenarios, (judgement, name) =>
     own(scenarios, name)?.verdict === "same" ? { ...judgement, ...own(claims.differences, name) } : judgement,
   );
   return {
     ...result,
-    passed: result.passed && (isApproved || changes.needsApproval.length === 0),
-    base: { ...changes, scenarios: explained, ref, accepted: isApproved ? changes.needsApproval : [] },
+    passed: result.passed && changes.needsApproval.length === 0,
+    base: { ...changes, scenarios: explained, ref: base.ref, accepted: [] },
+  };
+}
+
+export function approved(result: GateResult): GateResult {
+  const { base, scenarios } = result;
+  return {
+    ...result,
+    passed: gravest(Object.values(scenarios)) === "same",
+    base: base && { ...base, accepted: base.needsApproval },
   };
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { makeFiles, parseStore } from "../../baseline/files.js";
 import { BASELINES_FOLDER } from "../../baseline/names.js";
-import { type Judgements, verdictsIn } from "../../compare/judgement.js";
+import { type Judgements, toRecord, verdictsIn } from "../../compare/judgement.js";
 import { baselineFilesAt, git, topOf } from "../../project/git.js";
 import { withScratch } from "../../project/scratch.js";
 import { code } from "../../report/markdown/text.js";
@@ -83,7 +83,7 @@ async function commitBaselines(inputs: Inputs, pull: PullRequest, login: string)
   if (!top) throw new RulegateError("The workspace is not a git repository. Run actions/checkout first.");
   const found = readShards(resolve(workspace, measurements), folder);
   const { scenarios } = joinShards(found, { pull: pull.number, head: sha });
-  const changed = Object.fromEntries(Object.entries(scenarios).filter(([, { verdict }]) => verdict !== "same"));
+  const changed = toRecord(scenarios);
   const names = Object.keys(changed);
   if (verdictsIn(Object.values(changed)).includes("violation"))
     throw new RulegateError("A violation is never recorded. Mend the rules.");

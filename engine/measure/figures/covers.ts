@@ -8,10 +8,10 @@ import { namesSchema, type Played, type Recorded, type Row } from "../parts.js";
 export const shape = { covers: named(exactly({ used: namesSchema, unused: namesSchema })) };
 type Figures = Recorded<typeof shape>;
 
-export function measure({ game, graph, lines }: Played): Figures {
+export function measure({ game, graph, sampled }: Played): Figures {
   const covers = mapRecord(game.rules.covers, ({ items }, list) => {
     const all = [...new Set(items)].sort(compareText);
-    const used = all.filter((item) => [graph.total.moves, lines].some(({ covered }) => covered.get(list)?.has(item)));
+    const used = all.filter((item) => [graph.total.moves, sampled].some((play) => play?.covered.get(list)?.has(item)));
     return { used, unused: without(all, used) };
   });
   return { covers };

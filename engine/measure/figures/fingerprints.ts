@@ -19,14 +19,18 @@ export interface Fingerprints {
     moves: string[];
     /** For rules with a `key`: of which state each of those moves leads from and to, whatever their views. */
     links?: string[];
+    /** Where `known` excuses moves: of their results. */
+    excused?: string[];
     fields: Record<string, FieldPrint>;
   };
 }
 
 export function measure({ game, graph }: Played): Fingerprints {
-  const { statePrints, movePrints, linkPrints, fields } = graph;
+  const { statePrints, movePrints, linkPrints, excusedPrints, fields } = graph;
   const links = game.rules.key && { links: linkPrints };
-  return { fingerprints: { hash: HASH_NAME, states: statePrints, moves: movePrints, ...links, fields } };
+  // An older hash goes with an older format, which had none.
+  const excused = !game.olderHash && excusedPrints.some((print) => /[^0]/.test(print)) && { excused: excusedPrints };
+  return { fingerprints: { hash: HASH_NAME, states: statePrints, moves: movePrints, ...links, ...excused, fields } };
 }
 
 /** Those of each depth are recorded with its states. */
@@ -65,6 +69,9 @@ export function compare(sides: Sides<Figures>): Finding[] {
       `the same states, but the moves from depth ${movesFrom} differ in label, target, chance or reward`,
     );
   } else findings.push(...linkFindings(sides));
+  const excusedFrom = firstMoveDifference(sides, (row) => row?.excused);
+  if (findings.length === 0 && excusedFrom !== undefined)
+    add("drift", "excused", `moves that \`known\` excuses give other results, from depth ${excusedFrom}`);
   return findings;
 }
 

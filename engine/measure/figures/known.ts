@@ -1,28 +1,42 @@
 import * as z from "zod";
+import { type Known, matchesLabel } from "../../play/violation.js";
 import { compareText, without } from "../../util/data.js";
 import { exactly } from "../../util/schema.js";
 import { arrow, counted } from "../../util/text.js";
 import type { Sides } from "../depths.js";
 import { type Finding, settingChange } from "../finding.js";
 import { countSchema, type Played, type Recorded, type Row } from "../parts.js";
+import type { OutcomeFigures } from "./outcomes.js";
 
 export const shape = {
   known: z.array(exactly({ check: z.string(), label: z.string().optional(), count: countSchema })),
 };
 type Figures = Recorded<typeof shape>;
 
-export function measure({ game, graph, lines }: Played): Figures {
+export function measure({ game, graph, sampled }: Played): Figures {
   const known = game.known.map(({ check, label }, entry) => ({
     check,
     ...(label !== undefined && { label }),
-    count: (graph.total.checks.known.get(entry)?.count ?? 0) + (lines.knownCounts.get(entry) ?? 0),
+    count: (graph.total.checks.known.get(entry)?.count ?? 0) + (sampled?.knownCounts.get(entry) ?? 0),
   }));
   const order = ({ label }: Figures["known"][number]): string => `${label?.length}${label}`;
   return { known: known.sort((a, b) => compareText(a.check, b.check) || compareText(order(a), order(b))) };
 }
 
-export function knownName({ check, label }: Figures["known"][number]): string {
+export function knownName({ check, label }: Omit<Known, "reason">): string {
   return `"${check}"${label === undefined ? "" : ` on ${label}`}`;
+}
+
+/** Whether one entry's label matches all that another's does. A `?` does not stand for all that a `*` does. */
+function takesIn(wider: string | undefined, label: string | undefined): boolean {
+  return matchesLabel(wider, label) && !(wider?.includes("?") && label?.includes("*"));
+}
+
+/** Whether `known` kept the search from following some move. */
+export function isCutByKnown({ known, sometimes }: Figures & OutcomeFigures): boolean {
+  return known.some(
+    ({ check, count }) => count > 0 && !["dead-end", "lossy-clone", ...Object.keys(sometimes)].includes(check),
+  );
 }
 
 export function compare({ before, after }: Sides<Figures>): Finding[] {
@@ -30,7 +44,7 @@ export function compare({ before, after }: Sides<Figures>): Finding[] {
     const name = knownName(entry);
     const old = before.known.find((other) => knownName(other) === name);
     if (!old) {
-      const isNarrower = before.known.some(({ check, label }) => check === entry.check && label === undefined);
+      const isNarrower = before.known.some(({ check, label }) => check === entry.check && takesIn(label, entry.label));
       return [
         settingChange(
           !isNarrower,
@@ -40,8 +54,7 @@ export function compare({ before, after }: Sides<Figures>): Finding[] {
       ];
     }
     if (old.count === entry.count) return [];
-    const news =
-      entry.count === 0 ? "no longer fires: remove the entry" : `fires ${arrow(old.count, entry.count)} times`;
+    const news = entry.count === 0 ? "no longer fires here" : `fires ${arrow(old.count, entry.count)} times`;
     return [settingChange(false, `known ${name}`, `the known violation ${name} ${news}`)];
   });
   const removed = without(before.known.map(knownName), after.known.map(knownName));

@@ -29,7 +29,7 @@ export interface MoveCounts extends Omit<MoveFigures, "moves"> {
   moves: Omit<MoveFigures["moves"], "distinctLabels"> & { drawsPerDepth?: number[] };
 }
 
-export function measure({ game, settings, graph, lines }: Played): MoveCounts {
+export function measure({ game, settings, graph, sampled }: Played): MoveCounts {
   const { count, idle } = graph.total.moves;
   const alphabet = game.rules.alphabet && [...new Set(game.rules.alphabet)].sort(compareText);
   const idlePermille = count === 0 ? 0 : Math.floor((1000 * idle) / count);
@@ -37,7 +37,7 @@ export function measure({ game, settings, graph, lines }: Played): MoveCounts {
     moves: { total: count, idle, idlePermille, ...(settings.random && { drawsPerDepth: graph.draws }) },
     labels: sortedRecord(graph.labelDepths),
     alphabet: alphabet
-      ? { size: alphabet.length, unmet: without(alphabet, [...graph.labelDepths.keys(), ...lines.labels]) }
+      ? { size: alphabet.length, unmet: without(alphabet, [...graph.labelDepths.keys(), ...(sampled?.labels ?? [])]) }
       : null,
   };
 }

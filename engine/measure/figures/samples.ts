@@ -4,6 +4,7 @@ import { mapRecord, namesIn, own, sortedRecord, without } from "../../util/data.
 import { nearest } from "../../util/errors.js";
 import { exactly, named } from "../../util/schema.js";
 import { arrow, bits, counted, grouped, percent, percentArrow, quoted, within } from "../../util/text.js";
+import { bandsOf } from "../bands.js";
 import type { Sides } from "../depths.js";
 import { entropyChange, entropyOf } from "../entropy.js";
 import { type Finding, finding } from "../finding.js";
@@ -24,6 +25,11 @@ const samplesSchema = exactly({
   sometimes: namesSchema,
   outcomeEntropy: countSchema,
   fingerprint: printSchema,
+  /** Four digits for each step, or band of steps, which place a change. Format 1 has none. */
+  steps: z
+    .string()
+    .regex(/^([0-9a-f]{4})*$/)
+    .optional(),
   /** Of exactly `depth` steps, and of any length up to it. It is a lower bound if some move could never be chosen. */
   estimatedSequences: exactly({ atDepth: estimateSchema, total: estimateSchema, isLowerBound: z.boolean() }),
 });
@@ -33,7 +39,7 @@ type Samples = z.infer<typeof samplesSchema>;
 export const shape = { samples: samplesSchema.optional() };
 type Figures = Recorded<typeof shape>;
 
-export function measure({ options, sampled }: Played): Figures {
+export function measure({ game, options, sampled }: Played): Figures {
   if (!options.samples || !sampled) return {};
   const { count, depth, seed, require } = options.samples;
   const bounds = ([min, max]: Range): Bounds => [finiteOrNull(min), finiteOrNull(max)];
@@ -47,6 +53,9 @@ export function measure({ options, sampled }: Played): Figures {
     sometimes: [...sampled.classes].sort(),
     outcomeEntropy: entropyOf(sampled.endings.values()),
     fingerprint: sampled.fingerprint,
+    ...(!game.olderHash && {
+      steps: sampled.stepPrints.map((print) => (print >>> 16).toString(16).padStart(4, "0")).join(""),
+    }),
     estimatedSequences: sampled.estimatedSequences,
   };
   return { samples };
@@ -119,8 +128,18 @@ function sampleFindings({ before: { samples: old }, after: { samples: now } }: S
     }
   }
   for (const [subject, message] of figureChanges(old, now)) add(false, subject, message);
-  if (old.fingerprint !== now.fingerprint) add(false, "lines", "the sampled playthroughs differ");
+  if (old.fingerprint !== now.fingerprint) add(false, "lines", `the sampled playthroughs differ${firstStep(old, now)}`);
   return findings;
+}
+
+function firstStep({ steps: old = "", ...one }: Samples, { steps: now = "", ...other }: Samples): string {
+  if (one.count !== other.count || one.seed !== other.seed) return "";
+  const [from, to] =
+    bandsOf(Math.min(one.depth, other.depth)).find(
+      (_, at) => old.slice(at * 4, at * 4 + 4) !== now.slice(at * 4, at * 4 + 4),
+    ) ?? [];
+  if (from === undefined || to === undefined) return "";
+  return to === from + 1 ? `, first at step ${to}` : `, first between steps ${grouped(from + 1)} and ${grouped(to)}`;
 }
 
 function figureChanges(old: Samples, now: Samples): [subject: string, message: string][] {

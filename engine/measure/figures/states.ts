@@ -2,15 +2,8 @@ import { addHash, collisionChance, hex } from "../../hash/digest.js";
 import { sum } from "../../util/data.js";
 import { exactly } from "../../util/schema.js";
 import { arrow, percent, within } from "../../util/text.js";
-import {
-  bandsOf,
-  type DepthRow,
-  depthsSchema,
-  firstDifference,
-  lastDepthOf,
-  type Sides,
-  statesWithin,
-} from "../depths.js";
+import { bandsOf } from "../bands.js";
+import { type DepthRow, depthsSchema, firstDifference, lastDepthOf, type Sides, statesWithin } from "../depths.js";
 import { type Finding, finding } from "../finding.js";
 import { countSchema, type Played, type Recorded, type Tables, truncatedSchema } from "../parts.js";
 import type { Fingerprints } from "./fingerprints.js";
@@ -45,6 +38,7 @@ export function record({ states, fingerprints, moves }: StateCounts & Fingerprin
   const { perDepth, ...totals } = states;
   const depths = bandsOf(perDepth.length).map(([depth, end]): DepthRow => {
     const movePrints = fingerprints.moves.slice(depth, end);
+    const excused = joinPrints(fingerprints.excused?.slice(depth, end) ?? []);
     return {
       depth,
       ...(end - 1 > depth && { through: end - 1 }),
@@ -52,6 +46,7 @@ export function record({ states, fingerprints, moves }: StateCounts & Fingerprin
       views: joinPrints(fingerprints.states.slice(depth, end)),
       moves: movePrints.length > 0 ? joinPrints(movePrints) : null,
       ...(fingerprints.links && movePrints.length > 0 && { links: joinPrints(fingerprints.links.slice(depth, end)) }),
+      ...(/[^0]/.test(excused) && { excused }),
       ...(moves.drawsPerDepth && { draws: sum(moves.drawsPerDepth.slice(depth, end)) }),
     };
   });

@@ -66,7 +66,7 @@ function curvesOf(sides: readonly Version[], points: (baseline: Baseline) => Poi
 }
 
 /** A cut that both versions share is marked once. */
-function cutsOf(sides: readonly Version[], cuts: (baseline: Baseline) => Marker[]): Marker[] {
+function cutMarkers(sides: readonly Version[], cuts: (baseline: Baseline) => Marker[]): Marker[] {
   const all = sides.flatMap(({ version, baseline }) => cuts(baseline).map((cut) => ({ ...cut, version })));
   return all.flatMap(({ at, text, version }) => {
     const alike = all.filter((other) => other.at === at && other.text === text);
@@ -80,7 +80,7 @@ function branchCut({ states }: Baseline): Marker[] {
 }
 
 function stateCharts(sides: readonly Version[]): Charts {
-  const cuts = cutsOf(sides, (baseline) => {
+  const cuts = cutMarkers(sides, (baseline) => {
     const [at, limit] = [
       coveredDepth(baseline),
       baseline.states.truncated.includes("states") ? "maxStates" : "maxDepth",
@@ -109,7 +109,7 @@ function stateCharts(sides: readonly Version[]): Charts {
 }
 
 function sequenceCharts(sides: readonly Version[]): Charts {
-  const cuts = cutsOf(sides, (baseline) => {
+  const cuts = cutMarkers(sides, (baseline) => {
     const { depths, outcomes, truncated } = baseline.sequences;
     const goesOn = Object.hasOwn(outcomes, "ongoing");
     const end = goesOn ? [{ at: depths.length - 1, text: "counted to here" }] : [];

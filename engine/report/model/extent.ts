@@ -2,8 +2,20 @@ import type { Baseline } from "../../baseline/baseline.js";
 import type { Difference } from "../../compare/difference.js";
 import { arePlainlyTwoGames } from "../../compare/groups.js";
 import { coveredDepth, isStopped } from "../../measure/depths.js";
+import { isCutByKnown } from "../../measure/figures/known.js";
 import { sum, without } from "../../util/data.js";
 import { counted, grouped, listed, quoted } from "../../util/text.js";
+
+/** What kept a search from seeing all that lies within its depth. */
+export function cutsOf(baseline: Baseline): string[] {
+  const { truncated } = baseline.states;
+  const cuts = {
+    maxStates: truncated.includes("states"),
+    maxBranch: truncated.includes("branch"),
+    known: isCutByKnown(baseline),
+  };
+  return Object.entries(cuts).flatMap(([name, isCut]) => (isCut ? [name] : []));
+}
 
 /** How far one scenario, or a family, was searched: "7,637 states, to depth 12". */
 export function extentOf(baselines: readonly Baseline[]): string {
@@ -11,9 +23,7 @@ export function extentOf(baselines: readonly Baseline[]): string {
   const depths = baselines.map(coveredDepth);
   const cut = depths.filter((depth) => depth < Infinity);
   const [least, most] = [Math.min(...cut), Math.max(...cut)];
-  const limits = (["states", "branch"] as const).filter((cause) =>
-    baselines.some(({ states }) => states.truncated.includes(cause)),
-  );
+  const limits = [...new Set(baselines.flatMap(cutsOf))];
   const reach =
     cut.length === 0
       ? limits.length === 0
@@ -24,10 +34,7 @@ export function extentOf(baselines: readonly Baseline[]): string {
   const pins = sum(baselines.map(({ pins }) => Object.keys(pins).length));
   return [
     counted(sum(baselines.map(({ states }) => states.total)), "state"),
-    reach +
-      (limits.length > 0
-        ? ` (cut by ${limits.map((cause) => (cause === "states" ? "maxStates" : "maxBranch")).join(" and ")})`
-        : ""),
+    reach + (limits.length > 0 ? ` (cut by ${limits.join(" and ")})` : ""),
     ...(samples > 0 ? [counted(samples, "sample")] : []),
     ...(pins > 0 ? [counted(pins, "pinned line")] : []),
   ].join(", ");
@@ -81,7 +88,8 @@ export function gapSentences(gaps: Record<string, string[]>): string[] {
 }
 
 /** How far a diff looked: "in the whole game", "within 12 steps". */
-export function differenceExtent({ depth, isBranchCut }: Difference): string {
+export function differenceExtent({ depth, isBranchCut, isCutByKnown }: Difference): string {
+  if (depth === null && !isBranchCut && isCutByKnown) return "as far as `known` lets play go";
   if (depth === null) return isBranchCut ? "within maxBranch" : "in the whole game";
   return `within ${counted(depth, "step")}${isBranchCut ? " and maxBranch" : ""}`;
 }

@@ -1,5 +1,6 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import { coveredDepth } from "../../measure/depths.js";
+import { isCutByKnown } from "../../measure/figures/known.js";
 import { MOST_NAMES } from "../../measure/parts.js";
 import { own } from "../../util/data.js";
 import { counted, within } from "../../util/text.js";
@@ -30,6 +31,7 @@ export function countIn(baseline: Baseline, histogram: HistogramName, name: stri
 /** How far a claim about this search holds: "within 12 steps", "in the whole game". */
 export function searched(baseline: Baseline): string {
   const depth = within(coveredDepth(baseline)).trim();
-  if (!baseline.states.truncated.includes("branch")) return depth || "in the whole game";
+  if (!baseline.states.truncated.includes("branch"))
+    return depth || (isCutByKnown(baseline) ? "as far as `known` lets play go" : "in the whole game");
   return `${depth} among the first ${counted(baseline.options.maxBranch ?? 0, "action")} of each state`.trim();
 }

@@ -1,7 +1,8 @@
 import type { Baseline } from "../../baseline/baseline.js";
+import { toRecord } from "../../compare/judgement.js";
 import type { GateResult, Warning } from "../../compare/result.js";
 import type { Finding } from "../../measure/finding.js";
-import { counted, printable } from "../../util/text.js";
+import { counted, grouped, printable } from "../../util/text.js";
 import { acceptCommand, pendingOf, updateCommand, verdictCounts, warningSentences } from "../model/advice.js";
 import { blindSpots, byFamily, extentOf, gapSentences } from "../model/extent.js";
 import { changedLines } from "./changes.js";
@@ -93,9 +94,10 @@ export function updateLines(
   selection: readonly string[],
 ): string[] {
   const { colors } = terminal;
-  const changed = Object.values(result.scenarios).filter(({ verdict }) => verdict !== "same");
+  const changed = Object.values(toRecord(result.scenarios));
+  const upgraded = changed.filter(({ isUpgrade }) => isUpgrade).length;
   const removed = changed.filter(({ after }) => !after).length;
-  const done = `Recorded ${counted(changed.length - removed, "baseline")}${removed > 0 ? `, and removed ${removed}` : ""}.`;
+  const done = `Recorded ${counted(changed.length - removed, "baseline")}${removed > 0 ? `, and removed ${removed}` : ""}.${upgraded > 0 ? ` Upgraded ${grouped(upgraded)} from format 1.` : ""}`;
   const ending =
     refused.length > 0
       ? [

@@ -1,10 +1,11 @@
 import { basename, dirname } from "node:path";
 import { describeError, sourceOf } from "../../play/violation.js";
-import { type Config, type Scenario, validateConfig } from "../../project/config.js";
+import { type Config, type Scenario, scenarioIn, validateConfig } from "../../project/config.js";
 import { interceptRandomness, type Luck, randomness, seededLuck } from "../../rules/randomness.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import type { LoadOptions } from "../protocol.js";
 import { enableImports, importAnew } from "./importer.js";
+import { watchHeap } from "./lifetime.js";
 
 /** The scenario cannot have modules of its own in this process. */
 export class NeedsNewProcess extends Error {
@@ -27,6 +28,7 @@ export class Loader {
   private isUsed = false;
   private canImportAgain = false;
   private readonly globals = new Set(Object.keys(globalThis));
+  private isFull = (): boolean => false;
   private first: Config | undefined;
 
   constructor(readonly options: LoadOptions) {}
@@ -39,6 +41,7 @@ export class Loader {
       const config = await this.import(seededLuck(onlySeed ?? 0));
       validateConfig(config);
       this.first = config;
+      this.isFull = watchHeap();
       this.canImportAgain = onlySeed === undefined && !config.isolate && this.areGlobalsClean();
       return config;
     } catch (error) {
@@ -47,11 +50,12 @@ export class Loader {
   }
 
   async scenario(name: string): Promise<Scenario> {
-    const scenario = (this.first as Config).scenarios[name];
+    const scenario = scenarioIn(this.first as Config, name);
     const isFirstFit = !this.isUsed && (!scenario.random || this.options.onlySeed !== undefined);
     this.isUsed = true;
     if (isFirstFit) return scenario;
-    if (!this.canImportAgain || !this.areGlobalsClean()) throw new NeedsNewProcess(!this.canImportAgain);
+    if (!this.canImportAgain || !this.areGlobalsClean() || this.isFull())
+      throw new NeedsNewProcess(!this.canImportAgain);
     const again = await this.importAgain(name, seededLuck(scenario.random?.seed ?? 0));
     if (!again) throw new NeedsNewProcess(true);
     return again;
@@ -61,7 +65,7 @@ export class Loader {
   async importAgain(name: string, luck: Luck): Promise<Scenario | undefined> {
     if (!this.canImportAgain) return undefined;
     return this.import(luck).then(
-      (config) => (config as Config).scenarios[name],
+      (config) => scenarioIn(config as Config, name),
       () => undefined,
     );
   }

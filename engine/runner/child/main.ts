@@ -8,6 +8,7 @@ import type { JobContext } from "../jobs/context.js";
 import { Journal } from "../journal.js";
 import type { ChildOptions, FromChild, ToChild } from "../protocol.js";
 import { captureExitAndOutput, takePrinted } from "./capture.js";
+import { endWithParent } from "./lifetime.js";
 import { Loader, NeedsNewProcess } from "./loader.js";
 
 // The entry of the process that runs the rules. It loads one config, then does one job at a time.
@@ -61,6 +62,7 @@ process.on("uncaughtException", (error) => {
 });
 // Rules that see `process.send` may take rulegate for a parent of their own.
 process.send = undefined;
+endWithParent();
 captureExitAndOutput();
 await answer(async () => {
   await recorder.start(options.watch);

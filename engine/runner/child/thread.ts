@@ -1,4 +1,5 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { MEASURING_V1 } from "../../baseline/v1/upgrade.js";
 import { recorder } from "../../coverage/recorder.js";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../measure/options.js";
 import { Deadline, TIMED_OUT, timeoutViolation } from "../../play/deadline.js";
@@ -19,7 +20,7 @@ await recorder.start(data.watch);
 const loader = new Loader(data);
 await loader.open();
 const scenario = await loader.scenario(data.scenario);
-const game = new Game(scenario.rules, scenario);
+const game = new Game(scenario.rules, { ...scenario, olderHash: data.asFormat1 ? MEASURING_V1.hash : undefined });
 const helper = new Helper(game);
 
 function answer(request: Request): ThreadMessage {

@@ -11,6 +11,7 @@ import type { ChildOptions } from "../protocol.js";
 export interface ThreadData extends ChildOptions {
   scenario: string;
   secondsLeft: number;
+  asFormat1?: boolean;
 }
 
 export type ThreadMessage =

@@ -1,11 +1,13 @@
 import { climbJob } from "./climb.js";
 import { measureJob } from "./measure.js";
-import { replayJob } from "./replay.js";
+import { auditedReplayJob, pinJob, replayJob } from "./replay.js";
 
 /** All that the runner can be asked to do with a scenario. Only plain data goes in and comes back. */
 export const JOBS = {
   measure: measureJob,
   replay: replayJob,
+  auditedReplay: auditedReplayJob,
+  pin: pinJob,
   climb: climbJob,
 };
 

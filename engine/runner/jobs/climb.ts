@@ -1,15 +1,15 @@
+import { hashInstanceV1, OLD_HASH_NAME } from "../../baseline/v1/hash.js";
 import { recorder } from "../../coverage/recorder.js";
 import { sourcesFingerprint } from "../../coverage/source-fingerprint.js";
 import type { ClimbOptions } from "../../fuzz/climb/climb.js";
 import type { ClimbOutcome, ClimbResult } from "../../fuzz/climb/result.js";
-import { HASH_NAME } from "../../hash/digest.js";
 import { hashText } from "../../hash/hash.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import { counted, grouped } from "../../util/text.js";
 import type { JobContext } from "./context.js";
 import { replayViolations } from "./replay.js";
 
-export type ClimbJob = Omit<ClimbOptions, "scenario" | "rules" | "onCall" | "onProgress">;
+export type ClimbJob = Omit<ClimbOptions, "scenario" | "rules" | "bookHash" | "onCall" | "onProgress">;
 
 export async function climbJob(
   job: ClimbJob,
@@ -22,7 +22,8 @@ export async function climbJob(
   const outcome = await climb(scenario, {
     ...job,
     scenario: name,
-    rules: `${HASH_NAME}:${hashText([sources, scenario.random?.seed])}`,
+    bookHash: hashInstanceV1,
+    rules: `${OLD_HASH_NAME}:${hashText([sources, scenario.random?.seed])}`,
     // A climb cannot be run into the same crash twice, so it always keeps a journal, of its states only.
     onCall: (call) => call.calling === "actions" && journal?.note(call),
     onProgress: ({ steps, shareUsed, value }) =>

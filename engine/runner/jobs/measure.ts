@@ -1,7 +1,9 @@
 import type { Pins } from "../../baseline/pins.js";
+import { MEASURING_V1 } from "../../baseline/v1/upgrade.js";
 import { type PlayGraph, playGraphOf } from "../../compare/difference.js";
 import { recorder } from "../../coverage/recorder.js";
 import { Exploration } from "../../measure/exploration.js";
+import { isCutByKnown } from "../../measure/figures/known.js";
 import type { Measurement } from "../../measure/measurement.js";
 import type { Replay } from "../../play/replay.js";
 import { faultKey, misbehaviour, type Violation, violationOf } from "../../play/violation.js";
@@ -13,11 +15,13 @@ import { grouped } from "../../util/text.js";
 import { canonicalText } from "../../util/values.js";
 import { WorkerThreads } from "../child/worker-threads.js";
 import type { JobContext } from "./context.js";
-import { replayJob, replayViolations } from "./replay.js";
+import { pinJob, replayViolations } from "./replay.js";
 
 export interface MeasureJob {
   thorough?: boolean;
   keepsGraph?: boolean;
+  /** Measures as format 1 did. */
+  asFormat1?: boolean;
   /** The pinned lines to replay. */
   pins?: Pins;
   /** Replaces the scenario's own. */
@@ -32,22 +36,30 @@ export interface MeasureResult {
   pins: Pins;
   /** The end of each violation's trace, where it can be shown, in the order of the violations. */
   replays: (Replay | undefined)[];
+  /** The `known` entries that fired on stored lines, by name. */
+  firedOnLines?: string[];
   graph?: PlayGraph;
 }
 
 export async function measureJob(job: MeasureJob, context: JobContext): Promise<MeasureResult> {
   const { scenario, loader, name, report, journal } = context;
   const threads = new WorkerThreads(
-    () => ({ ...loader.options, scenario: name, secondsLeft: exploration.deadline.secondsLeft }),
+    () => ({
+      ...loader.options,
+      scenario: name,
+      asFormat1: job.asFormat1,
+      secondsLeft: exploration.deadline.secondsLeft,
+    }),
     () => (journal ? 1 : context.threads()),
   );
   const options = job.maxDepth === undefined ? scenario : { ...scenario, maxDepth: job.maxDepth };
   const exploration: Exploration = new Exploration(scenario.rules, options, {
     ...job,
     threads,
+    older: job.asFormat1 ? MEASURING_V1 : undefined,
     onProgress: ({ depth, states, current }) =>
       report(() => ({ text: `depth ${grouped(depth)}, ${grouped(states)} states`, current })),
-    onCall: journal && ((call) => exploration.search.current >= (job.journalFrom ?? 0) && journal.note(call)),
+    onCall: journal && ((call) => exploration.current >= (job.journalFrom ?? 0) && journal.note(call)),
     // Code that runs only past the recorded depths can change and leave the baseline as it is, so it does not count.
     onProbe: () => recorder.settle(),
     onBeyond: () => recorder.disown(),
@@ -58,15 +70,19 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
   if (measurement.states.truncated.includes("stopped")) return { measurement, pins: job.pins ?? {}, replays: [] };
 
   const { violations } = measurement;
-  const pins = mapRecord(job.pins, ({ labels }, pin) => {
+  await exploration.checkAfterPause(violations);
+  const firedOnLines = new Set<string>();
+  const pins = mapRecord(job.pins, (line, name) => {
     recorder.count(true);
-    const played = replayJob({ labels, lastSteps: 0 }, context);
-    for (const violation of played.violations) {
+    const { pin, found, fired } = pinJob({ line, asFormat1: job.asFormat1 }, context);
+    for (const violation of found) {
       if (violations.some((other) => faultKey(other) === faultKey(violation))) continue;
-      violations.push({ ...violation, message: `${violation.message}, on the pinned line "${pin}"` });
+      violations.push({ ...violation, message: `${violation.message}, on the pinned line "${name}"` });
     }
-    return { labels: labels.slice(0, played.fingerprints.length - 1), fingerprints: played.fingerprints };
+    for (const entry of fired) firedOnLines.add(entry);
+    return pin;
   });
+  if (job.asFormat1) return { measurement, pins, replays: [] };
   if (measurement.states.truncated.includes("states")) recorder.forget();
   const replays = replayViolations(violations, context);
   if (violations.length === 0 && !scenario.random) violations.push(...(await checkImport(context)));
@@ -74,7 +90,10 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
     measurement,
     pins,
     replays,
-    ...(job.keepsGraph && { graph: playGraphOf(exploration.graph as StateGraph, options.maxBranch) }),
+    firedOnLines: [...firedOnLines],
+    ...(job.keepsGraph && {
+      graph: playGraphOf(exploration.graph as StateGraph, options.maxBranch, isCutByKnown(measurement)),
+    }),
   };
 }
 
@@ -91,7 +110,7 @@ async function finish(exploration: Exploration, threads: WorkerThreads): Promise
   }
 }
 
-/** Imports are always pinned, which would hide rules that shuffle once, at the top of a module. */
+/** Imports always have fixed luck, which would hide rules that shuffle once, at the top of a module. */
 async function checkImport({ loader, name, scenario }: JobContext): Promise<Violation[]> {
   if (!loader.importUsedLuck) return [];
   recorder.count(false);

@@ -6,7 +6,7 @@ import { withScratch } from "../../project/scratch.js";
 import type { JobInput, JobKind, JobResult } from "../jobs/all.js";
 import type { MeasureJob, MeasureResult } from "../jobs/measure.js";
 import { type JournalEntry, readJournal } from "../journal.js";
-import { Crash, type Runner } from "./runner.js";
+import { Crash, type JobOptions, type Runner } from "./runner.js";
 
 /** Measures a scenario. If its process dies, the result is a violation that names the line being played. */
 export async function runMeasureJob(runner: Runner, name: string, job: MeasureJob): Promise<MeasureResult> {
@@ -20,13 +20,14 @@ export async function runMeasureJob(runner: Runner, name: string, job: MeasureJo
     return result;
   } catch (error) {
     if (!(error instanceof Crash)) throw error;
-    // A journal would slow every search, so the rules are run into their crash a second time, with one.
+    // The process may have been worn by other scenarios, so the rules get a new one before they are blamed. Only that
+    // run keeps a journal, which would slow every search.
     const again = error.death.isTimeout
-      ? undefined
-      : await runJournaled(runner, "measure", name, { ...job, journalFrom: error.current });
-    const violation = again && "crash" in again ? again.crash : crashViolation(error);
+      ? { crash: crashViolation(error) }
+      : await runJournaled(runner, "measure", name, { ...job, journalFrom: error.current }, { isFresh: true });
+    if ("result" in again) return again.result;
     const { settings } = runner.info(name) as ScenarioInfo;
-    return { measurement: stoppedMeasurement(settings, [violation]), pins: job.pins ?? {}, replays: [] };
+    return { measurement: stoppedMeasurement(settings, [again.crash]), pins: job.pins ?? {}, replays: [] };
   }
 }
 
@@ -36,12 +37,12 @@ export function runJournaled<Kind extends JobKind>(
   kind: Kind,
   name: string,
   input: JobInput<Kind>,
-  seconds?: number,
+  options: JobOptions,
 ): Promise<{ result: JobResult<Kind> } | { crash: Violation }> {
   return withScratch(async (folder) => {
     const journal = join(folder, "journal");
     try {
-      return { result: await runner.run(kind, name, input, { seconds, journal }) };
+      return { result: await runner.run(kind, name, input, { ...options, journal }) };
     } catch (error) {
       if (!(error instanceof Crash)) throw error;
       return { crash: crashViolation(error, readJournal(journal)) };

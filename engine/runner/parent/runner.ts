@@ -25,12 +25,20 @@ export class Crash extends RulegateError {
   }
 }
 
-interface Queued {
+export interface JobOptions {
+  /** How long its process may be silent. Default: the scenario's time limit. */
+  seconds?: number;
+  /** A file in which to keep the latest call. */
+  journal?: string;
+  /** It gets a process that has done nothing else. */
+  isFresh?: boolean;
+}
+
+interface Queued extends JobOptions {
   kind: JobKind;
   scenario: ScenarioInfo;
   input: unknown;
   seconds: number;
-  journal?: string;
   resolve(result: never): void;
   reject(error: unknown): void;
 }
@@ -69,16 +77,25 @@ export class Runner {
     return this.scenarios.find((scenario) => scenario.name === name);
   }
 
-  /** Rejects with a Crash if the process dies. `seconds` is how long it may be silent, and `journal` a path. */
+  /** Rejects with a Crash if the process dies. */
   run<Kind extends JobKind>(
     kind: Kind,
     name: string,
     input: JobInput<Kind>,
-    { seconds, journal }: { seconds?: number; journal?: string } = {},
+    { seconds, journal, isFresh }: JobOptions = {},
   ): Promise<JobResult<Kind>> {
     const scenario = this.info(name) as ScenarioInfo;
     return new Promise((resolve, reject) => {
-      this.queue.push({ kind, scenario, input, seconds: seconds ?? scenario.timeoutSeconds, journal, resolve, reject });
+      this.queue.push({
+        kind,
+        scenario,
+        input,
+        seconds: seconds ?? scenario.timeoutSeconds,
+        journal,
+        isFresh,
+        resolve,
+        reject,
+      });
       this.dispatch();
     });
   }
@@ -109,7 +126,8 @@ export class Runner {
         // A job is taken only once the process is ready, so that another lane can get to it first.
         if (!this.isIsolated) process ??= await this.start();
         const job = this.queue.shift();
-        if (job) process = await this.perform(job, process);
+        if (job?.isFresh) await this.perform(job, undefined);
+        else if (job) process = await this.perform(job, process);
       }
     } catch (error) {
       for (const job of this.queue.splice(0)) job.reject(error);

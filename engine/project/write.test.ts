@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { TempProject } from "../../suites/support/project.js";
-import { makeIgnoredFolder } from "./output-folder.js";
+import { makeIgnoredFolder } from "./write.js";
 
 test("a new folder ignores itself, and one of the user's is left as it is", () => {
   const project = new TempProject({ "mine/notes.txt": "", "ruled/.gitignore": "*.log\n" });
