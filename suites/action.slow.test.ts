@@ -2,6 +2,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { CORPUS, fuzzedDungeon } from "./support/dungeon.js";
 import { BUNDLER, bundleFolder, Hub } from "./support/github.js";
 import { baselineFilesOf, COLLAPSE, DRIFT } from "./support/github-game.js";
 import { CLI, run, TempProject } from "./support/project.js";
@@ -85,4 +86,28 @@ test("the bundle carries its packages' licences, and --check fails when it is st
   expect((await check()).code).toBe(0);
   copy.edit("index.mjs", "could not judge", "passed");
   expect(await check()).toMatchObject({ code: 1, stderr: expect.stringContaining("index.mjs is stale") });
+});
+
+test("a change on the corpus fails the pull request, and `/rulegate update` records its rows", async () => {
+  const hub = await Hub.start({});
+  const project = await fuzzedDungeon();
+  const paths = ["cards.js", "rules.js", "rulegate.config.js", "baselines/dungeon.json", CORPUS];
+  hub.origin.git("switch", "main");
+  hub.api.pull.base.sha = hub.origin
+    .write(Object.fromEntries(paths.map((path) => [path, project.read(path)])))
+    .commit();
+  hub.origin.git("switch", "--force-create", "change");
+  for (const one of [hub.origin, project]) one.edit("rules.js", "bite = 3", "bite = 4");
+  hub.push().workspace.install("rulegate").install("fast-check");
+  const measurements = (await hub.run({ inputs: { mode: "measure" } })).outputs["measurement-path"];
+  expect((await hub.run({ inputs: { mode: "judge", measurements } })).outputs.verdict).toBe("drift");
+  expect(hub.api.posted).toEqual([expect.stringMatching(/hp.*--start/s)]);
+
+  hub.api.addRun();
+  hub.checkOut("main").origin.git("switch", "--detach");
+  const comment = hub.api.comment("author", "/rulegate update");
+  const payload = { action: "created", issue: { number: 1, pull_request: {} }, comment };
+  expect((await hub.run({ event: "issue_comment", payload, inputs: { mode: "commit", measurements } })).code).toBe(0);
+  hub.origin.git("switch", "change");
+  expect(hub.origin.read(CORPUS)).toBe((await project.record()).read(CORPUS));
 });

@@ -5,7 +5,7 @@ import { judge } from "../engine/compare/judge.js";
 import { explore } from "../engine/index.js";
 import { policyOf } from "../engine/measure/policy.js";
 import { blindSpots, extentOf } from "../engine/report/model/extent.js";
-import { passesOf } from "../engine/report/terminal/gate.js";
+import { passesOf } from "../engine/report/model/passes.js";
 
 const CARDS = ["axe", "bow", "club"];
 

@@ -19,9 +19,9 @@ test("the look past maxDepth, and the depth that maxStates drops, run no line", 
   expect(code).toBe(0);
   expect(stdout).toContain(
     [
-      "Coverage: 12 of 20 lines ran (60%), in 3 files.",
+      "Coverage: 6 of 14 lines ran (42%), in 3 files.",
       "  file         ran  lines not run",
-      "  counter.ts   62%  12-16, 20, 22-24",
+      "  counter.ts   50%  12-16, 20, 22-24",
       "  bonus.js      0%  1-3",
     ].join("\n"),
   );

@@ -17,9 +17,8 @@ test.concurrent("the README's red gate is what the command prints", async () => 
     export default { scenarios: { ashdeck: { rules, maxDepth: 12, maxStates: 200_000, maxBranch: 6 } } };`;
   const project = new TempProject({
     "rulegate.config.ts": config,
-    "baselines/ashdeck.json": readFileSync(join(REPOSITORY, "baselines/ashdeck.json")),
   });
-  project.addGame("ashdeck").commit();
+  project.addGame("ashdeck").addBaselines("ashdeck").commit();
   project.edit("ashdeck/spec.json", '"block": 5', '"block": 4');
   expect(await project.rulegate("check", "ashdeck")).toMatchObject({
     code: 1,
@@ -52,6 +51,13 @@ test.concurrent("the example config passes its example suite", async () => {
     env: { NO_COLOR: "1" },
   });
   expect([code, stdout]).toEqual([0, expect.stringContaining("13 passed")]);
+});
+
+test.concurrent("the example of many starts gets every card played", async () => {
+  const project = await new TempProject(filesOn("docs/fuzz.md")).install("rulegate").install("fast-check").record();
+  expect((await project.rulegate("fuzz", "--steps", "500")).code).toBe(0);
+  project.edit("rulegate.config.ts", "dart: 1", "dart: 2");
+  expect(await project.rulegate("check")).toMatchObject({ code: 1, stdout: expect.stringContaining("dart") });
 });
 
 test("every link to a heading finds it", () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { plantFault } from "./support/planted.js";
 import { TempProject } from "./support/project.js";
 
 // "gated" is this repository's own scenario. "plain" has no preference to go by.
@@ -15,12 +16,6 @@ const CONFIG = `
 const newProject = () => new TempProject({ "rulegate.config.ts": CONFIG }).addGame("2048");
 const search = (project, scenario, ...args) =>
   project.rulegate("search", scenario, "--maximize", "value", "--steps", "400000", "--json", ...args);
-const plant = (project) =>
-  project.edit(
-    "2048/slide.ts",
-    "state[free - toNextCell] = tile + 1;",
-    "state[free - toNextCell] = tile === 9 ? 9 : tile + 1;",
-  );
 
 test("on 4 × 4 the search reaches a 2048 tile, and its pinned line catches a late fault from then on", async () => {
   const project = await newProject().record();
@@ -32,13 +27,13 @@ test("on 4 × 4 the search reaches a 2048 tile, and its pinned line catches a la
   expect(again.best.value).toBeGreaterThanOrEqual(best.value);
 
   expect((await project.remove(".rulegate").rulegate("check", "plain")).code).toBe(0);
-  const { code, stdout } = await plant(project).rulegate("check", "plain");
+  const { code, stdout } = await plantFault(project).rulegate("check", "plain");
   expect(code).toBe(1);
   expect(stdout).toContain('"a slide keeps the tile sum" failed, on the pinned line');
 });
 
 test("it finds a fault in the merge of two 512s, which the exhaustive search and the samples miss", async () => {
-  const project = plant(await newProject().record());
+  const project = plantFault(await newProject().record());
   expect((await project.rulegate("check")).code).toBe(0);
   for (const scenario of ["gated", "plain"]) {
     const found = await search(project, scenario);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { CorpusRow } from "../fuzz/corpus.js";
 import { FIGURES_SHAPE, MEASURES, type Measurement, type RecordedFigures } from "../measure/measurement.js";
 import { countSchema } from "../measure/parts.js";
 import type { Policy } from "../measure/policy.js";
@@ -14,15 +15,27 @@ const KEY_ORDER =
 export const baselineSchema = exactly({ formatVersion: countSchema, hash: z.string(), ...FIGURES_SHAPE });
 
 export interface Baseline extends z.infer<typeof baselineSchema> {
-  /** Kept in a file of their own, since they cannot be made again from the rules. */
+  /** Kept in files of their own, since they cannot be made again from the rules. */
   pins: Pins;
+  corpus?: CorpusRow[];
 }
 
-export function makeBaseline(measurement: Measurement, policy: Policy, pins: Pins = {}): Baseline {
+export function makeBaseline(
+  measurement: Measurement,
+  policy: Policy,
+  pins: Pins = {},
+  corpus: CorpusRow[] = [],
+): Baseline {
   const all = Object.assign({ ...measurement, policy }, ...MEASURES.map(({ record }) => record?.(measurement)));
   const keys = [...new Set([...KEY_ORDER.split(" "), ...Object.keys(FIGURES_SHAPE)])].filter(
     (key) => all[key] !== undefined,
   );
   const figures = Object.fromEntries(keys.map((key) => [key, all[key]])) as RecordedFigures;
-  return { formatVersion: FORMAT_VERSION, hash: measurement.fingerprints.hash, ...figures, pins };
+  return {
+    formatVersion: FORMAT_VERSION,
+    hash: measurement.fingerprints.hash,
+    ...figures,
+    pins,
+    ...(corpus.length > 0 && { corpus }),
+  };
 }

@@ -1,14 +1,16 @@
 import type * as z from "zod";
+import type { CorpusRow } from "../fuzz/corpus.js";
 import { HASH_NAME } from "../hash/digest.js";
 import { compareText, isObject, mapRecord } from "../util/data.js";
 import { messageOf, RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { validate } from "../util/schema.js";
 import { type Baseline, baselineSchema, FORMAT_VERSION } from "./baseline.js";
-import { makeJson, parseJson } from "./json.js";
-import { BASELINES_FOLDER, baselinePath, pinsPath, scenarioOf } from "./names.js";
+import { makeCorpusText, parseCorpusText } from "./corpus.js";
+import { decode, makeJson, parseJson } from "./json.js";
+import { BASELINES_FOLDER, baselinePath, branchesPath, corpusPath, pinsPath, scenarioOf } from "./names.js";
 import { type Pins, parsePin, pinsSchema, storePin } from "./pins.js";
-import type { Store } from "./stored.js";
+import type { Store, Stored } from "./stored.js";
 import { FORMAT_1, isPinOfFormat1 } from "./v1/upgrade.js";
 
 /** File contents, by their path under the baselines folder. */
@@ -20,9 +22,7 @@ class TooNew extends RulegateError {}
 const FORMAT = { formatVersion: FORMAT_VERSION, hash: HASH_NAME };
 const MEBIBYTES = LIMITS.baselineBytes / 2 ** 20;
 
-function parseFile<Schema extends z.ZodType>(schema: Schema, path: string, bytes: Uint8Array): z.input<Schema> {
-  if (bytes.length > LIMITS.baselineBytes) throw new RulegateError(`it is larger than ${MEBIBYTES} MiB.`);
-  const value = parseJson(bytes);
+function checkFormat(path: string, value: unknown, formats = [FORMAT_1, FORMAT]): void {
   const version = isObject(value) ? value.formatVersion : undefined;
   if (typeof version === "number" && version > FORMAT_VERSION) {
     throw new TooNew(
@@ -30,9 +30,19 @@ function parseFile<Schema extends z.ZodType>(schema: Schema, path: string, bytes
         "Upgrade rulegate: npm install --save-dev rulegate@latest",
     );
   }
-  const format = [FORMAT_1, FORMAT].find(({ formatVersion }) => formatVersion === version);
+  const format = formats.find(({ formatVersion }) => formatVersion === version);
   if (!format) throw new RulegateError("it has no valid formatVersion.");
   if ((value as { hash?: unknown }).hash !== format.hash) throw new RulegateError(`its hash is not "${format.hash}".`);
+}
+
+function checkSize(bytes: Uint8Array): Uint8Array {
+  if (bytes.length > LIMITS.baselineBytes) throw new RulegateError(`it is larger than ${MEBIBYTES} MiB.`);
+  return bytes;
+}
+
+function parseFile<Schema extends z.ZodType>(schema: Schema, path: string, bytes: Uint8Array): z.input<Schema> {
+  const value = parseJson(checkSize(bytes));
+  checkFormat(path, value);
   validate(schema, value, "");
   return value;
 }
@@ -53,6 +63,18 @@ function parsePins(path: string, bytes: Uint8Array): Pins {
   }
 }
 
+function parseCorpus(path: string, bytes: Uint8Array): Pick<Stored, "corpus" | "damage"> {
+  try {
+    const { rows, hasConflict } = parseCorpusText(decode(checkSize(bytes)), (header) =>
+      checkFormat(path, header, [FORMAT]),
+    );
+    const damage = `${BASELINES_FOLDER}/${path} has merge conflict markers. Run \`rulegate update\`, which keeps the lines of both sides.`;
+    return { ...(rows.length > 0 && { corpus: rows }), ...(hasConflict && { damage }) };
+  } catch (error) {
+    throw new RulegateError(`${damageOf(error, path)} Restore it from git, or delete it and run \`rulegate fuzz\`.`);
+  }
+}
+
 /** Another tool's file may lie in the same folder, and must not be taken for an obsolete baseline. */
 function isOurs(bytes: Uint8Array): boolean {
   return Buffer.from(bytes).toString("latin1").replaceAll("\0", "").includes('"formatVersion"');
@@ -66,10 +88,11 @@ export function parseStore(files: Files, isExpected: (scenario: string) => boole
   const store: Store = new Map();
   for (const [path, bytes] of [...files].sort(([a], [b]) => compareText(a, b))) {
     const owner = scenarioOf(path);
-    if (!owner || !(isExpected(owner.scenario) || isOurs(bytes))) continue;
+    if (!owner || owner.kind === "branches" || !(isExpected(owner.scenario) || isOurs(bytes))) continue;
     const stored = store.get(owner.scenario) ?? { pins: {} };
     store.set(owner.scenario, stored);
-    if (owner.isPins) stored.pins = parsePins(path, bytes);
+    if (owner.kind === "pins") stored.pins = parsePins(path, bytes);
+    else if (owner.kind === "corpus") Object.assign(stored, parseCorpus(path, bytes));
     else {
       try {
         stored.baseline = { ...parseFile(baselineSchema, path, bytes), pins: {} };
@@ -77,7 +100,12 @@ export function parseStore(files: Files, isExpected: (scenario: string) => boole
         stored.damage = `${damageOf(error, path)} Restore it from git, or run \`rulegate update\` to regenerate it.`;
       }
     }
-    if (stored.baseline) stored.baseline.pins = stored.pins;
+  }
+  for (const [name, stored] of store) {
+    const { baseline, pins, corpus } = stored;
+    if (baseline) Object.assign(baseline, { pins }, corpus && { corpus });
+    const share = corpus && /^(\d+)%/.exec(Buffer.from(files.get(branchesPath(name)) ?? []).toString());
+    if (share) stored.branchShare = Number(share[1]);
   }
   return new Map([...store].sort(([a], [b]) => compareText(a, b)));
 }
@@ -99,17 +127,28 @@ export function makePinsFile(pins: Pins): string | undefined {
   return Object.keys(lines).length > 0 ? makeFile(pinsSchema, { ...format, lines }, "The pinned lines") : undefined;
 }
 
+export function makeCorpusFile(rows: readonly CorpusRow[]): string | undefined {
+  return rows.length > 0 ? makeCorpusText(FORMAT, rows) : undefined;
+}
+
+/** Kept apart from the corpus, in which a total would make every merge a conflict. */
+export function makeBranchesFile(share: number | undefined): string | undefined {
+  return share === undefined ? undefined : `${share}% of the rules' branches ran when they were last fuzzed.\n`;
+}
+
 /** A scenario's files by their path under the baselines folder. One that should not exist is undefined. */
 export function makeFiles(scenario: string, baseline: Baseline | undefined): Map<string, string | undefined> {
-  const { pins = {}, ...figures } = baseline ?? {};
+  const { pins = {}, corpus = [], ...figures } = baseline ?? {};
   const files = new Map([
     [baselinePath(scenario), baseline && makeFile(baselineSchema, figures, `The figures of "${scenario}"`)],
     [pinsPath(scenario), makePinsFile(pins)],
+    [corpusPath(scenario), makeCorpusFile(corpus)],
   ]);
+  if (corpus.length === 0) files.set(branchesPath(scenario), undefined);
   for (const [path, text] of files) {
     if (Buffer.byteLength(text ?? "") > LIMITS.baselineBytes) {
       throw new RulegateError(
-        `${BASELINES_FOLDER}/${path} would be larger than ${MEBIBYTES} MiB. Use fewer outcomes, checks or pinned steps.`,
+        `${BASELINES_FOLDER}/${path} would be larger than ${MEBIBYTES} MiB. Use fewer outcomes, checks or pinned steps, or smaller starts.`,
       );
     }
   }

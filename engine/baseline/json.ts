@@ -3,6 +3,7 @@ import { isObject } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 
 const WIDTH = 120;
+export const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})/m;
 
 /** JSON for a diff: a row of a table, or a small record, takes one line. */
 export function makeJson(value: unknown): string {
@@ -33,7 +34,7 @@ function layOut(value: unknown, indent: string, lead: string): string {
 }
 
 /** UTF-8 or UTF-16, with or without a byte order mark. */
-function decode(bytes: Uint8Array): string {
+export function decode(bytes: Uint8Array): string {
   const isLittle = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0);
   const isBig = (bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] !== 0);
   try {
@@ -50,7 +51,7 @@ export function parseJson(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    const marker = /^(<{7}|={7}|>{7}|\|{7})/m.exec(text);
+    const marker = CONFLICT_MARKER.exec(text);
     if (marker) throw new RulegateError(`it has merge conflict markers, at line ${lineAt(marker.index)}.`);
     if (text.trim() === "") throw new RulegateError("it is empty.");
     const errors: ParseError[] = [];

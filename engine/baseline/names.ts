@@ -1,18 +1,22 @@
 import { RulegateError } from "../util/errors.js";
 
 export const BASELINES_FOLDER = "baselines";
-const PINS_SUFFIX = ".pins.json";
+
+/** A scenario's files, by what follows its name. The baseline's comes last, as that of the pins ends alike. */
+const SUFFIXES = { pins: ".pins.json", corpus: ".corpus.jsonl", branches: ".branches.txt", baseline: ".json" };
+type FileKind = keyof typeof SUFFIXES;
 
 /** Paths are relative to the baselines folder, with `/`. */
-export const baselinePath = (scenario: string): string => `${scenario}.json`;
-export const pinsPath = (scenario: string): string => scenario + PINS_SUFFIX;
+export const baselinePath = (scenario: string): string => scenario + SUFFIXES.baseline;
+export const pinsPath = (scenario: string): string => scenario + SUFFIXES.pins;
+export const corpusPath = (scenario: string): string => scenario + SUFFIXES.corpus;
+export const branchesPath = (scenario: string): string => scenario + SUFFIXES.branches;
 
 /** The scenario that a file under the baselines folder would belong to. */
-export function scenarioOf(path: string): { scenario: string; isPins: boolean } | undefined {
-  if (!path.endsWith(".json")) return undefined;
-  const isPins = path.endsWith(PINS_SUFFIX);
-  const scenario = path.slice(0, -(isPins ? PINS_SUFFIX : ".json").length);
-  return problemWithName(scenario) ? undefined : { scenario, isPins };
+export function scenarioOf(path: string): { scenario: string; kind: FileKind } | undefined {
+  const kind = (Object.keys(SUFFIXES) as FileKind[]).find((kind) => path.endsWith(SUFFIXES[kind]));
+  const scenario = kind && path.slice(0, -SUFFIXES[kind].length);
+  return !kind || problemWithName(scenario ?? "") ? undefined : { scenario: scenario as string, kind };
 }
 
 /** A name becomes a path, which must stay under the baselines folder and be valid on every system. */

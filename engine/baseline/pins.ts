@@ -2,11 +2,9 @@ import * as z from "zod";
 import { seedSchema } from "../measure/options.js";
 import { countSchema, namesSchema, printSchema } from "../measure/parts.js";
 import { following } from "../play/choosers.js";
-import { addCovered, type Covered } from "../play/covers.js";
 import { type Line, lineFrom } from "../play/line.js";
-import { endPrint, walkPrinting } from "../play/prints.js";
+import { printLine } from "../play/prints.js";
 import type { Walker } from "../play/walker.js";
-import { compareText, sortedRecord } from "../util/data.js";
 import { exactly, named } from "../util/schema.js";
 
 /** A line of play that is replayed on every check. */
@@ -21,18 +19,15 @@ export interface PinnedLine extends Line {
 
 export type Pins = Record<string, PinnedLine>;
 
-export function pinOf(walker: Walker, line: Line): PinnedLine {
-  const { triesCheaply } = walker.game;
-  const [fingerprints, choices]: string[][] = [[], []];
-  const used: Covered = new Map();
-  for (const printed of walkPrinting(walker, following(line.labels), line, () => triesCheaply)) {
-    fingerprints.push(printed.state);
-    if (printed.step) choices.push(printed.choices);
-    for (const [list, items] of printed.step?.used ?? []) addCovered(used, list, items);
-  }
-  choices.push(endPrint(walker, triesCheaply));
-  const uses = sortedRecord([...used].map(([list, items]) => [list, [...items].sort(compareText)]));
-  return { ...walker.line, fingerprints, choices, ...(used.size > 0 && { uses }) };
+export function pinOf(walker: Walker, pinned: Line): PinnedLine {
+  const { line, prints, met } = printLine(walker, following(pinned.labels), pinned, () => walker.game.triesCheaply);
+  const fingerprints = prints.slice(0, -1).map((print) => print.slice(-16));
+  return {
+    ...line,
+    fingerprints,
+    choices: prints.slice(1).map((print) => print.slice(0, 16)),
+    ...(met.uses && { uses: met.uses }),
+  };
 }
 
 const lineSchema = exactly({

@@ -1,3 +1,4 @@
+import type { CorpusRow } from "../fuzz/corpus.js";
 import type { Baseline } from "./baseline.js";
 import type { Pins } from "./pins.js";
 
@@ -5,8 +6,15 @@ import type { Pins } from "./pins.js";
 export interface Stored {
   baseline?: Baseline;
   pins: Pins;
+  corpus?: CorpusRow[];
+  /** In percent, as `fuzz` last found it. No verdict rests on it. */
+  branchShare?: number;
   /** Why the baseline could not be read, naming the file and the fix. `update` makes it anew. */
   damage?: string;
 }
 
 export type Store = Map<string, Stored>;
+
+export function storedOf(baseline: Baseline): Stored {
+  return { baseline, pins: baseline.pins, ...(baseline.corpus && { corpus: baseline.corpus }) };
+}

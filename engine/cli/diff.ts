@@ -1,12 +1,15 @@
 import { type Command, Option } from "commander";
-import { type DiffOptions, diff } from "../commands/diff.js";
+import { type DiffOptions, diff, HUNT_STEPS } from "../commands/diff.js";
 import { differenceJson } from "../report/tables/json.js";
 import { diffLines } from "../report/terminal/diff.js";
 import { mapRecord } from "../util/data.js";
-import { addCommand, type CommonFlags, finish, inProject } from "./shared.js";
+import { addBudget, addCommand, type CommonFlags, finish, inProject } from "./shared.js";
 
 export function addDiff(program: Command): void {
-  addCommand(program, "diff [scenarios...]", "find the shortest lines of play on which the old and new rules part")
+  addBudget(
+    addCommand(program, "diff [scenarios...]", "find the shortest lines of play on which the old and new rules part"),
+    `${HUNT_STEPS} steps of hunting`,
+  )
     .addOption(new Option("--base <ref>", "the old rules, as a git ref (default: HEAD)").conflicts("baseDir"))
     .option("--base-dir <dir>", "the old rules, as a folder with its own packages")
     .action(async (scenarios: string[], flags: CommonFlags & DiffOptions) => {

@@ -50,6 +50,7 @@ function nextSteps(
     config.isNew && `Record it in place of the example: ${command(flags, "update", ["--accept", "weakened"])}`,
     !passed &&
       `No baseline was recorded. Mend the violations or list them in \`known\`, then: ${command(flags, "update")}`,
+    `If the game is too large to search whole, grow a corpus that sees the rest: ${command(flags, "fuzz")}`,
     `Run the gate: ${command(flags, "check")}, or npx vitest run`,
     files.some(({ path, isNew }) => isNew && path.endsWith(".yml")) &&
       `In the workflows, replace ${ACTION_PLACEHOLDER} with the repository that hosts the Action for you.`,

@@ -6,6 +6,7 @@ import { printable } from "../util/text.js";
 import { addCheck } from "./check.js";
 import { addDiff } from "./diff.js";
 import { addExplore } from "./explore.js";
+import { addFuzz } from "./fuzz.js";
 import { addInit } from "./init.js";
 import { addSearch } from "./maximize.js";
 import { addReplay } from "./replay.js";
@@ -19,7 +20,18 @@ const program = new Command("rulegate")
   .version(manifest.version)
   .addHelpText("after", "\nExit 0: passed. Exit 1: the gate says no. Exit 2: it could not judge.")
   .exitOverride();
-for (const add of [addInit, addExplore, addCheck, addUpdate, addReview, addDiff, addReplay, addReport, addSearch])
+for (const add of [
+  addInit,
+  addExplore,
+  addCheck,
+  addUpdate,
+  addFuzz,
+  addReview,
+  addDiff,
+  addReplay,
+  addReport,
+  addSearch,
+])
   add(program);
 
 function fail(error: unknown): void {

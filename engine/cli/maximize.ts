@@ -1,13 +1,12 @@
 import { relative, resolve } from "node:path";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Command } from "commander";
 import { MAXIMIZE_DEFAULTS, type MaximizeOptions, maximize } from "../commands/maximize.js";
 import { pin } from "../commands/replay.js";
-import { seedSchema } from "../measure/options.js";
 import { climbJson } from "../report/tables/json.js";
 import { climbLines } from "../report/terminal/climb.js";
 import { RulegateError } from "../util/errors.js";
 import { pinnedSentence } from "./replay.js";
-import { addCommand, type CommonFlags, finish, inProject, wholeNumber } from "./shared.js";
+import { addBudget, addCommand, type CommonFlags, finish, inProject, parseSeed, wholeNumber } from "./shared.js";
 
 interface SearchFlags extends CommonFlags, Omit<MaximizeOptions, "metric"> {
   maximize: string;
@@ -17,15 +16,12 @@ interface SearchFlags extends CommonFlags, Omit<MaximizeOptions, "metric"> {
 
 export function addSearch(program: Command): void {
   const { seed, seconds, depth, book } = MAXIMIZE_DEFAULTS;
-  addCommand(program, "search <scenario>", "search for strong play, and run every check on the way")
+  addBudget(
+    addCommand(program, "search <scenario>", "search for strong play, and run every check on the way"),
+    String(seconds),
+  )
     .requiredOption("--maximize <metric>", "one of the rules' metrics, read at the end of a line")
     .option("--seed <n>", `the search's luck (default: ${seed})`, parseSeed)
-    .addOption(
-      new Option("--steps <n>", "a budget in steps of play, which is reproducible")
-        .argParser(wholeNumber(1))
-        .conflicts("seconds"),
-    )
-    .option("--seconds <n>", `a budget in time (default: ${seconds})`, parseSeconds)
     .option("--depth <n>", `the most steps in a line (default: ${depth})`, wholeNumber(1))
     .option("--book <file>", `the value book (default: ${book}, beside the config)`)
     .option("--pin", "save the best line, for every check to replay")
@@ -52,14 +48,4 @@ export function addSearch(program: Command): void {
         ],
       });
     });
-}
-
-function parseSeed(text: string): number {
-  if (/^\d+$/.test(text) && seedSchema.safeParse(Number(text)).success) return Number(text);
-  throw new InvalidArgumentError("Expected a whole number from 0 to 4294967295.");
-}
-
-function parseSeconds(text: string): number {
-  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError("Expected a number above 0.");
 }

@@ -3,6 +3,7 @@ import picocolors from "picocolors";
 import { onExit } from "signal-exit";
 import yoctoSpinner from "yocto-spinner";
 import { type Project, withProject } from "../commands/project.js";
+import { seedSchema } from "../measure/options.js";
 import { APPROVABLE, type Approvable } from "../measure/policy.js";
 import type { Terminal } from "../report/terminal/layout.js";
 import type { Printed } from "../runner/protocol.js";
@@ -111,4 +112,25 @@ export async function inProject<Result>(
 export function finish(flags: CommonFlags, output: Output): void {
   print(flags.json ? [JSON.stringify(output.json(), undefined, 2)] : output.lines(terminalFor(flags)));
   process.exitCode = output.passed ? EXIT.passed : EXIT.refused;
+}
+
+export function parseSeed(text: string): number {
+  if (/^\d+$/.test(text) && seedSchema.safeParse(Number(text)).success) return Number(text);
+  throw new InvalidArgumentError("Expected a whole number from 0 to 4294967295.");
+}
+
+function parseSeconds(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Expected a number above 0.");
+}
+
+/** A budget in time or in steps, of which only the second gives the same result every time. */
+export function addBudget(command: Command, usual: string): Command {
+  return command
+    .addOption(
+      new Option("--steps <n>", "a budget in steps of play, which is reproducible")
+        .argParser(wholeNumber(1))
+        .conflicts("seconds"),
+    )
+    .option("--seconds <n>", `a budget in time (default: ${usual})`, parseSeconds);
 }

@@ -2,10 +2,11 @@ import type { Baseline } from "../baseline/baseline.js";
 import { parseStore } from "../baseline/files.js";
 import type { Store } from "../baseline/stored.js";
 import { correctionsOf } from "../baseline/v1/upgrade.js";
-import { coverageGaps, gapViolations } from "../compare/gaps.js";
+import { coverageGaps, gapViolations, usedIn } from "../compare/gaps.js";
 import { judge } from "../compare/judge.js";
 import type { Judgements } from "../compare/judgement.js";
 import type { GateResult, Warning } from "../compare/result.js";
+import { itemGoal } from "../fuzz/corpus.js";
 import { isStopped } from "../measure/depths.js";
 import { knownName } from "../measure/figures/known.js";
 import { select } from "../project/selection.js";
@@ -39,8 +40,20 @@ export async function assess(project: Project, options: AssessOptions, base: Sto
   if (damages.length > 0 && !options.regenerates) throw new RulegateError(damages.join("\n"));
 
   const { thorough } = options;
+  const usedElsewhere = (name: string): string[] | undefined => {
+    if (!store.get(name)?.corpus || !project.runner.info(name)?.policy.requireCoverage) return undefined;
+    const others = [...store].flatMap(([other, { baseline }]) => (other !== name && baseline) || []);
+    return others.flatMap((baseline) =>
+      Object.keys(baseline.covers).flatMap((list) => usedIn(baseline, list).map((item) => itemGoal(list, item))),
+    );
+  };
   const measured = await measureScenarios(project.names.filter(isSelected), (name) =>
-    measureScenario(project, name, { thorough, pins: store.get(name)?.pins }, [store.get(name), base.get(name)]),
+    measureScenario(
+      project,
+      name,
+      { thorough, pins: store.get(name)?.pins, corpus: store.get(name)?.corpus, usedElsewhere: usedElsewhere(name) },
+      [store.get(name), base.get(name)],
+    ),
   );
   // Scenarios that were not run still count towards coverage, by their baselines.
   const baselines = project.names.flatMap((name): Baseline[] => {

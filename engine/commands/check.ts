@@ -1,5 +1,5 @@
 import { parseStore } from "../baseline/files.js";
-import type { Store } from "../baseline/stored.js";
+import { type Store, storedOf } from "../baseline/stored.js";
 import { inFormatOf } from "../baseline/v1/upgrade.js";
 import { judgeAgainstBase } from "../compare/approval.js";
 import type { GateResult } from "../compare/result.js";
@@ -8,9 +8,11 @@ import { isStopped } from "../measure/depths.js";
 import type { Approvable } from "../measure/policy.js";
 import { changesSince } from "../project/changes.js";
 import { baselineFilesAt, forkPoint } from "../project/git.js";
+import { own } from "../util/data.js";
 import { type Assessment, type AssessOptions, assess } from "./assess.js";
 import { loadedChanges, watchFor, watching } from "./coverage.js";
 import { explainAgainstBase, explainChanges } from "./explain.js";
+import { huntWarnings } from "./hunt.js";
 import type { Project } from "./project.js";
 
 export interface CheckOptions extends AssessOptions {
@@ -37,6 +39,8 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     assess(watched, options, baseStore),
   );
   const result = { ...assessment.result, ...(options.coverage && { coverage: seen.coverage }) };
+  for (const [name, share] of options.coverage ? seen.branchShares : [])
+    Object.assign(result.scenarios[name], { branchShare: share, wasWatched: true });
   await explainChanges(project, result.scenarios, commit);
   if (!baseStore || !commit || ref === undefined) return result;
 
@@ -55,6 +59,11 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     stopped: assessment.measured.size - played,
     total: project.names.length,
   });
+  const unchanged = Object.entries(result.scenarios).filter(
+    ([name]) => !own(changes.scenarios, name)?.difference?.state,
+  );
+  if (unseen.some(({ line }) => line !== undefined))
+    unseen.push(...(await huntWarnings(project, commit, edits, Object.fromEntries(unchanged))));
   return {
     ...result,
     passed: result.passed && isAccepted,
@@ -68,7 +77,7 @@ function freshStore({ measured, store }: Assessment, base: Store): Store {
   return new Map(
     [...measured].map(([name, { baseline, pins, asFormat1 }]) => {
       const fresh = inFormatOf(store.get(name), baseline, asFormat1);
-      return [name, isStopped(baseline) ? (base.get(name) ?? { pins }) : { baseline: fresh, pins: fresh.pins }];
+      return [name, isStopped(baseline) ? (base.get(name) ?? { pins }) : storedOf(fresh)];
     }),
   );
 }

@@ -4,11 +4,12 @@ import { pathToFileURL } from "node:url";
 import type { FileCoverage } from "../compare/result.js";
 import type { ChangedFile } from "../compare/unseen.js";
 import { isProjectFile } from "../coverage/project-files.js";
-import { JoinedUsage, SOURCE_FILE, type Watch } from "../coverage/usage.js";
+import { sourceMatcher } from "../coverage/source.js";
+import { branchShare, IN_PLAY, JoinedUsage, SOURCE_FILE, UNRUN, type Watch } from "../coverage/usage.js";
 import type { FileChange } from "../project/changes.js";
 import { makeIgnoredFolder, writeWhole } from "../project/write.js";
 import { makeLcov } from "../report/tables/lcov.js";
-import { Runner } from "../runner/parent/runner.js";
+import { Runner, type RunnerOptions } from "../runner/parent/runner.js";
 import { compareText } from "../util/data.js";
 import type { Project } from "./project.js";
 
@@ -16,6 +17,8 @@ import type { Project } from "./project.js";
 export interface SeenCode {
   files: Set<string>;
   coverage: FileCoverage[];
+  /** By scenario, in percent. */
+  branchShares: Map<string, number | undefined>;
 }
 
 /** The least that must be watched to tell whether the scenarios saw these changes. */
@@ -29,30 +32,35 @@ export async function watching<Result>(
   project: Project,
   watch: Watch | undefined,
   use: (project: Project) => Promise<Result>,
+  options: Partial<RunnerOptions> = {},
 ): Promise<[Result, SeenCode]> {
-  if (watch === undefined) return [await use(project), { files: new Set(), coverage: [] }];
+  if (watch === undefined) return [await use(project), { files: new Set(), coverage: [], branchShares: new Map() }];
   const usage = new JoinedUsage(watch);
-  const runner = new Runner(project.runner.configPath, project.runner.options, usage);
+  const runner = new Runner(project.runner.configPath, { ...project.runner.options, ...options }, usage);
   runner.scenarios = project.runner.scenarios;
   const result = await use({ ...project, runner }).finally(() => runner.close());
-  const coverage = watch === "lines" ? await coverageOf(project.root, usage) : [];
+  const coverage = watch === "lines" ? await coverageOf(project, usage) : [];
   const files = [...usage.files].filter((path) => existsSync(path)).map((path) => realpathSync(path));
   // A source that was built into a file that the rules load is among the covered ones only.
   const names = [...files.map((path) => nameOf(project.root, path)), ...coverage.map(({ file }) => file)];
-  return [result, { files: new Set(names), coverage }];
+  const branchShares = new Map(
+    [...usage.branches].map(([name, { ran, totals }]) => [name, branchShare(ran.size, totals)]),
+  );
+  return [result, { files: new Set(names), coverage, branchShares }];
 }
 
 function nameOf(root: string, path: string): string {
   return relative(realpathSync(root), path).replaceAll(sep, "/");
 }
 
-async function coverageOf(root: string, usage: JoinedUsage): Promise<FileCoverage[]> {
+async function coverageOf({ root, runner: { source } }: Project, usage: JoinedUsage): Promise<FileCoverage[]> {
+  const isWanted = source ? sourceMatcher(root, source) : (path: string) => isProjectFile(pathToFileURL(path).href);
   const { sourceLines } = await import("../coverage/source-lines.js");
   return [...(await sourceLines(usage))]
-    .filter(([path]) => isProjectFile(pathToFileURL(path).href))
+    .filter(([path]) => isWanted(path))
     .map(([path, lines]) => {
       const numbers = [...lines.keys()].sort((a, b) => a - b);
-      const [ran, unrun] = [true, false].map((hasRun) => numbers.filter((line) => lines.get(line) === hasRun));
+      const [ran, unrun] = [IN_PLAY, UNRUN].map((run) => numbers.filter((line) => lines.get(line) === run));
       return { file: nameOf(root, path), ran, unrun };
     })
     .sort((a, b) => compareText(a.file, b.file));

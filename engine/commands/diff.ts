@@ -2,34 +2,43 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { parseStore } from "../baseline/files.js";
 import type { Store } from "../baseline/stored.js";
-import type { Diffs } from "../compare/difference.js";
+import type { Difference, Diffs } from "../compare/difference.js";
+import { changesSince, type FileChange } from "../project/changes.js";
 import { baselineFilesAt, git, resolveCommit, topOf } from "../project/git.js";
 import { configIn } from "../project/locate.js";
 import { type Selection, select } from "../project/selection.js";
+import type { Trial } from "../runner/jobs/lines.js";
 import { sortedRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
+import { readStore } from "./assess.js";
+import { changedLinesOf, forHunting, hunt, storedTrials } from "./lines.js";
 import type { Project } from "./project.js";
-import { differenceOf, unfaithful, withVersionAt, withVersionIn } from "./versions.js";
+import { differenceOf, unfaithful, withParting, withVersionAt, withVersionIn } from "./versions.js";
 
 export interface DiffOptions extends Selection {
   /** A git ref. Default: HEAD. */
   base?: string;
   /** A folder that holds the old version, with its own packages. */
   baseDir?: string;
+  /** The budget of the hunt, for all scenarios together: one or the other. */
+  steps?: number;
+  seconds?: number;
 }
+
+export const HUNT_STEPS = 5000;
 
 const DEPENDENCY_FILES = /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 
 export function diff(project: Project, options: DiffOptions): Promise<Diffs> {
   if (options.baseDir !== undefined) {
     return withVersionIn(project, rootIn(project, resolve(options.baseDir)), (old) =>
-      diffAll(old, project, options, new Map()),
+      diffAll(old, project, options, new Map(), []),
     );
   }
   const commit = resolveCommit(project.root, options.base ?? "HEAD");
   const store = parseStore(baselineFilesAt(project.root, commit));
   return withVersionAt(project, commit, async (old) => {
-    const diffs = await diffAll(old, project, options, store);
+    const diffs = await diffAll(old, project, options, store, changesSince(project.root, commit));
     const unproven = Object.entries(diffs).find(
       ([name, found]) => "state" in found && !found.state && !store.get(name)?.baseline,
     );
@@ -58,12 +67,45 @@ function rootIn({ root, runner }: Project, folder: string): string {
   return found;
 }
 
-async function diffAll(old: Project, now: Project, selection: Selection, store: Store): Promise<Diffs> {
-  const names = [...new Set([...now.names, ...old.names])].filter(select(selection, now.names, old.names));
+async function diffAll(
+  old: Project,
+  now: Project,
+  options: DiffOptions,
+  base: Store,
+  changes: FileChange[],
+): Promise<Diffs> {
+  const names = [...new Set([...now.names, ...old.names])].filter(select(options, now.names, old.names));
+  const store = readStore(now);
+  const trialsOf = (name: string): Trial[] =>
+    storedTrials([base.get(name), store.get(name)].filter((stored) => stored !== undefined));
   const diffOne = async (name: string): Promise<[string, Diffs[string]]> => {
     if (!old.names.includes(name)) return [name, { onlyIn: "new" }];
     if (!now.names.includes(name)) return [name, { onlyIn: "old" }];
-    return [name, await differenceOf(old, now, name, store.get(name)?.baseline)];
+    return [name, await differenceOf({ old, now, name }, base.get(name)?.baseline, trialsOf(name))];
   };
-  return sortedRecord(await Promise.all(names.map(diffOne)));
+  const diffs = sortedRecord(await Promise.all(names.map(diffOne)));
+  const open = Object.entries(diffs).filter(
+    (entry): entry is [string, Difference] =>
+      "state" in entry[1] &&
+      !entry[1].state &&
+      (entry[1].depth !== null || entry[1].isBranchCut || !!entry[1].isOneOfMany),
+  );
+  if (open.length === 0) return diffs;
+  const { seconds, steps = HUNT_STEPS } = options;
+  const limit = seconds === undefined ? { steps: Math.ceil(steps / open.length) } : { seconds: seconds / open.length };
+  const changed = await changedLinesOf(changes);
+  await forHunting(now, limit, async (watched) => {
+    for (const [name, difference] of open) {
+      // Stored lines say where changed code lies, which is worth a replay only if there is some.
+      const stored = Object.keys(changed).length > 0 ? trialsOf(name).map(({ line }) => line) : [];
+      const {
+        partings,
+        violations,
+        steps: huntedSteps,
+      } = await hunt({ old, now: watched, name }, { limit, changed, stored });
+      const hunted = { ...difference, huntedSteps, ...(violations.length > 0 && { violations }) };
+      diffs[name] = await withParting({ old, now, name }, hunted, partings[0]);
+    }
+  });
+  return diffs;
 }

@@ -1,11 +1,13 @@
-import type { Baseline } from "../baseline/baseline.js";
 import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
 import { groupChanges } from "../compare/groups.js";
 import type { Judgement, Judgements } from "../compare/judgement.js";
 import { isStopped } from "../measure/depths.js";
 import { tryGit } from "../project/git.js";
+import type { Trial } from "../runner/jobs/lines.js";
+import { own } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { isSame } from "../util/values.js";
+import { storedTrials } from "./lines.js";
 import type { Project } from "./project.js";
 import { differenceOf, Unfaithful, withVersionAt } from "./versions.js";
 
@@ -37,7 +39,20 @@ function mayPart({ before, after, difference, findings }: Judgement): boolean {
     Math.max(before.moves.total, after.moves.total) > MOST_MOVES
   )
     return false;
-  return findings.some(({ topic }) => ["states", "outcomes", "sequences", "fingerprints"].includes(topic));
+  return findings.some(
+    ({ topic, subject }) =>
+      !(topic === "corpus" && subject === "added") &&
+      ["states", "outcomes", "sequences", "fingerprints", "samples", "pins", "corpus"].includes(topic),
+  );
+}
+
+/** The stored lines that do not play as they did. */
+function changedTrials({ before, after }: Judgement): Trial[] {
+  const prints = new Set(after?.corpus?.map(({ print }) => print));
+  const pins = Object.entries(before?.pins ?? {}).filter(([name, pin]) => !isSame(pin, own(after?.pins, name)));
+  return storedTrials([
+    { pins: Object.fromEntries(pins), corpus: before?.corpus?.filter(({ print }) => !prints.has(print)) },
+  ]);
 }
 
 async function explainFrom(project: Project, commit: string, pending: Pending): Promise<void> {
@@ -47,7 +62,7 @@ async function explainFrom(project: Project, commit: string, pending: Pending): 
   };
   const explainOne = async (old: Project, name: string, judgement: Judgement): Promise<void> => {
     if (!old.names.includes(name)) return;
-    judgement.difference = await differenceOf(old, project, name, judgement.before as Baseline);
+    judgement.difference = await differenceOf({ old, now: project, name }, judgement.before, changedTrials(judgement));
     judgement.noDifference = undefined;
     pending.delete(name);
   };

@@ -4,6 +4,7 @@ import type { ClimbResult } from "../fuzz/climb/result.js";
 import type { ScenarioInfo } from "../project/config.js";
 import { makeIgnoredFolder } from "../project/write.js";
 import { runJournaled } from "../runner/parent/crash.js";
+import { hangSecondsOf } from "../runner/parent/fuzzing.js";
 import { RulegateError, suggest } from "../util/errors.js";
 import { watching } from "./coverage.js";
 import type { Project } from "./project.js";
@@ -22,13 +23,12 @@ export interface MaximizeOptions {
 
 export const MAXIMIZE_DEFAULTS = { seed: 1, seconds: 20, depth: 20_000, book: ".rulegate/book.sqlite" } as const;
 
-const MOST_HANG_SECONDS = 30;
-
 /** Plays deep for the highest metric, and keeps what it learns in the book. */
 export async function maximize(project: Project, name: string, options: MaximizeOptions): Promise<ClimbResult> {
   demandScenario(project, name);
   const { metric, steps, seed = MAXIMIZE_DEFAULTS.seed, depth = MAXIMIZE_DEFAULTS.depth } = options;
-  const { metrics, timeoutSeconds } = project.runner.info(name) as ScenarioInfo;
+  const info = project.runner.info(name) as ScenarioInfo;
+  const { metrics } = info;
   if (metrics.length === 0)
     throw new RulegateError(`${name} has nothing to maximize. Give its rules \`metrics: { score: (state) => … }\`.`);
   if (!metrics.includes(metric))
@@ -37,7 +37,7 @@ export async function maximize(project: Project, name: string, options: Maximize
   const book = options.book ?? defaultBook(project.root);
   mkdirSync(dirname(book), { recursive: true });
   const limit = steps === undefined ? { seconds: options.seconds ?? MAXIMIZE_DEFAULTS.seconds } : { steps };
-  const hangSeconds = Math.min(timeoutSeconds, MOST_HANG_SECONDS);
+  const hangSeconds = hangSecondsOf(info);
   const asked = { scenario: name, metric, seed, bookPath: book };
   const job = { metric, seed, limit, depth, book, hangSeconds };
   // The book is trusted by the files that the rules load.

@@ -22,6 +22,8 @@ export function demandScenario({ names }: Project, name: string): void {
 
 export function replayScenario(project: Project, name: string, line: Line): Promise<Replay> {
   demandScenario(project, name);
+  if (line.seed !== undefined && !project.runner.info(name)?.settings.random)
+    throw new RulegateError(`--seed has no luck to change: ${name} does not set \`random\`.`);
   return project.runner.run("auditedReplay", name, line);
 }
 

@@ -4,6 +4,7 @@ import { scenarioOf } from "../baseline/names.js";
 import type { Stored } from "../baseline/stored.js";
 import { type Judgement, type Judgements, toRecord, verdictsIn } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
+import { rowId } from "../fuzz/corpus.js";
 import type { Finding } from "../measure/finding.js";
 import type { Approvable } from "../measure/policy.js";
 import { readBaselineFiles, withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
@@ -36,16 +37,18 @@ export function record(root: string, judgements: Judgements): void {
       Object.hasOwn(changed, scenarioOf(path)?.scenario ?? ""),
     );
     const latest = parseStore(new Map(files));
-    const filesOf = ([name, { after }]: [string, Judgement]): [string, string | undefined][] => [
-      ...makeFiles(name, after && withLatestLines(after, latest.get(name))),
+    const filesOf = ([name, { before, after }]: [string, Judgement]): [string, string | undefined][] => [
+      ...makeFiles(name, after && withLatestLines(before, after, latest.get(name))),
     ];
     writeBaselineFiles(root, Object.entries(changed).flatMap(filesOf));
   });
 }
 
 /** Keeps what was saved while the rules were being measured. */
-function withLatestLines(baseline: Baseline, latest: Stored | undefined): Baseline {
-  return { ...baseline, pins: { ...latest?.pins, ...baseline.pins } };
+function withLatestLines(before: Baseline | undefined, after: Baseline, latest: Stored | undefined): Baseline {
+  const replayed = new Set(before?.corpus?.map(rowId));
+  const grown = (before && latest?.corpus?.filter((row) => !replayed.has(rowId(row)))) ?? [];
+  return { ...after, pins: { ...latest?.pins, ...after.pins }, corpus: [...grown, ...(after.corpus ?? [])] };
 }
 
 /** Records every change, or none. */

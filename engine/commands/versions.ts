@@ -1,14 +1,19 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Baseline } from "../baseline/baseline.js";
+import { storedOf } from "../baseline/stored.js";
 import { type Difference, findDifference, type PlayGraph } from "../compare/difference.js";
 import { judge } from "../compare/judge.js";
+import type { Parting } from "../compare/lines.js";
+import { lineFrom } from "../play/line.js";
 import type { Replay } from "../play/replay.js";
 import { withCheckout } from "../project/checkout.js";
 import { configIn } from "../project/locate.js";
+import type { Trial } from "../runner/jobs/lines.js";
 import { SHOWN_STEPS } from "../runner/jobs/replay.js";
 import { messageOf, RulegateError } from "../util/errors.js";
 import { type Measured, measureScenario } from "./explore.js";
+import { partingsOn, shortDivergence, type Versions } from "./lines.js";
 import { type Project, withProject } from "./project.js";
 
 const USE_BASE_DIR = "Check the base out in another folder, install its own dependencies there, and pass --base-dir.";
@@ -56,11 +61,19 @@ export function unfaithful(name: string, why: string): RulegateError {
   return new Unfaithful(`${name}: the old rules cannot be trusted to be what they were: ${why}.\n${USE_BASE_DIR}`);
 }
 
-/** Finds where two versions of a scenario part. The old one must reproduce `expected`, if that is given. */
-export async function differenceOf(old: Project, now: Project, name: string, expected?: Baseline): Promise<Difference> {
-  const stored = expected && { baseline: expected, pins: expected.pins };
+/**
+ * Finds where two versions of a scenario part: in the search, or else on the samples and these lines. The old one must
+ * reproduce `expected`, if that is given.
+ */
+export async function differenceOf(
+  versions: Versions,
+  expected: Baseline | undefined,
+  trials: Trial[],
+): Promise<Difference> {
+  const { old, now, name } = versions;
+  const stored = expected && storedOf(expected);
   const [before, after] = await Promise.all([
-    measureScenario(old, name, { keepsGraph: true, pins: expected?.pins }, [stored]),
+    measureScenario(old, name, { keepsGraph: true, pins: expected?.pins, corpus: expected?.corpus }, [stored]),
     measureScenario(now, name, { keepsGraph: true }),
   ]);
   const change = stored && judge(stored, before.baseline, [], before.asFormat1).findings[0];
@@ -69,9 +82,37 @@ export async function differenceOf(old: Project, now: Project, name: string, exp
     throw unfaithful(name, why);
   }
   const difference = findDifference(graphOf(before, name, "old"), graphOf(after, name, "new"));
+  if (difference.state) return withReplays(versions, difference);
+  const [was, is] = [before, after].map(({ measurement }) => measurement.samples);
+  const samples = was && was.fingerprint !== is?.fingerprint ? await old.runner.run("samples", name, null) : [];
+  const partings = await partingsOn(versions, [
+    ...samples.map((line) => ({ line, tries: "cheap" as const })),
+    ...trials,
+  ]);
+  const lines = (was?.count ?? 0) + trials.length;
+  return withParting(versions, { ...difference, ...(lines > 0 && { lines }) }, partings[0]);
+}
+
+/** Adds what differs at a parting on a line, if there is one. */
+export async function withParting(
+  versions: Versions,
+  difference: Difference,
+  parting: Parting | undefined,
+): Promise<Difference> {
+  const found = parting && (await shortDivergence(versions, parting));
+  if (!found) return difference;
+  return withReplays(versions, {
+    ...difference,
+    state: found.divergence,
+    play: found.isPlay ? found.divergence : null,
+    isOnLine: true,
+  });
+}
+
+async function withReplays({ old, now, name }: Versions, difference: Difference): Promise<Difference> {
   for (const divergence of new Set([difference.state, difference.play])) {
     if (!divergence) continue;
-    const job = { line: { labels: divergence.trace }, lastSteps: SHOWN_STEPS, ignoresKnown: true };
+    const job = { line: lineFrom(divergence, divergence.trace), lastSteps: SHOWN_STEPS, ignoresKnown: true };
     // Listing the moves after the trace may run into what the search was cut short of.
     const replayIn = ({ runner }: Project): Promise<Replay | undefined> =>
       runner.run("replay", name, job).catch(() => undefined);

@@ -1,13 +1,22 @@
 import { digest, mix } from "../hash/digest.js";
+import type { Origin } from "../play/line.js";
 import type { Replay } from "../play/replay.js";
+import type { Violation } from "../play/violation.js";
 import { ints } from "../search/column.js";
 import { type DetailArrays, firstEdge, NONE } from "../search/details.js";
 import type { StateGraph } from "../search/graph.js";
 import { SeenTable } from "../search/table.js";
 import { lineTo } from "../search/tree.js";
 
+/** Why a search that ran out of states has still not seen the whole game. */
+interface Caveats {
+  isCutByKnown?: boolean;
+  /** There are other runs of luck, or other starts. */
+  isOneOfMany?: boolean;
+}
+
 /** One version's graph, with every edge and view. */
-export interface PlayGraph extends DetailArrays {
+export interface PlayGraph extends DetailArrays, Caveats {
   names: string[];
   /** Whether `maxBranch` left moves out. */
   isBranchCut: boolean;
@@ -15,21 +24,20 @@ export interface PlayGraph extends DetailArrays {
   maxBranch?: number;
   /** The results of the moves that `known` excuses, by state and label. */
   excused: Map<number, Map<string, string>>;
-  isCutByKnown: boolean;
 }
 
 /** Copies, since shared memory cannot be sent to another process. */
 export function playGraphOf(
   { details, tree, firstCutDepth, total }: StateGraph,
   maxBranch?: number,
-  isCutByKnown = false,
+  caveats: Caveats = {},
 ): PlayGraph {
   const arrays = Object.entries(details).map(([name, array]) => [name, array.slice()]);
   const excused: PlayGraph["excused"] = new Map();
   for (const { state, label, result } of total.moves.excusedMoves)
     excused.set(state, (excused.get(state) ?? new Map()).set(label, result));
   const isBranchCut = firstCutDepth !== undefined;
-  return { ...Object.fromEntries(arrays), names: tree.names, isBranchCut, maxBranch, excused, isCutByKnown };
+  return { ...Object.fromEntries(arrays), names: tree.names, isBranchCut, maxBranch, excused, ...caveats };
 }
 
 /** A move that both sides allow, on other terms. */
@@ -41,7 +49,7 @@ export interface ChangedTerm {
 }
 
 /** A state at which the two versions differ. */
-export interface Divergence {
+export interface Divergence extends Origin {
   trace: string[];
   /** Actions that only one side allows there. */
   onlyBefore: string[];
@@ -54,7 +62,7 @@ export interface Divergence {
   after?: Replay;
 }
 
-export interface Difference {
+export interface Difference extends Caveats {
   /** The first state whose view or play differs, and the first whose play does. Null: none within the limits. */
   state: Divergence | null;
   play: Divergence | null;
@@ -63,8 +71,16 @@ export interface Difference {
   /** Every line of up to so many steps was compared. Null: no limit on depth was met. */
   depth: number | null;
   isBranchCut: boolean;
-  isCutByKnown?: boolean;
+  /** Beyond the search: how many samples, pins and rows of the corpus were compared, and how many further steps. */
+  lines?: number;
+  huntedSteps?: number;
+  /** Whether `state` was found there, and so need not be the shortest. */
+  isOnLine?: boolean;
+  /** What the hunt ran into in the new rules. */
+  violations?: Violation[];
 }
+
+export const NO_DIFFERENCE: Difference = { state: null, play: null, pairs: 0, depth: null, isBranchCut: false };
 
 const MOST_PAIRS = 50_000_000;
 
@@ -78,12 +94,10 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
   const [olds, news, parents, labels] = [ints(), ints(), ints(), ints()];
   const tree = { parents, labels, names: before.names };
   const result: Difference = {
-    state: null,
-    play: null,
-    pairs: 0,
-    depth: null,
+    ...NO_DIFFERENCE,
     isBranchCut: before.isBranchCut || after.isBranchCut,
     ...((before.isCutByKnown || after.isCutByKnown) && { isCutByKnown: true }),
+    ...((before.isOneOfMany || after.isOneOfMany) && { isOneOfMany: true }),
   };
   const width = Math.min(cutOf(before), cutOf(after));
   let depth = 0;

@@ -4,8 +4,11 @@ import { namesIn, own, sortedRecord, without } from "../util/data.js";
 import { quoted } from "../util/text.js";
 
 /** The items of a list that a scenario's search, samples or stored lines use. */
-export function usedIn({ covers, pins }: Baseline, list: string): string[] {
-  return [...(own(covers, list)?.used ?? []), ...Object.values(pins).flatMap(({ uses }) => own(uses, list) ?? [])];
+export function usedIn({ covers, pins, corpus = [] }: Baseline, list: string): string[] {
+  return [
+    ...(own(covers, list)?.used ?? []),
+    ...[...Object.values(pins), ...corpus].flatMap(({ uses }) => own(uses, list) ?? []),
+  ];
 }
 
 /** The items of each `covers` list that none of these scenarios uses. Lists without a gap are left out. */

@@ -6,8 +6,10 @@ import { type Finding, finding } from "../measure/finding.js";
 import { MEASURES } from "../measure/measurement.js";
 import type { Violation } from "../play/violation.js";
 import { namesIn } from "../util/data.js";
+import { counted } from "../util/text.js";
 import { isSame } from "../util/values.js";
 import { likelyCause } from "./cause.js";
+import { corpusFindings } from "./corpus.js";
 import { type Judgement, judgementOf, violationFinding } from "./judgement.js";
 import { pinFindings } from "./pins.js";
 
@@ -20,7 +22,12 @@ export function judge(
 ): Judgement {
   const found = changes(stored, after && inFormatOf(stored, after, asFormat1), violations.length > 0);
   const upgrade = asFormat1 && { asFormat1, isUpgrade: holdsFormat1(stored) };
-  return judgementOf([...violations.map(violationFinding), ...found], { before: stored?.baseline, after, ...upgrade });
+  return judgementOf([...violations.map(violationFinding), ...found], {
+    before: stored?.baseline,
+    after,
+    ...upgrade,
+    branchShare: stored?.branchShare,
+  });
 }
 
 function changes(stored: Stored | undefined, after: Baseline | undefined, hasViolations: boolean): Finding[] {
@@ -31,17 +38,21 @@ function changes(stored: Stored | undefined, after: Baseline | undefined, hasVio
       "removed",
       "the scenario was removed: its baseline has no scenario",
     );
+    if (stored?.corpus) removal.message += `. Its corpus of ${counted(stored.corpus.length, "line")} goes with it`;
     return [removal, ...pinFindings(stored?.pins ?? {}, {}, "goes with its scenario")];
   }
   if (isStopped(after)) return [];
-  const pins = pinFindings(stored?.pins ?? {}, after.pins);
+  const { collapse: share } = (stored?.baseline ?? after).policy;
+  const lines = [...pinFindings(stored?.pins ?? {}, after.pins), ...corpusFindings(stored?.corpus ?? [], after, share)];
   const before = stored?.baseline;
   if (!before) {
     const message = stored?.damage ? "the baseline was damaged, and is made anew" : "the scenario has no baseline yet";
-    return [finding("new", "scenario", stored?.damage ? "damaged" : "new", message), ...(stored ? pins : [])];
+    return [finding("new", "scenario", stored?.damage ? "damaged" : "new", message), ...(stored ? lines : [])];
   }
   const sides = sidesOf(before, after);
-  const findings = [...MEASURES.flatMap(({ compare }) => compare(sides)), ...pins];
+  const findings = [...MEASURES.flatMap(({ compare }) => compare(sides)), ...lines];
+  if (stored?.damage)
+    findings.push(finding("drift", "corpus", "conflict", "the lines of both sides of a merge conflict are kept"));
   const collapse = findings.find(({ verdict, topic }) => verdict === "collapse" && topic !== "samples");
   const cause = collapse && likelyCause(sides);
   if (cause) collapse.cause = cause;

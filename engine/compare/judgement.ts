@@ -1,5 +1,6 @@
 import type { Baseline } from "../baseline/baseline.js";
 import { type Finding, finding, VERDICTS, type Verdict } from "../measure/finding.js";
+import { originOf } from "../play/line.js";
 import { canBeKnown, type Violation } from "../play/violation.js";
 import type { Difference } from "./difference.js";
 
@@ -14,6 +15,9 @@ export interface Judgement {
   asFormat1?: Baseline;
   /** Whether what is stored is in format 1, so that it is worth recording even if it is the same. */
   isUpgrade?: boolean;
+  /** How much of the source play ran, in percent: when it was last fuzzed, unless it `wasWatched` in this run. */
+  branchShare?: number;
+  wasWatched?: boolean;
   /** Where the old and new rules part, when both could be run. */
   difference?: Difference;
   /** Why there is no `difference`, although one was looked for. */
@@ -25,7 +29,7 @@ export type Judgements = Record<string, Judgement>;
 export function violationFinding(violation: Violation): Finding {
   const { kind, check, message, trace } = violation;
   const text = kind === "misbehaviour" || kind === "range" ? message : `${kind}: ${message}`;
-  return { ...finding("violation", "check", `${kind} ${check}`, text, trace), violation };
+  return { ...finding("violation", "check", `${kind} ${check}`, text, trace), ...originOf(violation), violation };
 }
 
 /** The `known` entry that would let the search go on past a violation. */

@@ -1,33 +1,49 @@
 import type { Debugger, Profiler, Session } from "node:inspector";
+import { relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { ScriptBranches } from "./branches.js";
 import { watchReads } from "./loaded-files.js";
-import { isProjectFile } from "./project-files.js";
-import { SOURCE_FILE, type Span, spansOf, type Usage, type Watch } from "./usage.js";
+import { isProjectFile, OWN_FOLDER } from "./project-files.js";
+import { IN_PLAY, ON_IMPORT, type Script, SOURCE_FILE, type Span, spansOf, type Usage, type Watch } from "./usage.js";
+
+const noUsage = (): Usage => ({ files: [], scripts: [], ran: [], branches: { ran: [], totals: {} } });
+
+// What rulegate itself calls while the rules are played.
+const TOOL =
+  /\/node_modules\/(fast-check|pure-rand|tsx|esbuild|get-tsconfig|acorn|picomatch|fastest-levenshtein|@jridgewell)\//;
 
 /** Records what the rules of this thread load and run. Until it is started, it does nothing. */
 class Recorder {
-  private usage: Usage = { files: [], scripts: [], ran: [] };
   /** All that this thread has imported or read. */
   loadedFiles: () => ReadonlySet<string> = () => new Set();
-  private filesSent: number | undefined;
+  private usage = noUsage();
+  private watch: Watch | undefined;
+  private filesSent = 0;
   private session: Session | undefined;
   private isCounting = true;
+  private root = "";
+  private isSource: ((path: string) => boolean) | undefined;
+  private parser: typeof import("./parse.js") | undefined;
   /** Each import of a file is a new script to V8, with a number of its own. */
   private readonly parsed = new Map<string, Debugger.ScriptParsedEventDataType>();
   private readonly sent = new Set<string>();
+  private readonly branches = new Map<string, ScriptBranches>();
 
   /** Call it before the rules are imported: V8 counts blocks only in what it compiles afterwards. */
   async start(watch: Watch | undefined): Promise<void> {
+    this.watch = watch;
     if (watch === undefined) return;
-    this.loadedFiles = watchReads();
-    this.filesSent = 0;
+    if (watch !== "branches") this.loadedFiles = watchReads();
     if (watch === "files") return;
     // Without this, tsx leaves the source maps out of CommonJS.
     process.setSourceMapsEnabled(true);
+    this.parser = await import("./parse.js");
     this.session = new (await import("node:inspector")).Session();
     this.session.connect();
     this.session.on("Debugger.scriptParsed", ({ params }) => {
-      if (isProjectFile(params.url)) this.parsed.set(params.scriptId, params);
+      const { url } = params;
+      if (url.startsWith("file:") && !url.startsWith(OWN_FOLDER) && !TOOL.test(url))
+        this.parsed.set(params.scriptId, params);
     });
     // The debugger gives the compiled code. It stays on, since V8 drops its counters when it goes off.
     this.ask("Debugger.enable");
@@ -36,14 +52,37 @@ class Recorder {
     this.ask("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
   }
 
+  /** The config was imported. What ran since `settle` was no play. */
+  async noteImport(root: string, source: readonly string[] | undefined): Promise<void> {
+    this.root = root;
+    if (this.session && source) this.isSource ??= (await import("./source.js")).sourceMatcher(root, source);
+    this.settle(ON_IMPORT);
+  }
+
   /** Closes the books on what has run so far, so that `disown` cannot reach it. */
-  settle(): void {
+  settle(when = IN_PLAY): void {
     if (!this.session) return;
-    const { result } = this.ask<Profiler.TakePreciseCoverageReturnType>("Profiler.takePreciseCoverage");
-    for (const { scriptId, functions } of result) {
+    const counted = this.take();
+    if (this.watch !== "lines" || !this.isCounting) return;
+    for (const { scriptId, functions } of counted) {
       const script = this.scriptOf(scriptId);
-      if (script && this.isCounting) this.usage.ran.push({ script, spans: spansRun(functions) });
+      if (script) this.usage.ran.push({ script, spans: spansRun(functions), when });
     }
+    if (when === IN_PLAY) for (const outcome of this.outcomesIn(counted)) this.usage.branches.ran.push(outcome);
+  }
+
+  /** The outcomes of the source's branches that ran since it was last asked. */
+  takeBranches(): number[] {
+    return this.outcomesIn(this.take());
+  }
+
+  /** The outcomes in the functions that hold these lines, by the path of their source file. */
+  branchesNear(changed: Record<string, number[]>): number[] {
+    return [...this.parsed].flatMap(([scriptId, { url }]) => {
+      if (!isProjectFile(url)) return [];
+      const holds = this.parser?.holdsChange(this.scriptAt(scriptId), changed);
+      return (holds && this.branchesOf(scriptId)?.within(holds)) || [];
+    });
   }
 
   /** What ran since `settle` counts for nothing, and neither does what follows. */
@@ -57,41 +96,78 @@ class Recorder {
     this.isCounting = isCounting;
   }
 
-  /** Nothing that ran since the last `handOver` counts. */
+  /** No play since the last `handOver` counts. */
   forget(): void {
     this.disown();
-    this.usage.ran = [];
+    this.usage.ran = this.usage.ran.filter(({ when }) => when === ON_IMPORT);
+    this.usage.branches.ran = [];
   }
 
-  /** Takes in a helper thread's usage. */
-  absorb({ files, scripts, ran }: Usage): void {
+  /** Takes in what a helper thread used. */
+  absorb({ files, scripts, ran, branches }: Usage): void {
     this.usage.files.push(...files);
     this.usage.scripts.push(...scripts);
     this.usage.ran.push(...ran);
+    this.usage.branches = {
+      ran: this.usage.branches.ran.concat(branches.ran),
+      totals: { ...this.usage.branches.totals, ...branches.totals },
+    };
   }
 
   handOver(): Usage | undefined {
-    if (this.filesSent === undefined) return undefined;
-    this.settle();
-    const { files, scripts, ran } = this.usage;
-    this.usage = { files: [], scripts: [], ran: [] };
+    if (!this.watch) return undefined;
+    if (this.watch === "lines") this.settle();
+    // What `source` names counts even if none of it ran.
+    for (const scriptId of this.isSource ? this.parsed.keys() : []) this.branchesOf(scriptId);
+    const { usage } = this;
+    this.usage = noUsage();
     this.isCounting = true;
     const latest = [...this.loadedFiles()].slice(this.filesSent);
     this.filesSent += latest.length;
-    return { files: [...files, ...latest.filter((path) => isProjectFile(pathToFileURL(path).href))], scripts, ran };
+    return { ...usage, files: [...usage.files, ...latest.filter((path) => isProjectFile(pathToFileURL(path).href))] };
   }
 
-  /** The script's id in a usage, if it is the project's source. */
+  private take(): Profiler.ScriptCoverage[] {
+    return this.ask<Profiler.TakePreciseCoverageReturnType>("Profiler.takePreciseCoverage").result;
+  }
+
+  private outcomesIn(counted: readonly Profiler.ScriptCoverage[]): number[] {
+    const ran: number[] = [];
+    for (const { scriptId, functions } of counted) this.branchesOf(scriptId)?.addRun(functions, ran);
+    return ran;
+  }
+
+  /** Undefined unless the script is source, which by default a package's is too. */
+  private branchesOf(scriptId: string): ScriptBranches | undefined {
+    const parsed = this.parsed.get(scriptId);
+    const path = parsed && fileURLToPath(parsed.url);
+    if (!path || !this.parser || !SOURCE_FILE.test(path) || this.isSource?.(path) === false) return undefined;
+    const key = `${parsed.hash} ${path}`;
+    const name = relative(this.root, path)
+      .replaceAll(sep, "/")
+      .replace(/^.*node_modules\//, "");
+    const branches =
+      this.branches.get(key) ?? new ScriptBranches(name, this.parser.parseScript(this.scriptAt(scriptId), false).ast);
+    this.branches.set(key, branches);
+    this.usage.branches.totals[name] = branches.total;
+    return branches;
+  }
+
+  private scriptAt(scriptId: string): Script {
+    const { url, hash, sourceMapURL } = this.parsed.get(scriptId) as Debugger.ScriptParsedEventDataType;
+    const { scriptSource } = this.ask<Debugger.GetScriptSourceReturnType>("Debugger.getScriptSource", { scriptId });
+    const path = fileURLToPath(url);
+    return { id: `${hash} ${path}`, path, code: scriptSource, mapUrl: sourceMapURL || undefined };
+  }
+
+  /** The script's id in a usage, if its lines are wanted: those of the project's own files, and of all `source`. */
   private scriptOf(scriptId: string): string | undefined {
     const parsed = this.parsed.get(scriptId);
     const path = parsed && fileURLToPath(parsed.url);
-    if (!path || !SOURCE_FILE.test(path)) return undefined;
+    if (!path || !SOURCE_FILE.test(path) || !(isProjectFile(parsed.url) || this.isSource?.(path))) return undefined;
     const id = `${parsed.hash} ${path}`;
-    if (!this.sent.has(id)) {
-      const { scriptSource } = this.ask<Debugger.GetScriptSourceReturnType>("Debugger.getScriptSource", { scriptId });
-      this.usage.scripts.push({ id, path, code: scriptSource, mapUrl: parsed.sourceMapURL || undefined });
-      this.sent.add(id);
-    }
+    if (!this.sent.has(id)) this.usage.scripts.push(this.scriptAt(scriptId));
+    this.sent.add(id);
     return id;
   }
 

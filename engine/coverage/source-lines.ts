@@ -1,13 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { type EncodedSourceMap, TraceMap, traceSegment } from "@jridgewell/trace-mapping";
-import { type Node, type Options, type Program, parse, type SourceLocation, type Token } from "acorn";
+import { TraceMap, traceSegment } from "@jridgewell/trace-mapping";
+import type { Node, SourceLocation, Token } from "acorn";
 import convert from "ast-v8-to-istanbul";
-import { messageOf, RulegateError } from "../util/errors.js";
-import { type JoinedUsage, type Script, spansOf } from "./usage.js";
+import { parseScript, sourceMapOf } from "./parse.js";
+import { type JoinedUsage, type LineRun, ON_IMPORT, type Script, spansOf, UNRUN } from "./usage.js";
 
-/** For each source file's path, whether each of its lines of code ran in full. */
-export type SourceLines = Map<string, Map<number, boolean>>;
+/** For each source file's path, whether each of its lines of code ran in full, and when. */
+export type SourceLines = Map<string, Map<number, LineRun>>;
 
 type IstanbulFile = Awaited<ReturnType<typeof convert>>[string];
 
@@ -27,8 +27,8 @@ export async function sourceLines({ scripts }: JoinedUsage): Promise<SourceLines
   // One file is two scripts if it was both imported and required.
   for (const script of scripts.values()) {
     for (const [path, lines] of await linesOf(script, script.marks)) {
-      const known = files.get(path) ?? new Map<number, boolean>();
-      for (const [line, hasRun] of lines) known.set(line, hasRun || known.get(line) === true);
+      const known = files.get(path) ?? new Map<number, LineRun>();
+      for (const [line, run] of lines) known.set(line, Math.max(run, known.get(line) ?? UNRUN));
       files.set(path, known);
     }
   }
@@ -43,9 +43,17 @@ async function linesOf(script: Script, marks: Uint8Array): Promise<SourceLines> 
   const files: SourceLines = new Map();
   for (const { offset, path, lines } of words) {
     isWritten[offset] = 1;
-    for (const line of lines) files.set(path, (files.get(path) ?? new Map()).set(line, true));
+    for (const line of lines)
+      files.set(
+        path,
+        (files.get(path) ?? new Map()).set(line, Math.max(marks[offset], files.get(path)?.get(line) ?? ON_IMPORT)),
+      );
   }
-  const ranges = spansOf(marks).map(([startOffset, endOffset]) => ({ startOffset, endOffset, count: 1 }));
+  const ranges = spansOf(marks.map(Math.sign)).map(([startOffset, endOffset]) => ({
+    startOffset,
+    endOffset,
+    count: 1,
+  }));
   const converted = await convert<Node>({
     ast,
     // The map is passed by itself, and one that was set aside must not be found again.
@@ -63,7 +71,7 @@ async function linesOf(script: Script, marks: Uint8Array): Promise<SourceLines> 
   });
   for (const [path, lines] of files) {
     for (const [first, last] of converted[path] ? unrunParts(converted[path]) : []) {
-      for (let line = first; line <= last; line++) if (lines.has(line)) lines.set(line, false);
+      for (let line = first; line <= last; line++) if (lines.has(line)) lines.set(line, UNRUN);
     }
   }
   return files;
@@ -80,38 +88,6 @@ function unrunParts({ statementMap, s, fnMap, f, branchMap, b }: IstanbulFile): 
     branchMap[id].type === "if" ? [] : branchMap[id].locations.filter((_, arm) => b[id][arm] === 0),
   );
   return [...statements, ...functions, ...arms].map(({ start, end }) => [start.line, end.line]);
-}
-
-/** With file URLs for sources. A map that is missing, or whose sources are, leaves the script to stand for itself. */
-function sourceMapOf({ path, mapUrl }: Script): EncodedSourceMap | undefined {
-  if (mapUrl === undefined) return undefined;
-  try {
-    const inline = /^data:[^,]*;base64,(.*)$/.exec(mapUrl)?.[1];
-    const url = new URL(inline === undefined ? mapUrl : "", pathToFileURL(path));
-    const map: EncodedSourceMap = JSON.parse(
-      String(inline === undefined ? readFileSync(url) : Buffer.from(inline, "base64")),
-    );
-    const root = map.sourceRoot?.replace(/[^/]$/, "$&/") ?? "";
-    // tsx names the one source by its path, which may hold characters that mean something else in a URL.
-    const sources = map.sources.map((source) => (source === path ? pathToFileURL(path) : new URL(root + source, url)));
-    if (!sources.every((source) => existsSync(source))) return undefined;
-    return { ...map, sourceRoot: undefined, sources: sources.map(({ href }) => href) };
-  } catch {
-    return undefined;
-  }
-}
-
-function parseScript({ path, code }: Script): { ast: Program; tokens: Token[] } {
-  let failure: unknown;
-  for (const sourceType of ["module", "commonjs"] satisfies Options["sourceType"][]) {
-    const tokens: Token[] = [];
-    try {
-      return { ast: parse(code, { ecmaVersion: "latest", sourceType, locations: true, onToken: tokens }), tokens };
-    } catch (error) {
-      failure ??= error;
-    }
-  }
-  throw new RulegateError(`The lines that ran in ${path} cannot be told: ${messageOf(failure)}`);
 }
 
 /** The tokens that stem from the source, and not from the compiler's own helpers. */

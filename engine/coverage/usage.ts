@@ -1,5 +1,25 @@
-/** What to record of the rules: the files that they load, or also the lines that they run, which slows them. */
-export type Watch = "files" | "lines";
+import { sum } from "../util/data.js";
+
+/**
+ * What to record of the rules: the files that they load, or also the lines that they run, which slows them. `fuzz` asks
+ * for branches as it goes.
+ */
+export type Watch = "files" | "lines" | "branches";
+
+export const [UNRUN, ON_IMPORT, IN_PLAY] = [0, 1, 2];
+export type LineRun = number;
+
+/** The outcomes of branches that play ran, and how many each script has in all. */
+export interface BranchRun {
+  ran: number[];
+  totals: Record<string, number>;
+}
+
+/** In whole percent, rounded down so that 100 means all. Undefined if there is no source. */
+export function branchShare(ran: number, totals: BranchRun["totals"]): number | undefined {
+  const total = sum(Object.values(totals));
+  return total > 0 ? Math.min(100, Math.floor((100 * ran) / total)) : undefined;
+}
 
 /** A module as V8 ran it, after tsx compiled it. */
 export interface Script {
@@ -18,7 +38,8 @@ export type Span = [start: number, end: number];
 export interface Usage {
   files: string[];
   scripts: Script[];
-  ran: { script: string; spans: Span[] }[];
+  ran: { script: string; spans: Span[]; when: LineRun }[];
+  branches: BranchRun;
 }
 
 export const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
@@ -38,19 +59,27 @@ export function spansOf(marks: Uint8Array): Span[] {
 /** The footprints of every thread and process, joined. */
 export class JoinedUsage {
   readonly files = new Set<string>();
-  /** With a 1 for each character of the code that ran. */
+  /** With a LineRun for each character of the code. */
   readonly scripts = new Map<string, Script & { marks: Uint8Array }>();
+
+  readonly branches = new Map<string, { ran: Set<number>; totals: BranchRun["totals"] }>();
 
   constructor(readonly watch: Watch) {}
 
-  add({ files, scripts, ran }: Usage): void {
+  add({ files, scripts, ran, branches }: Usage, scenario: string): void {
+    const known = this.branches.get(scenario) ?? { ran: new Set(), totals: {} };
+    this.branches.set(scenario, {
+      ran: new Set([...known.ran, ...branches.ran]),
+      totals: { ...known.totals, ...branches.totals },
+    });
     for (const file of files) this.files.add(file);
     for (const script of scripts) {
       if (!this.scripts.has(script.id))
         this.scripts.set(script.id, { ...script, marks: new Uint8Array(script.code.length) });
     }
-    for (const { script, spans } of ran) {
-      for (const [start, end] of spans) this.scripts.get(script)?.marks.fill(1, start, end);
+    for (const { script, spans, when } of ran) {
+      const marks = this.scripts.get(script)?.marks ?? [];
+      for (const [start, end] of spans) for (let at = start; at < end; at++) marks[at] = Math.max(marks[at], when);
     }
   }
 }

@@ -117,3 +117,13 @@ export function firstMoveDifference(sides: Sides, read: (row: DepthRow | undefin
   );
   return firstDifference({ ...sides, depth: lastRow - 1 }, read);
 }
+
+/** Whether the search drew from a seeded generator, and so saw one run of luck among many. */
+export function isOneRunOfLuck({ states }: Extent): boolean {
+  return states.depths.some(({ draws }) => draws);
+}
+
+/** Whether lines could show nothing that the search has not. */
+export function isWholeGame(baseline: Extent): boolean {
+  return baseline.states.truncated.length === 0 && !baseline.options.starts && !isOneRunOfLuck(baseline);
+}

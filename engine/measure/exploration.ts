@@ -140,7 +140,7 @@ export class Exploration {
       const short = shrink(walkerFor(game, { inPlace }), violation);
       violations.push({ ...short, message: `${short.message}, in a sample` });
     }
-    violations.push(...unreachedClasses(game, graph));
+    violations.push(...unreachedClasses(game, graph, sampled?.classes));
     const played = { game, options, settings, graph, sampled };
     const figures: Measurement = Object.assign({}, ...MEASURES.map(({ measure }) => measure(played)));
     const { samples, outcomes } = figures;
@@ -170,11 +170,17 @@ export class Exploration {
 }
 
 /** Only a finished search can say that a class is unreachable. */
-function unreachedClasses({ rules, known }: Game, { truncated, total }: StateGraph): Violation[] {
-  if (truncated.length > 0) return [];
-  return without(Object.keys(rules.sometimes ?? {}), total.states.sometimes.keys()).flatMap((check): Violation[] => {
-    const entry = findKnown(known, check, undefined);
-    if (entry >= 0) hit(total.checks.known, entry, 0);
-    return entry >= 0 ? [] : [{ kind: "sometimes", check, message: `"${check}" is never reached in the whole game` }];
-  });
+function unreachedClasses(
+  { rules, known, starts }: Game,
+  { truncated, total }: StateGraph,
+  sampled: Iterable<string> = [],
+): Violation[] {
+  if (truncated.length > 0 || starts) return [];
+  return without(Object.keys(rules.sometimes ?? {}), [...total.states.sometimes.keys(), ...sampled]).flatMap(
+    (check): Violation[] => {
+      const entry = findKnown(known, check, undefined);
+      if (entry >= 0) hit(total.checks.known, entry, 0);
+      return entry >= 0 ? [] : [{ kind: "sometimes", check, message: `"${check}" is never reached in the whole game` }];
+    },
+  );
 }

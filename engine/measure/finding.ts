@@ -22,6 +22,7 @@ export type Topic =
   | "odds"
   | "samples"
   | "pins"
+  | "corpus"
   | "other";
 
 export interface Finding extends Origin {

@@ -1,7 +1,9 @@
+import type { Arbitrary } from "fast-check";
 import * as z from "zod";
 import type { Known } from "../play/violation.js";
 import type { AnyRules } from "../rules/rules.js";
 import { checkNames, validateRules } from "../rules/validate.js";
+import { isObject } from "../util/data.js";
 import { RulegateError, suggest } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { exactly, validate } from "../util/schema.js";
@@ -38,6 +40,8 @@ export interface Options<State = unknown, Action = unknown> {
   random?: { seed: number };
   /** Violations that the team knows of. They are counted, and their moves lead nowhere. */
   known?: readonly Known[];
+  /** A fast-check arbitrary of JSON data, such as decks. Each sample and each line of `fuzz` passes one to the rules. */
+  starts?: Arbitrary<unknown>;
   /** Playthroughs beyond the search. */
   samples?: SampleOptions<State, Action>;
   /** Keeps every edge, and solves the game. */
@@ -73,6 +77,9 @@ export const optionShape = {
   timeoutSeconds: z.number().positive().optional(),
   random: exactly({ seed: seedSchema }).optional(),
   known: z.array(exactly({ check: z.string(), label: z.string().optional(), reason: z.string().min(1) })).optional(),
+  starts: z
+    .custom((value) => isObject(value) && "generate" in value && "shrink" in value, "expected a fast-check arbitrary")
+    .optional(),
   samples: exactly({
     count: z.int().min(1).max(100_000_000),
     depth: z.int().min(1).max(10_000_000),
@@ -125,6 +132,7 @@ export const settingsSchema = exactly({
   sequenceDepth: z.int().min(0),
   random: exactly({ seed: z.int().min(0) }).nullable(),
   odds: z.boolean(),
+  starts: z.literal(true).optional(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
@@ -137,6 +145,7 @@ export function settingsOf(options: Options): Settings {
     sequenceDepth: Math.min(sequenceDepth, maxDepth),
     random: options.random ? { seed: options.random.seed } : null,
     odds: options.odds ?? false,
+    ...(options.starts && { starts: true }),
   };
 }
 

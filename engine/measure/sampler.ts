@@ -4,11 +4,13 @@ import { addHash, type Hash, hex, latestHash } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
 import { randomly, tryingAll, upTo } from "../play/choosers.js";
 import { addCovered, type Covered } from "../play/covers.js";
+import type { Game } from "../play/game.js";
+import { type Line, lineFrom, type Origin } from "../play/line.js";
 import { walkPrinting } from "../play/prints.js";
 import { FAILED } from "../play/results.js";
-import { faultKey, violationOf } from "../play/violation.js";
-import type { Step, Walker } from "../play/walker.js";
-import { randomAt, seededRandom } from "../rules/generator.js";
+import { faultKey, violationOn } from "../play/violation.js";
+import type { Chooser, Step, Walker } from "../play/walker.js";
+import { seedAt, seededRandom } from "../rules/generator.js";
 import { randomness } from "../rules/randomness.js";
 import { mapRecord, sum } from "../util/data.js";
 import { bandOf } from "./bands.js";
@@ -50,7 +52,7 @@ class LineWeight {
 
 /** Each line has a generator of its own, which keeps its length from shifting the luck of the rest. */
 export function rollsOf(seed: number, line: number): () => number {
-  return seededRandom(Math.floor(randomAt(seed, line) * 2 ** 32));
+  return seededRandom(seedAt(seed, line));
 }
 
 /** What the samples showed. */
@@ -61,30 +63,34 @@ export interface Sampled {
   labels: Set<string>;
   covered: Covered;
   knownCounts: ReadonlyMap<number, number>;
-  /** A short fingerprint for each step, or band of steps. */
+  /** A short fingerprint for the start and each step, or band of steps. */
   stepPrints: number[];
   fingerprint: string;
   estimatedSequences: { atDepth: Estimate; total: Estimate; isLowerBound: boolean };
 }
 
-/** Plays one sample, and yields each step with its hash. `onPick` is as for `randomly`. */
+/** Plays one sample, and yields its start and each step with a hash. `onPick` is as for `randomly`. */
 export type SamplePlayer = (
   walker: Walker,
   options: SampleOptions<unknown, unknown>,
   index: number,
   onPick?: (weights: number[], at: number) => void,
-) => Generator<[Step, Hash]>;
+) => Generator<[Step | undefined, Hash]>;
 
-const playSample: SamplePlayer = function* (walker, { depth, seed, prefer }, index, onPick) {
-  const { triesCheaply } = walker.game;
+/** How one sample begins, and how it chooses. */
+export function sampleAt(
+  game: Game,
+  { depth, seed, prefer }: SampleOptions<unknown, unknown>,
+  index: number,
+  onPick?: (weights: number[], at: number) => void,
+): [Origin, Chooser] {
   const pick = randomly(rollsOf(seed, index), prefer, onPick);
-  for (const { step, choices, state } of walkPrinting(
-    walker,
-    upTo(depth, triesCheaply ? tryingAll(pick) : pick),
-    {},
-    () => triesCheaply,
-  )) {
-    if (!step) continue;
+  return [game.originFor(seedAt(seed, index)), upTo(depth, game.triesCheaply ? tryingAll(pick) : pick)];
+}
+
+const playSample: SamplePlayer = function* (walker, options, index, onPick) {
+  const [origin, choose] = sampleAt(walker.game, options, index, onPick);
+  for (const { step, choices, state } of walkPrinting(walker, choose, origin, () => walker.game.triesCheaply)) {
     hash([index, walker.depth, choices, state]);
     yield [step, latestHash()];
   }
@@ -116,10 +122,10 @@ export function sample(
     };
     for (const [step, { high, low }] of play(walker, options, index, onPick)) {
       addHash(fingerprint, high, low);
-      const band = bandOf(walker.depth - 1);
+      const band = bandOf(walker.depth);
       stepPrints[band] = ((stepPrints[band] ?? 0) + high) | 0;
-      labels.add(step.label);
-      for (const [list, items] of step.used ?? []) addCovered(covered, list, items);
+      if (step) labels.add(step.label);
+      for (const [list, items] of step?.used ?? []) addCovered(covered, list, items);
       for (const name of walker.classes) classes.add(name);
     }
     if (walker.state === FAILED) break;
@@ -153,16 +159,16 @@ export function sample(
 function checkRepeatable({ game, violations }: Walker, options: SampleOptions<unknown, unknown>, index: number): void {
   if (game.known.some(({ check }) => check === "nondeterminism")) return;
   const walker = walkerFor(game, { inPlace: true });
-  const runs: { labels: string[]; steps: string[] }[] = [];
+  const runs: { line: Line; steps: string[] }[] = [];
   const run = (): string => {
     const steps = Array.from(playSample(walker, options, index), ([, print]) => hex(print));
     steps.push(String(Object.keys(game.rules.metrics ?? {}).map((name) => walker.metric(name))));
-    runs.push({ labels: walker.line.labels, steps });
+    runs.push({ line: walker.line, steps });
     return steps.join();
   };
   const fault = new Inspector(game, () => []).checkRepeatable("this line, played again, goes another way", run);
   if (!fault || violations.has(faultKey(fault))) return;
   const [first, last] = [runs[0], runs[runs.length - 1]];
   const parting = first.steps.findIndex((step, at) => step !== last.steps[at]);
-  violations.set(faultKey(fault), violationOf(fault, first.labels.slice(0, parting + 1)));
+  violations.set(faultKey(fault), violationOn(fault, lineFrom(first.line, first.line.labels.slice(0, parting))));
 }

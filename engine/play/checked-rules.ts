@@ -9,7 +9,7 @@ import { LIMITS } from "../util/limits.js";
 import { clipped, grouped } from "../util/text.js";
 import { type Call, type Game, traceOf } from "./game.js";
 import type { Labels } from "./labels.js";
-import type { Line } from "./line.js";
+import type { Line, Origin } from "./line.js";
 import { badResult, demand, FAILED, type Failed, isAnswer, isName, isState } from "./results.js";
 import { describeError, type Fault, findKnown, misbehaviour, sourceOf } from "./violation.js";
 
@@ -19,6 +19,7 @@ export type Vetted = { fault?: Fault; next: unknown } | undefined;
 /** Whoever is playing: it knows the line to the current state, and takes the faults. */
 export interface FaultSink {
   line(): readonly string[];
+  origin?(): Origin;
   /** The line leads to the state that is being rebuilt, so it holds the move in hand already. */
   readonly isRebuilding?: boolean;
   /** `describe` is costly, so call it only for a fault that will be shown. */
@@ -101,6 +102,10 @@ export class CheckedRules implements Call {
     return this.sink.line();
   }
 
+  origin(): Origin {
+    return this.sink.origin?.() ?? {};
+  }
+
   move(): string | undefined {
     return this.playing === NO_LABEL || this.sink.isRebuilding ? undefined : this.labels.names[this.playing];
   }
@@ -115,9 +120,10 @@ export class CheckedRules implements Call {
     }
   }
 
-  start(): unknown {
+  start({ seed, start }: Origin = {}): unknown {
     return this.call("initial", () => {
-      const state = this.rules.initial();
+      randomness.lineSeed = seed;
+      const state = start === undefined ? this.rules.initial() : this.rules.initial(structuredClone(start));
       demand(isState(state), "initial", state, "a state");
       return state;
     });
@@ -259,7 +265,8 @@ export class CheckedRules implements Call {
   private apply(state: unknown, action: unknown, label: number, applier: Applier): unknown {
     this.enter("apply", label);
     try {
-      const { calls } = randomness;
+      const { calls, luck } = randomness;
+      if (luck !== undefined) randomness.label = this.labels.hashes[label * 2];
       const next = applier.apply(state, action);
       if (attemptedExit.error !== undefined) throw attemptedExit.error;
       if (randomness.calls !== calls) this.sink.onLuck?.(this.labels.names[label]);
@@ -283,8 +290,8 @@ export class CheckedRules implements Call {
   }
 
   /** A new state at the end of a line that was checked before. It shares nothing with those in use. */
-  rebuild({ labels }: Line, applier?: Applier): unknown {
-    return labels.reduce((state, label) => this.follow(state, label, undefined, applier), this.start());
+  rebuild(line: Line, applier?: Applier): unknown {
+    return line.labels.reduce((state, label) => this.follow(state, label, undefined, applier), this.start(line));
   }
 
   /** Plays and checks every action of a state that has no outcome, and leaves in `moves` those that lead somewhere. */

@@ -1,8 +1,10 @@
+import { setImmediate } from "node:timers/promises";
 import { createContext, Script } from "node:vm";
 import { realTime } from "../rules/randomness.js";
 import { clipped, grouped } from "../util/text.js";
 import { type Game, traceOf } from "./game.js";
-import { misbehaviour, type Violation, violationOf } from "./violation.js";
+import { lineFrom } from "./line.js";
+import { misbehaviour, type Violation, violationOn } from "./violation.js";
 
 export const TIMED_OUT = Symbol("timed out");
 
@@ -38,5 +40,37 @@ export class Deadline {
 
 export function timeoutViolation({ latestCall }: Game, seconds: number): Violation {
   const message = `the time ran out after ${grouped(seconds)} s, in or after a call to \`${clipped(latestCall.calling, 80)}\``;
-  return violationOf(misbehaviour("timeout", message), traceOf(latestCall));
+  return violationOn(misbehaviour("timeout", message), lineFrom(latestCall.origin(), traceOf(latestCall)));
+}
+
+/** Work that pauses after each step of play, so that it can be timed, shown and ended. */
+export type Stepped<Result> = Generator<undefined, Result, undefined>;
+
+const SLICE_MS = 50;
+
+/**
+ * Does work of any length in slices, none of whose steps may take `hangSeconds`. Between them, `onSlice` can show
+ * progress, and the process can hear that it is no longer wanted.
+ */
+export async function inSlices<Result>(
+  game: Game,
+  work: Stepped<Result>,
+  hangSeconds: number,
+  onSlice: () => void,
+): Promise<{ result: Result } | { hang: Violation }> {
+  for (;;) {
+    const end = realTime() + SLICE_MS;
+    const step = game.run(() =>
+      new Deadline(hangSeconds + SLICE_MS / 1000).guard(() => {
+        let latest = work.next();
+        while (!latest.done && realTime() < end) latest = work.next();
+        return latest;
+      }),
+    );
+    if (step === TIMED_OUT)
+      return { hang: { ...timeoutViolation(game, hangSeconds), fix: "If that call never returns, mend its loop." } };
+    onSlice();
+    await setImmediate();
+    if (step.done) return { result: step.value };
+  }
 }

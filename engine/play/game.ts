@@ -1,9 +1,13 @@
+import type { Arbitrary } from "fast-check";
 import { hashing, type InstanceHasher } from "../hash/hash.js";
+import { seedAt } from "../rules/generator.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { interceptRandomness, type Luck, seededLuck, withLuck } from "../rules/randomness.js";
 import type { AnyRules } from "../rules/rules.js";
 import { seeded } from "../rules/seeded.js";
 import { Labels } from "./labels.js";
+import { type Origin, originOf } from "./line.js";
+import { Starts } from "./starts.js";
 import type { Known } from "./violation.js";
 
 /** The part of the rules that was called last, and on which line. */
@@ -11,6 +15,7 @@ export interface Call {
   readonly calling: string;
   /** The line to the current state. */
   line(): readonly string[];
+  origin(): Origin;
   /** The move that is being made from there. */
   move(): string | undefined;
 }
@@ -18,6 +23,7 @@ export interface Call {
 export interface GameOptions {
   random?: { seed: number };
   known?: readonly Known[];
+  starts?: Arbitrary<unknown>;
   /** For play that is held against what an older hash stored. */
   olderHash?: InstanceHasher;
 }
@@ -30,22 +36,32 @@ export class Game {
   /** Labels with a lower id are in the rules' `alphabet`. */
   readonly alphabetSize: number;
   /** What a time-out interrupted. */
-  latestCall: Call = { calling: "initial", line: () => [], move: () => undefined };
+  latestCall: Call = { calling: "initial", line: () => [], origin: () => ({}), move: () => undefined };
   readonly olderHash: InstanceHasher | undefined;
+  readonly starts: Starts | undefined;
+  private readonly seed: number | undefined;
   private readonly luck: Luck | undefined;
 
   constructor(
     rules: AnyRules,
-    { random, known = [], olderHash }: GameOptions = {},
+    { random, known = [], starts, olderHash }: GameOptions = {},
     /** Told before each call, since it may not come back. */
     readonly onCall?: (call: Call) => void,
   ) {
     this.rules = random ? seeded(rules) : rules;
     this.known = known;
+    this.starts = starts && new Starts(starts);
+    this.seed = random?.seed;
     this.olderHash = olderHash;
     this.luck = random && seededLuck(random.seed);
     for (const label of rules.alphabet ?? []) this.labels.idOf(label);
     this.alphabetSize = rules.alphabet ? this.labels.names.length : Infinity;
+  }
+
+  /** For a new line: its own luck under `random`, and its own start under `starts`. */
+  originFor(seed: number): Origin {
+    const start = this.starts?.draw(seedAt(seed, -1));
+    return originOf({ seed: this.seed === undefined ? undefined : seedAt(seed ^ this.seed, -2), start });
   }
 
   /** Whether a move can be tried without playing its whole line again. */

@@ -1,24 +1,28 @@
 import { isObject } from "../util/data.js";
 import { type Applier, CheckedRules, type Listing, type Moves } from "./checked-rules.js";
+import { addCovered, type Covered, type Covers, UNSEEN } from "./covers.js";
 import type { Line } from "./line.js";
 import { FAILED } from "./results.js";
 
 /** Plays a line of a `mutable` game without copying the game. */
 export class InPlacePlayer {
   /** Whether a check looks at the state before a move. Then two games take turns to run ahead. */
-  private readonly needsBefore: boolean;
+  private needsBefore: boolean;
   /** It replays moves that `checked` has seen, so its faults are no news. */
   private readonly quiet: CheckedRules;
   private behind: { state: unknown; listing: Listing } | undefined;
   private isSpoilt = false;
+  /** What `covers` said of the latest move before it was made, if that did not take the state after it. */
+  private usedEarly: Covered | undefined;
 
   constructor(
     private readonly checked: CheckedRules,
     private readonly applier: Applier,
+    private readonly covers: Covers,
   ) {
-    const { chance, reward, everyStep, covers } = checked.rules;
-    this.needsBefore = (chance ?? reward) !== undefined || Object.keys({ ...everyStep, ...covers }).length > 0;
-    this.quiet = new CheckedRules(checked.game, { line: () => checked.line() });
+    const { chance, reward, everyStep = {} } = checked.rules;
+    this.needsBefore = (chance ?? reward) !== undefined || Object.keys(everyStep).length > 0;
+    this.quiet = new CheckedRules(checked.game, { line: () => checked.line(), origin: () => checked.origin() });
   }
 
   forget(): void {
@@ -33,6 +37,7 @@ export class InPlacePlayer {
     const isPlain = at >= 0 && listing.labels[at + 1] !== label;
     this.isSpoilt = isPlain && !this.needsBefore;
     this.behind = undefined;
+    this.usedEarly = this.isSpoilt ? this.covers.ask(state, listing.actions[at], UNSEEN, label) : undefined;
     if (!isPlain || !this.needsBefore) return checked.expandLabel(state, listing, label, isPlain ? applier : undefined);
     const copy = behind
       ? quiet.follow(behind.state, line.labels[line.labels.length - 1], behind.listing, applier)
@@ -44,6 +49,20 @@ export class InPlacePlayer {
     const moves = checked.expandLabel(state, listing, label, onCopy);
     if (moves.count > 0) this.behind = { state, listing };
     return moves;
+  }
+
+  /** Like `Covers.note`. Most lists look at only one of the two states, and then one game is enough. */
+  noteUsed(used: Covered, line: Line, before: unknown, action: unknown, after: unknown, label: number): void {
+    const { covers, quiet } = this;
+    const known = this.isSpoilt && (this.usedEarly ?? covers.ask(UNSEEN, action, after, label));
+    if (known) for (const [list, items] of known) addCovered(used, list, items);
+    else if (!this.isSpoilt) covers.note(used, before, action, after, label);
+    else {
+      this.needsBefore = true;
+      const copy = quiet.rebuild(line, this.applier);
+      const { labels, actions } = quiet.list(copy);
+      covers.note(used, copy, actions[labels.indexOf(label)], after, label);
+    }
   }
 
   /** The state as it was before a move that led nowhere. */

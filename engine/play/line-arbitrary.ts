@@ -4,7 +4,7 @@ import type { Line } from "./line.js";
 type Library = typeof FastCheck;
 
 /** Every line that leaves out one run of steps: long runs first, and for each length the last run first. */
-function* shorterLines(labels: readonly string[]): Generator<string[]> {
+export function* shorterLines(labels: readonly string[]): Generator<string[]> {
   const lengths = new Set<number>();
   for (let length = labels.length; length > 4; length = Math.ceil(length / 2)) lengths.add(length);
   for (let length = Math.min(4, labels.length); length > 0; length--) lengths.add(length);

@@ -121,3 +121,11 @@ export function sourceOf(error: unknown): string | undefined {
 export function faultKey({ kind, check }: Pick<Fault, "kind" | "check">): string {
   return `${kind} ${check}`;
 }
+
+/** Adds those of checks that have not failed yet, and says where they were found. */
+export function addViolations(all: Violation[], found: readonly Violation[], place: string): void {
+  for (const violation of found) {
+    if (all.every((other) => faultKey(other) !== faultKey(violation)))
+      all.push({ ...violation, message: `${violation.message}, ${place}` });
+  }
+}

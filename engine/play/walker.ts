@@ -63,6 +63,7 @@ export class Walker {
     const { violations, knownCounts } = this;
     this.checked = new CheckedRules(game, {
       line: () => this.line.labels,
+      origin: () => this.line,
       onFault: (fault, describe) => {
         if (!violations.has(faultKey(fault))) violations.set(faultKey(fault), violationOn(describe(), this.line));
       },
@@ -72,7 +73,7 @@ export class Walker {
     this.covers = new Covers(this.checked);
     this.sometimes = Object.entries(game.rules.sometimes ?? {});
     const applier = inPlace && inPlaceOf(game.rules);
-    this.inPlace = applier ? new InPlacePlayer(this.checked, applier) : undefined;
+    this.inPlace = applier ? new InPlacePlayer(this.checked, applier, this.covers) : undefined;
   }
 
   get depth(): number {
@@ -86,7 +87,7 @@ export class Walker {
   *walk(choose: Chooser, line: Line = { labels: [] }, state?: unknown): Generator<Step | undefined, void> {
     this.line = line;
     this.inPlace?.forget();
-    this.arrive(state === undefined ? this.checked.start() : state);
+    this.arrive(state === undefined ? this.checked.start(line) : state);
     if (this.state !== FAILED) yield undefined;
     while (!this.isOver) {
       const label = choose(this);
@@ -109,7 +110,7 @@ export class Walker {
       this.tried = this.checked.expand(this.state, Infinity);
       this.listing = undefined;
     }
-    return this.tried ?? { ...this.checked.moves, count: 0 };
+    return this.tried ?? { ...this.checked.moves, count: 0, excused: [] };
   }
 
   /** The legal moves if all were tried, and otherwise the listed ones that were not refused. */
@@ -146,6 +147,10 @@ export class Walker {
   fields(): Fields {
     const view = this.checked.view(this.state);
     return view === FAILED ? {} : fieldsOf(view);
+  }
+
+  get listedCount(): number {
+    return this.list().labels.length;
   }
 
   /** The labels that the current state lists, or the legal ones if all were tried. */
@@ -205,7 +210,8 @@ export class Walker {
     const used = this.covers.isEmpty ? undefined : new Map();
     const step = { label: name, action: moves.actions[at], weight: moves.weights[at], reward: moves.rewards[at], used };
     const next = moves.states[at];
-    if (used) this.covers.note(used, state, step.action, next, label);
+    if (used && inPlace) inPlace.noteUsed(used, this.line, state, step.action, next, label);
+    else if (used) this.covers.note(used, state, step.action, next, label);
     this.line.labels.push(name);
     this.arrive(next);
     return step;

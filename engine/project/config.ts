@@ -28,6 +28,8 @@ export interface Config {
   /** A name may hold `/`, which makes a family. */
   scenarios: Record<string, Scenario>;
   policy?: Partial<Policy>;
+  /** Globs from the config's folder: the code to cover. Default: all that runs during play. */
+  source?: readonly string[];
   /** Violations that the team knows of, for every scenario that has the check. */
   known?: readonly Known[];
   /** Gives each scenario a process of its own, for rules that keep state inside a package. Default: false. */
@@ -54,6 +56,7 @@ const policy = policySchema.partial().optional();
 const configSchema = exactly({
   scenarios: z.record(z.string(), exactly({ rules: z.unknown(), policy, ...optionShape })),
   policy,
+  source: z.array(z.string().min(1)).min(1).optional(),
   known: optionShape.known,
   isolate: z.boolean().optional(),
 });

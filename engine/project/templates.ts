@@ -18,7 +18,8 @@ const rules = defineRules({
 });
 
 export default defineConfig({
-  // A large game needs a limit: add \`maxDepth: 8\`. One that calls Math.random needs \`random: { seed: 1 }\`.
+  // A large game needs a limit: add \`maxDepth: 3\`, and run \`rulegate fuzz\` to see the rest.
+  // One that calls Math.random needs \`random: { seed: 1 }\`.
   scenarios: { example: { rules } },
 });
 `;

@@ -25,3 +25,8 @@ export function weightedIndex(weights: readonly number[], total: number, roll: n
   });
   return index >= 0 ? index : weights.findLastIndex((weight) => weight > 0);
 }
+
+/** A seed that depends on these two alone. */
+export function seedAt(seed: number, position: number): number {
+  return Math.floor(randomAt(seed, position) * 2 ** 32);
+}

@@ -10,7 +10,7 @@ import { ILLEGAL, type Illegal, type Observers, type Rules } from "./rules.js";
 import { validateParts } from "./validate.js";
 
 export interface MutableEngine<Game extends object, Action> extends Observers<NoInfer<Game>, NoInfer<Action>> {
-  create(): Game;
+  create: Rules<Game, never>["initial"];
   actions(game: Game): readonly Action[];
   /** Changes the game. It may return ILLEGAL to refuse; any other result is ignored. */
   play(game: Game, action: Action): unknown;
@@ -24,6 +24,12 @@ interface PlayedMove<Action> {
   label: string | undefined;
   draws: number;
   previous: PlayedMove<Action> | undefined;
+}
+
+/** What a game was created with. */
+interface Creation {
+  start: [unknown?];
+  draws: number;
 }
 
 const replayed = new WeakSet<object>();
@@ -46,6 +52,12 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     throw new RulegateError("mutable(…).clone must be a function.");
   }
   const lastSteps = new WeakMap<Game, PlayedMove<Action>>();
+  const origins = new WeakMap<Game, Creation>();
+  const create = ({ start, draws }: Creation = { start: [], draws: 0 }): Game => {
+    randomness.position = draws;
+    // An engine may use its start up, as it does a deck.
+    return engine.create(...(start.length > 0 ? structuredClone(start) : start));
+  };
   const labelOf = (action: Action, game: Game): string => engine.label?.(action, game) ?? defaultLabel(action);
 
   // An action that is an object may point into the game that listed it, so the copy must list its own.
@@ -63,8 +75,7 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     if (engine.clone) return distinct(engine.clone(game), game, "clone");
     const line: PlayedMove<Action>[] = [];
     for (let step = lastSteps.get(game); step; step = step.previous) line.push(step);
-    randomness.position = 0;
-    const copy = distinct(engine.create(), game, "create");
+    const copy = distinct(create(origins.get(game)), game, "create");
     for (const step of line.reverse()) {
       if (playOn(copy, step) !== ILLEGAL) continue;
       const name = step.label ?? labelOf(step.action, copy);
@@ -85,6 +96,7 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     if (result === ILLEGAL) return ILLEGAL;
     if (engine.clone) return next;
     lastSteps.set(next, step);
+    origins.set(next, origins.get(game) as Creation);
     replayed.add(next);
     return next;
   };
@@ -93,9 +105,12 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     // Unlike a spread, this keeps the methods of an engine that is a class instance.
     ...liftObservers(engine, (game: Game) => game),
     view: engine.view?.bind(engine),
-    initial: () => {
-      const game = engine.create();
-      if (!engine.clone && isObject(game)) replayed.add(game);
+    initial: (...start) => {
+      const origin = { start, draws: randomness.position };
+      const game = create(origin);
+      if (engine.clone || !isObject(game)) return game;
+      replayed.add(game);
+      origins.set(game, origin);
       return game;
     },
     actions: (game) => engine.actions(game),

@@ -12,15 +12,30 @@ export interface Luck {
 export const randomness = {
   luck: undefined as Luck | undefined,
   position: 0,
+  /** For seeded rules: the own seed of the line that is being started, and the hash of the label that is being played. */
+  lineSeed: undefined as number | undefined,
+  label: 0,
   /** Calls for randomness or the time, fixed or not. */
   calls: 0,
   onCall: undefined as ((source: string) => void) | undefined,
 };
 
+// Positions from here on are 2^32 streams, for the steps of lines that have their own luck.
+const STREAMS = 2 ** 52;
+const STREAM_LENGTH = 2 ** 20;
 const FIXED_TIME = Date.UTC(2020, 0, 1);
 
 export function seededLuck(seed: number): Luck {
-  return { draw: (position) => randomAt(seed, position), now: FIXED_TIME };
+  const draw = (position: number): number =>
+    position < STREAMS
+      ? randomAt(seed, position)
+      : randomAt(Math.floor(position / STREAM_LENGTH) >>> 0, position % STREAM_LENGTH);
+  return { draw, now: FIXED_TIME };
+}
+
+/** Where the draws of one stream begin. They do not depend on the scenario's seed. */
+export function streamPosition(stream: number): number {
+  return STREAMS + stream * STREAM_LENGTH;
 }
 
 export function withLuck<Result>(luck: Luck | undefined, run: () => Result): Result {

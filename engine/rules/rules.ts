@@ -41,7 +41,9 @@ export interface Observers<State, Action> {
 }
 
 export interface Rules<State, Action> extends Observers<NoInfer<State>, NoInfer<Action>> {
-  initial(): State;
+  /** Lines of a scenario with `starts` pass one. The search passes none. */
+  // biome-ignore lint/suspicious/noExplicitAny: the rules say what a start is, by annotating it
+  initial(start?: any): State;
   /** The legal actions, in any order. */
   actions(state: State): readonly Action[];
   /** The next state. It must leave `state` as it was. */

@@ -1,15 +1,43 @@
 import { types } from "node:util";
 import { DRAFTING, draftingOf, type StagedRules } from "./drafting.js";
+import { seedAt } from "./generator.js";
 import { IN_PLACE, inPlaceOf, type MutableRules } from "./in-place.js";
 import { liftObservers } from "./lift.js";
-import { randomness } from "./randomness.js";
+import { randomness, streamPosition } from "./randomness.js";
 import { ILLEGAL, type Rules } from "./rules.js";
+
+/**
+ * A line's own luck. Each step draws from a stream that goes by its label and by how often that was played before. So
+ * one more draw shifts no later step, and leaving a step out shifts only those with its label.
+ */
+class LineLuck {
+  private counts: Map<number, number> | undefined;
+
+  constructor(
+    private readonly seed: number,
+    private readonly label = 0,
+    private readonly count = 0,
+    private earlier?: Map<number, number>,
+  ) {}
+
+  get position(): number {
+    return streamPosition(seedAt(seedAt(this.seed, this.label), this.count));
+  }
+
+  after(label: number): LineLuck {
+    // Copied only for a state that is played on from.
+    this.counts ??= new Map(this.earlier).set(this.label, this.count);
+    this.earlier = undefined;
+    return new LineLuck(this.seed, label, (this.counts.get(label) ?? 0) + 1, this.counts);
+  }
+}
 
 /** A state with the position of the generator, which is part of what makes it one state. */
 export class Seeded<State> {
   constructor(
     readonly state: State,
     readonly draws: number,
+    readonly luck?: LineLuck,
   ) {}
 }
 
@@ -26,28 +54,35 @@ export function seeded<State, Action>(
     return state;
   };
   // What cannot be a state passes through, to be reported as it would be without a seed.
-  const carry = (state: State): Seeded<State> =>
+  const carry = (state: State, luck?: LineLuck): Seeded<State> =>
     state === undefined || state === ILLEGAL || state instanceof Promise || types.isGeneratorObject(state)
       ? (state as never)
-      : new Seeded(state, randomness.position);
+      : new Seeded(state, randomness.position, luck);
   const observers = liftObservers(rules, resume);
   const identity = observers.key ?? observers.view ?? resume;
   const drafting = draftingOf(rules);
   const inPlace = inPlaceOf(rules);
-  const apply = (state: Seeded<State>, action: Action): Seeded<State> =>
-    carry(rules.apply(resume(state), action) as State);
+  const applying =
+    (inner: Pick<Rules<State, Action>, "apply">) =>
+    (before: Seeded<State>, action: Action): Seeded<State> => {
+      const luck = before.luck?.after(randomness.label);
+      randomness.position = luck ? luck.position : before.draws;
+      return carry(inner.apply(before.state, action) as State, luck);
+    };
+  const apply = applying(rules);
   return {
     ...observers,
-    initial: () => {
-      randomness.position = 0;
-      return carry(rules.initial());
+    initial: (...start) => {
+      const luck = randomness.lineSeed === undefined ? undefined : new LineLuck(randomness.lineSeed);
+      randomness.position = luck?.position ?? 0;
+      return carry(rules.initial(...start), luck);
     },
     actions: (state) => rules.actions(resume(state)),
     apply,
     [IN_PLACE]: inPlace && {
       replaces: apply,
       clone: inPlace.clone,
-      apply: (state, action) => carry(inPlace.apply(resume(state), action) as State),
+      apply: applying(inPlace),
     },
     key: (state) => ({ state: identity(state), draws: state.draws }),
     [DRAFTING]: drafting && {

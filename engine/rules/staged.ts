@@ -21,7 +21,7 @@ import { validateParts } from "./validate.js";
 export interface StagedGame<Board, Draft, Pick>
   extends DraftRules<Board, Draft, Pick>,
     Omit<Observers<NoInfer<Board>, NoInfer<Draft>>, "label" | "chance"> {
-  initial(): Board;
+  initial: Rules<Board, never>["initial"];
 }
 
 /** A state by pick. With no picks, it lies between two turns. */
@@ -96,7 +96,7 @@ function byTurn<Board, Draft, Pick>(game: StagedGame<Board, Draft, Pick>): Stage
       (board) => board,
       () => true,
     ),
-    initial: () => game.initial(),
+    initial: (...start) => game.initial(...start),
     actions: (board) => {
       if (isOver(board)) return [];
       const { turns, count } = findTurns(game, board);
@@ -137,7 +137,7 @@ function byPick<Board, Draft, Pick>(
   };
   return {
     ...observers,
-    initial: () => between(game.initial()),
+    initial: (...start) => between(game.initial(...start)),
     actions,
     apply: ({ board, picks }, { label, draft }) => {
       if (game.outcome?.(board) !== undefined) return ILLEGAL;

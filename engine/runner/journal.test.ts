@@ -7,7 +7,12 @@ test("the journal holds the latest line, as lines grow, part and shrink", () => 
   const journal = new Journal(path);
   expect(readJournal(path)).toBeUndefined();
   const noted = (labels) => {
-    journal.note({ calling: "actions", line: () => labels, move: () => undefined });
+    journal.note({
+      calling: "actions",
+      line: () => labels,
+      origin: () => ({ seed: labels.length }),
+      move: () => undefined,
+    });
     expect(readJournal(path).line).toEqual(labels);
   };
   const growing = [];

@@ -1,17 +1,19 @@
 import { closeSync, existsSync, openSync, readFileSync, writeSync } from "node:fs";
 import type { Call } from "../play/game.js";
+import type { Origin } from "../play/line.js";
 
 /** Where the rules were when their process died. */
-export interface JournalEntry {
+export interface JournalEntry extends Origin {
   calling: string;
   line: string[];
 }
 
-/** Keeps the latest call in a file that outlives the process: the line, a label a row, and then the call. */
+/** Keeps the latest call in a file that outlives the process: the line's origin, a row for each label, and the call. */
 export class Journal {
   private readonly written: string[] = [];
   /** Where each row starts, and where the next will. */
   private readonly offsets = [0];
+  private origin: Origin | undefined;
   private latest: readonly string[] | undefined;
 
   private readonly file: number;
@@ -24,6 +26,12 @@ export class Journal {
   note(call: Call): void {
     const { written, offsets } = this;
     const labels = call.line();
+    const { seed, start } = call.origin();
+    if (!this.origin || seed !== this.origin.seed || start !== this.origin.start) {
+      this.origin = { seed, start };
+      offsets[0] = writeSync(this.file, `${JSON.stringify(this.origin)}\n`, 0);
+      written.length = 0;
+    }
     let kept = labels === this.latest ? written.length : 0;
     while (kept < labels.length && labels[kept] === written[kept]) kept++;
     this.latest = labels;
@@ -51,5 +59,9 @@ export function readJournal(path: string): JournalEntry | undefined {
   const end = rows.findIndex((row) => row.startsWith("["));
   if (end < 0) return undefined;
   const [calling, move] = JSON.parse(rows[end]);
-  return { calling, line: [...rows.slice(0, end).map((row) => JSON.parse(row)), ...(move === null ? [] : [move])] };
+  return {
+    ...JSON.parse(rows[0]),
+    calling,
+    line: [...rows.slice(1, end).map((row) => JSON.parse(row)), ...(move === null ? [] : [move])],
+  };
 }

@@ -7,11 +7,11 @@ export interface ChildOptions extends LoadOptions {
 }
 
 export type ToChild =
-  | { type: "job"; kind: string; scenario: string; input: unknown; journal?: string }
+  | { type: "job"; kind: string; scenario: string; input: unknown; journal?: string; keepsModules?: boolean }
   | { type: "threads"; count: number };
 
 export type FromChild =
-  | { type: "ready"; scenarios: ScenarioInfo[] }
+  | { type: "ready"; scenarios: ScenarioInfo[]; source?: readonly string[] }
   | { type: "progress"; progress: JobProgress }
   | { type: "done"; result: unknown; printed: Printed; usage?: Usage }
   | { type: "refused"; message: string }

@@ -109,6 +109,12 @@ export class TempProject {
     return game === "ashdeck" ? this.install("jsonc-parser").install("fastest-levenshtein") : this;
   }
 
+  /** Copies what this repository has stored for one of its scenarios. */
+  addBaselines(scenario: string) {
+    const files = [".json", ".corpus.jsonl"].map((ending) => `baselines/${scenario}${ending}`);
+    return this.write(Object.fromEntries(files.map((file) => [file, readFileSync(join(REPOSITORY, file))])));
+  }
+
   git(...args: string[]) {
     const settings = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((setting) => [
       "-c",

@@ -34,8 +34,9 @@ export function pinOfFormat1(walker: Walker, { labels }: Line): PinnedLine {
 export function derivedFormat1(baseline: Baseline, olds: readonly Stored[]): Baseline | undefined {
   if (baseline.samples || Object.keys(baseline.pins).length > 0) return undefined;
   const depths = baseline.states.depths.map(({ excused: _excused, ...row }) => row);
-  const old = { ...baseline, ...FORMAT_1, states: { ...baseline.states, depths } };
-  return olds.every((stored) => isSame(stored.baseline, old)) ? old : undefined;
+  const { corpus: _corpus, ...figures } = baseline;
+  const old = { ...figures, ...FORMAT_1, states: { ...baseline.states, depths } };
+  return olds.every((stored) => isSame({ ...stored.baseline, corpus: 0 }, { ...old, corpus: 0 })) ? old : undefined;
 }
 
 /** Today's figures and pins, each in the format of what is stored. */
@@ -45,7 +46,11 @@ export function inFormatOf(stored: Stored | undefined, after: Baseline, asFormat
     const old = own(stored.pins, name);
     return (old && isPinOfFormat1(old) && own(asFormat1.pins, name)) || pin;
   });
-  return { ...(stored.baseline?.formatVersion === 1 ? asFormat1 : after), pins };
+  return {
+    ...(stored.baseline?.formatVersion === 1 ? asFormat1 : after),
+    pins,
+    ...(after.corpus && { corpus: after.corpus }),
+  };
 }
 
 /** Where the same rules give other figures than format 1 had, that format's were wrong. */

@@ -1,21 +1,20 @@
-import { setImmediate } from "node:timers/promises";
 import { walkerFor } from "../../audit/vet.js";
 import type { InstanceHasher } from "../../hash/hash.js";
 import type { Options } from "../../measure/options.js";
-import { Deadline, TIMED_OUT, timeoutViolation } from "../../play/deadline.js";
+import { Deadline, inSlices, type Stepped, TIMED_OUT } from "../../play/deadline.js";
 import { type Call, Game } from "../../play/game.js";
 import { shrink } from "../../play/shrink.js";
 import { misbehaviour, type Violation, violationOf } from "../../play/violation.js";
 import type { Walker } from "../../play/walker.js";
-import { randomAt, seededRandom } from "../../rules/generator.js";
-import { realTime } from "../../rules/randomness.js";
+import { seedAt, seededRandom } from "../../rules/generator.js";
 import type { AnyRules } from "../../rules/rules.js";
 import { mapRecord } from "../../util/data.js";
 import { type BestLine, Book, type Chapter, type ChapterKey } from "../book/book.js";
-import { Budget, type Limit } from "../budget.js";
+import type { Limit } from "../limit.js";
+import { Budget } from "./budget.js";
 import { Climber } from "./climber.js";
 import type { ClimbOutcome, Found } from "./result.js";
-import { retrace, type ScoredLine, type Stepped } from "./scored-line.js";
+import { retrace, type ScoredLine } from "./scored-line.js";
 
 export interface ClimbOptions extends ChapterKey {
   /** The book's path. */
@@ -33,9 +32,6 @@ export interface ClimbOptions extends ChapterKey {
 }
 
 type Scenario = Options & { rules: AnyRules };
-
-const SLICE_MS = 50;
-const HANG_FIX = "If that call never returns, mend its loop.";
 
 /** Searches for the line that ends with the highest metric, with every check on every step. */
 export async function climb(scenario: Scenario, options: ClimbOptions): Promise<ClimbOutcome> {
@@ -122,7 +118,7 @@ class Climb {
         depth,
         prefer: this.scenario.samples?.prefer,
         // A run that goes on from the book must not repeat the tries of the one before it.
-        roll: seededRandom(Math.floor(randomAt(seed, chapter.steps) * 2 ** 32)),
+        roll: seededRandom(seedAt(seed, chapter.steps)),
         lookUp: (key) => book.read(chapter, key),
         isSpent,
       },
@@ -174,32 +170,18 @@ class Climb {
     return { line: { ...played, isComplete }, record, found };
   }
 
-  /** Does the work in slices, between which progress is shown and the process can hear that it is no longer wanted. */
   private async drive<Result>(work: Stepped<Result>): Promise<Result | undefined> {
     const { hangSeconds, onProgress } = this.options;
-    for (;;) {
-      const end = realTime() + SLICE_MS;
-      const step = this.guarded(() => {
-        let latest = work.next();
-        while (!latest.done && realTime() < end) latest = work.next();
-        return latest;
-      });
-      if (step === TIMED_OUT) {
-        this.fail({ ...timeoutViolation(this.game, hangSeconds), fix: HANG_FIX });
-        return undefined;
-      }
+    const done = await inSlices(this.game, work, hangSeconds, () =>
       onProgress?.({
         steps: this.steps,
         shareUsed: this.budget.shareUsed(this.steps),
         value: this.climber?.best?.value,
-      });
-      await setImmediate();
-      if (step.done) return step.value;
-    }
-  }
-
-  private guarded<Result>(work: () => Result): Result | typeof TIMED_OUT {
-    return this.game.run(() => new Deadline(this.options.hangSeconds + SLICE_MS / 1000).guard(work));
+      }),
+    );
+    if ("result" in done) return done.result;
+    this.fail(done.hang);
+    return undefined;
   }
 
   private fail(violation: Violation): void {
@@ -208,7 +190,9 @@ class Climb {
 
   private shortened(violation: Violation): Violation {
     if (violation.check === "timeout") return violation;
-    const short = this.guarded(() => shrink(walkerFor(this.game), violation));
+    const short = this.game.run(() =>
+      new Deadline(this.options.hangSeconds).guard(() => shrink(walkerFor(this.game), violation)),
+    );
     this.options.onProgress?.({ steps: this.steps, shareUsed: 1, value: this.climber?.best?.value });
     return short === TIMED_OUT ? violation : short;
   }

@@ -1,10 +1,11 @@
 import type { Moves } from "../../play/checked-rules.js";
 import { type Prefer, weightsOf } from "../../play/choosers.js";
+import type { Stepped } from "../../play/deadline.js";
 import type { Chooser, Walker } from "../../play/walker.js";
 import { weightedIndex } from "../../rules/generator.js";
 import { sum } from "../../util/data.js";
 import { actionValueOf, bookKeyOf, type Entry } from "../book/entry.js";
-import { type LineState, lineStateAt, movesAt, type ScoredLine, type Stepped } from "./scored-line.js";
+import { type LineState, lineStateAt, movesAt, type ScoredLine } from "./scored-line.js";
 
 export interface ClimberOptions {
   metric: string;

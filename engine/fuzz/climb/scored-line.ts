@@ -2,11 +2,9 @@ import { digest, hex } from "../../hash/digest.js";
 import { hash } from "../../hash/hash.js";
 import type { Moves } from "../../play/checked-rules.js";
 import { following, isChance } from "../../play/choosers.js";
+import type { Stepped } from "../../play/deadline.js";
 import { misbehaviour } from "../../play/violation.js";
 import type { Walker } from "../../play/walker.js";
-
-/** Work that pauses after each step of play, so that it can be timed, shown and ended. */
-export type Stepped<Result> = Generator<undefined, Result, undefined>;
 
 /** A state on a line. Lines that start alike share their states. */
 export interface LineState {

@@ -46,7 +46,7 @@ function editsFor(top: string, head: string, folder: string, changed: Judgements
   const store = parseStore(files, (name) => Object.hasOwn(changed, name));
   for (const [name, { before }] of Object.entries(changed)) {
     const { baseline, damage } = store.get(name) ?? {};
-    if (damage) throw new RulegateError(damage);
+    if (damage && !baseline) throw new RulegateError(damage);
     // The run measured the merge with the base. Its files would conflict on a branch that lacks the base's.
     if (!isSame(baseline, before))
       throw new RulegateError(`The base has a newer baseline for "${name}". Update the branch, then ask again.`);

@@ -31,6 +31,10 @@ function limitFindings({ before, after }: Sides): Finding[] {
   }
   const [oldSeed, seed] = [before, after].map(({ options }) => String(options.random?.seed ?? "none"));
   if (oldSeed !== seed) findings.push(settingChange(false, "random", `the random seed changed: ${oldSeed} → ${seed}`));
+  if (before.options.starts !== after.options.starts)
+    findings.push(
+      settingChange(!after.options.starts, "starts", `\`starts\` was ${after.options.starts ? "added" : "removed"}`),
+    );
   if (before.options.odds !== after.options.odds) {
     findings.push(settingChange(before.options.odds, "odds", `odds were turned ${after.options.odds ? "on" : "off"}`));
   }

@@ -2,7 +2,7 @@ import { lineTo } from "../../search/tree.js";
 import { mapRecord, namesIn, own, sortedRecord } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
 import { arrow, counted, within } from "../../util/text.js";
-import { coveredDepth, type Extent, isSearchedAlike, type Sides } from "../depths.js";
+import { coveredDepth, type Extent, isOneRunOfLuck, isSearchedAlike, type Sides } from "../depths.js";
 import { type Finding, finding } from "../finding.js";
 import { namesSchema, type Played, type Reach, type Recorded, type Row, reachOf, reachSchema } from "../parts.js";
 import { checkChanges } from "./checks.js";
@@ -38,14 +38,27 @@ export function record({ outcomes }: Outcomes): Partial<OutcomeFigures> {
   return { outcomes: short };
 }
 
-export function compare(sides: Sides<OutcomeFigures>): Finding[] {
+/** What samples met. They are another measure's, which builds on this one. */
+interface SampledNames {
+  samples?: { rates: object; sometimes: string[] };
+}
+
+export function compare(sides: Sides<OutcomeFigures & SampledNames>): Finding[] {
   const { before, after } = sides;
+  // The search follows one run of luck, and what that run misses now may be as likely as ever.
+  const { rates = {}, sometimes = [] } = (isOneRunOfLuck(after) && after.samples) || {};
   const outcomes = namesIn(before.outcomes, after.outcomes).flatMap((name) =>
-    reachChanges(sides, `the outcome "${name}"`, own(before.outcomes, name), own(after.outcomes, name)),
+    reachChanges(
+      sides,
+      `the outcome "${name}"`,
+      own(before.outcomes, name),
+      own(after.outcomes, name),
+      Object.hasOwn(rates, name),
+    ),
   );
   const classes = Object.entries(before.sometimes).flatMap(([name, old]) => {
     const now = own(after.sometimes, name);
-    return now ? reachChanges(sides, `the class "${name}"`, old, now) : [];
+    return now ? reachChanges(sides, `the class "${name}"`, old, now, sometimes.includes(name)) : [];
   });
   return [...checkChanges("sometimes", before.sometimes, after.sometimes), ...outcomes, ...classes];
 }
@@ -53,7 +66,7 @@ export function compare(sides: Sides<OutcomeFigures>): Finding[] {
 type MaybeReach = (Reach & { line?: string[] | null }) | undefined;
 
 /** A first depth counts only as far as the other side looked. */
-function reachChanges(sides: Sides, name: string, old: MaybeReach, now: MaybeReach): Finding[] {
+function reachChanges(sides: Sides, name: string, old: MaybeReach, now: MaybeReach, isSampled: boolean): Finding[] {
   const { before, after, depth } = sides;
   const [was, is] = [old?.firstDepth ?? Infinity, now?.firstDepth ?? Infinity];
   const [oldWidth, width] = [before, after].map(({ options }) => options.maxBranch ?? Infinity);
@@ -62,6 +75,8 @@ function reachChanges(sides: Sides, name: string, old: MaybeReach, now: MaybeRea
   const report = (verdict: Finding["verdict"], what: string, message: string, line?: string[] | null): Finding =>
     finding(verdict, "outcomes", `${name} ${what}`, message, line);
   if (Math.min(was, is) > compared || (was === Infinity && is === Infinity)) return [];
+  if (is === Infinity && isSampled)
+    return [report("drift", "missed", `the search's one run of luck no longer reaches ${name}, but samples do`)];
   if (is === Infinity) {
     const isCut = after.states.truncated.includes("branch") && coveredDepth(after) === Infinity;
     const extent = isCut ? " within maxBranch" : within(coveredDepth(after));

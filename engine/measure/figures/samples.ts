@@ -25,7 +25,7 @@ const samplesSchema = exactly({
   sometimes: namesSchema,
   outcomeEntropy: countSchema,
   fingerprint: printSchema,
-  /** Four digits for each step, or band of steps, which place a change. Format 1 has none. */
+  /** Four digits for the start and each step, or band of steps, which place a change. Format 1 has none. */
   steps: z
     .string()
     .regex(/^([0-9a-f]{4})*$/)
@@ -128,23 +128,31 @@ function sampleFindings({ before: { samples: old }, after: { samples: now } }: S
     }
   }
   for (const [subject, message] of figureChanges(old, now)) add(false, subject, message);
+  const rates = namesIn(old.rates, now.rates);
+  const isSteady = rates.length > 1 && rates.every((name) => mayBeLuck(own(old.rates, name), own(now.rates, name)));
+  if (old.fingerprint !== now.fingerprint && isSteady)
+    add(false, "steady", "the sampled rates did not move beyond luck");
   if (old.fingerprint !== now.fingerprint) add(false, "lines", `the sampled playthroughs differ${firstStep(old, now)}`);
   return findings;
+}
+
+function mayBeLuck(a?: Interval, b?: Interval): boolean {
+  return !!a && !!b && a.low <= b.high && b.low <= a.high;
 }
 
 function firstStep({ steps: old = "", ...one }: Samples, { steps: now = "", ...other }: Samples): string {
   if (one.count !== other.count || one.seed !== other.seed) return "";
   const [from, to] =
-    bandsOf(Math.min(one.depth, other.depth)).find(
+    bandsOf(Math.min(one.depth, other.depth) + 1).find(
       (_, at) => old.slice(at * 4, at * 4 + 4) !== now.slice(at * 4, at * 4 + 4),
     ) ?? [];
   if (from === undefined || to === undefined) return "";
-  return to === from + 1 ? `, first at step ${to}` : `, first between steps ${grouped(from + 1)} and ${grouped(to)}`;
+  if (from === 0) return ", from their start";
+  return to === from + 1 ? `, first at step ${from}` : `, first between steps ${grouped(from)} and ${grouped(to - 1)}`;
 }
 
 function figureChanges(old: Samples, now: Samples): [subject: string, message: string][] {
-  const noise = (a?: Interval, b?: Interval): string =>
-    a && b && a.low <= b.high && b.low <= a.high ? " (the 95% intervals overlap)" : "";
+  const noise = (a?: Interval, b?: Interval): string => (mayBeLuck(a, b) ? " (the 95% intervals overlap)" : "");
   const changes = (["rates", "means"] as const).flatMap((kind) =>
     namesIn(old[kind], now[kind]).flatMap((name): [string, string][] => {
       const [was, is] = [own(old[kind], name), own(now[kind], name)];

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Judgement } from "../../compare/judgement.js";
 import type { FileCoverage, GateResult } from "../../compare/result.js";
 import { unrunText } from "../../compare/unseen.js";
-import { isStopped } from "../../measure/depths.js";
+import { isStopped, isWholeGame } from "../../measure/depths.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
 import { VERDICTS } from "../../measure/finding.js";
 import { sum } from "../../util/data.js";
@@ -108,8 +108,7 @@ function blindSpotsSection(page: Page, { scenarios, gaps, coverage = [] }: GateR
       ? [html`<b>${names.length === 1 ? names[0] : family}</b> never met ${spots.join("; ")}.`]
       : [];
   });
-  const isCut = ({ after }: Judgement): boolean =>
-    !!after && (after.states.truncated.length > 0 || isCutByKnown(after));
+  const isCut = ({ after }: Judgement): boolean => !!after && (!isWholeGame(after) || isCutByKnown(after));
   const cut = Object.keys(scenarios).filter((name) => isCut(scenarios[name]));
   const unrun = sum(coverage.map((file) => file.unrun.length));
   const items = [

@@ -5,8 +5,8 @@ import { sum } from "../../util/data.js";
 import { counted } from "../../util/text.js";
 import { acceptCommand, pendingOf, updateCommand, verdictCounts, warningSentences } from "../model/advice.js";
 import { gapSentences } from "../model/extent.js";
+import { fuzzAdvice, passesOf } from "../model/passes.js";
 import type { Invocation } from "../model/shell.js";
-import { passesOf } from "../terminal/gate.js";
 import { changeBlocks } from "./changes.js";
 import { bullets, code, fenced, prose } from "./text.js";
 
@@ -43,7 +43,8 @@ export function updateBlocks(invocation: Invocation, { scenarios }: GateResult, 
   return update ? [`If the change is meant, run this${where} and commit \`baselines/\`:`, fenced([update], "sh")] : [];
 }
 
-function sightBlocks(result: GateResult): string[] {
+function extentBlocks(invocation: Invocation, result: GateResult): string[] {
+  const advice = fuzzAdvice(invocation, result);
   const passes = passesOf(result).map(
     ({ name, extent, blindSpots }) =>
       `${code(name)}: ${extent}${blindSpots.length > 0 ? `; never met ${prose(blindSpots.join("; "))}` : ""}`,
@@ -52,6 +53,7 @@ function sightBlocks(result: GateResult): string[] {
   return [
     ...(warnings.length > 0 ? ["### Worth a look", ...bullets(warnings)] : []),
     ...(passes.length > 0 ? ["### How far the gate looked", ...bullets(passes)] : []),
+    ...(advice ? [prose(advice)] : []),
   ];
 }
 
@@ -75,7 +77,7 @@ export function gateReport(
     body: [
       ...section("### The rules against their baselines", changeBlocks(invocation, scenarios)),
       ...section(`### Changes against ${code(base?.ref ?? "")}`, changeBlocks(invocation, base?.scenarios ?? {})),
-      ...sightBlocks(result),
+      ...extentBlocks(invocation, result),
     ],
     foot: section(passed ? "---" : "### What to do", advice),
   };

@@ -3,21 +3,22 @@ import type { Group } from "../../compare/groups.js";
 import { knownEntry } from "../../compare/judgement.js";
 import { isStopped } from "../../measure/depths.js";
 import type { Finding } from "../../measure/finding.js";
+import type { Origin } from "../../play/line.js";
 import type { Replay } from "../../play/replay.js";
 import type { Violation } from "../../play/violation.js";
 import { counted, grouped, listed, traceText } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
 import { aside, type Block, type LineBlock, says, type Words } from "./blocks.js";
 import { differenceExtent } from "./extent.js";
-import { divergenceChanges, fieldChanges } from "./fields.js";
+import { divergenceChanges, excerpts, fieldChanges } from "./fields.js";
 import { type Invocation, replayCommand } from "./shell.js";
 
 const MOST_OWN_FINDINGS = 10;
 const MOST_OTHERS = 8;
 
-function lineBlock(invocation: Invocation, scenario: string, lead: string, trace: string[]): LineBlock {
+function lineBlock(invocation: Invocation, scenario: string, lead: string, trace: string[], origin: Origin): LineBlock {
   const place = trace.length === 0 ? "at the start" : `after ${counted(trace.length, "step")}`;
-  const command = replayCommand(invocation, scenario, trace);
+  const command = replayCommand(invocation, scenario, trace, origin);
   return { kind: "line", lead: `${lead} ${place}`, trace, notes: [], changes: [], replays: [], command };
 }
 
@@ -29,11 +30,11 @@ function violationBlocks(invocation: Invocation, scenario: string, violation: Vi
   return [
     where && says("at ", { code: where }),
     trace && {
-      ...lineBlock(invocation, scenario, otherTrace ? "one state," : "seen", trace),
+      ...lineBlock(invocation, scenario, otherTrace ? "one state," : "seen", trace, violation),
       changes,
       replays: [replay],
     },
-    otherTrace && lineBlock(invocation, scenario, "the other,", otherTrace),
+    otherTrace && lineBlock(invocation, scenario, "the other,", otherTrace, {}),
     fix && says(`fix: ${fix}`),
     known && aside("or, to live with it for now: ", { code: known }),
   ].filter((block) => typeof block === "object");
@@ -44,7 +45,7 @@ export function findingBlock(invocation: Invocation, scenario: string, finding: 
   const details = cause === undefined ? [] : [says(`Likely cause: ${cause}`)];
   if (violation) details.push(...violationBlocks(invocation, scenario, violation, replay));
   else if (trace && isOldTrace) details.push(says("the old rules got there by: ", { code: traceText(trace) }));
-  else if (trace) details.push({ kind: "command", command: replayCommand(invocation, scenario, trace) });
+  else if (trace) details.push({ kind: "command", command: replayCommand(invocation, scenario, trace, finding) });
   return { kind: "finding", verdict, words: [...lead, message], details };
 }
 
@@ -61,15 +62,24 @@ function moveSentences({ onlyBefore, onlyAfter, terms, players }: Divergence): s
   ];
 }
 
+/** In one line, for where there is no room for blocks. */
+export function divergenceText(divergence: Divergence): string {
+  const changes = divergenceChanges(divergence).map(
+    ({ path, before = "(absent)", after = "(absent)" }) => `${path} ${excerpts(before, after, 80).join(" → ")}`,
+  );
+  return listed([...moveSentences(divergence), ...changes], 4);
+}
+
 export function differenceBlocks(invocation: Invocation, scenario: string, difference: Difference): Block[] {
   const { state, play } = difference;
   if (!state) return [says(`The old and new rules do not differ ${differenceExtent(difference)}.`)];
   const block = (lead: string, divergence: Divergence): Block => ({
-    ...lineBlock(invocation, scenario, lead, divergence.trace),
+    ...lineBlock(invocation, scenario, lead, divergence.trace, divergence),
     notes: moveSentences(divergence),
     changes: divergenceChanges(divergence),
     replays: [divergence.before, divergence.after],
   });
+  if (difference.isOnLine) return [block("Beyond the search, the rules differ", state)];
   if (play && isSame(play.trace, state.trace)) return [block("The states and the play first differ", play)];
   const samePlay = `The play (legal actions, chances, rewards, outcomes) does not differ ${differenceExtent(difference)}.`;
   return [block("The states first differ", state), play ? block("The play first differs", play) : says(samePlay)];
@@ -81,9 +91,12 @@ export function changeParagraphs(invocation: Invocation, group: Group, mostOther
   const { findings, before, after, difference, noDifference } = judgement;
   const names = others.slice(0, mostOthers).flatMap((scenario, at) => [at > 0 ? ", " : "", { scenario }]);
   const more = others.length > mostOthers ? ` and ${grouped(others.length - mostOthers)} more` : "";
+  const isShownBelow = ({ topic }: Finding): boolean => topic === "corpus" && !!difference?.state;
   const unshown = ownFindings.length - MOST_OWN_FINDINGS;
   return [
-    findings.map((finding) => findingBlock(invocation, name, finding)),
+    findings.map((finding) =>
+      findingBlock(invocation, name, isShownBelow(finding) ? { ...finding, trace: undefined } : finding),
+    ),
     difference ? differenceBlocks(invocation, name, difference) : [],
     noDifference ? `No trace: ${noDifference}`.split("\n").map((line) => aside(line)) : [],
     before && after && !isStopped(after) ? [{ kind: "depths", before, after }] : [],

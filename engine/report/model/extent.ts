@@ -1,7 +1,8 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import type { Difference } from "../../compare/difference.js";
 import { arePlainlyTwoGames } from "../../compare/groups.js";
-import { coveredDepth, isStopped } from "../../measure/depths.js";
+import { stepsIn } from "../../fuzz/corpus.js";
+import { coveredDepth, isOneRunOfLuck, isStopped } from "../../measure/depths.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
 import { sum, without } from "../../util/data.js";
 import { counted, grouped, listed, quoted } from "../../util/text.js";
@@ -24,12 +25,18 @@ export function extentOf(baselines: readonly Baseline[]): string {
   const cut = depths.filter((depth) => depth < Infinity);
   const [least, most] = [Math.min(...cut), Math.max(...cut)];
   const limits = [...new Set(baselines.flatMap(cutsOf))];
+  const whole = baselines.some(isOneRunOfLuck)
+    ? "every depth of one run of luck"
+    : baselines.some(({ options }) => options.starts)
+      ? "every depth from the usual start"
+      : "the whole game";
   const reach =
     cut.length === 0
       ? limits.length === 0
-        ? "the whole game"
+        ? whole
         : "every depth"
-      : `to ${least === most ? counted(least, "step") : `${grouped(least)}–${counted(most, "step")}`}${cut.length < depths.length ? " or the whole game" : ""}`;
+      : `to ${least === most ? counted(least, "step") : `${grouped(least)}–${counted(most, "step")}`}${cut.length < depths.length ? ` or ${whole}` : ""}`;
+  const rows = baselines.flatMap(({ corpus = [] }) => corpus);
   const samples = sum(baselines.map(({ samples }) => samples?.count ?? 0));
   const pins = sum(baselines.map(({ pins }) => Object.keys(pins).length));
   return [
@@ -37,15 +44,20 @@ export function extentOf(baselines: readonly Baseline[]): string {
     reach + (limits.length > 0 ? ` (cut by ${limits.join(" and ")})` : ""),
     ...(samples > 0 ? [counted(samples, "sample")] : []),
     ...(pins > 0 ? [counted(pins, "pinned line")] : []),
+    ...(rows.length > 0 ? [`a corpus of ${counted(rows.length, "line")} and ${counted(stepsIn(rows), "step")}`] : []),
   ].join(", ");
 }
 
-function outcomesMet({ outcomes, samples }: Baseline): string[] {
-  return without([...Object.keys(outcomes), ...Object.keys(samples?.rates ?? {})], ["ongoing"]);
+function outcomesMet({ outcomes, samples, corpus = [] }: Baseline): string[] {
+  return without(
+    [...Object.keys(outcomes), ...Object.keys(samples?.rates ?? {}), ...corpus.flatMap(({ outcome }) => outcome ?? [])],
+    ["ongoing"],
+  );
 }
 
 /** A label outside a scenario's alphabet is known to be unplayed only if its baseline lists all that were played. */
-function neverPlays({ alphabet, labels, moves, samples }: Baseline, label: string): boolean {
+function neverPlays({ alphabet, labels, moves, samples, corpus = [] }: Baseline, label: string): boolean {
+  if (corpus.some((row) => row.labels.includes(label))) return false;
   if (alphabet?.unmet.includes(label)) return true;
   return !samples && Object.keys(labels).length === moves.distinctLabels && !Object.hasOwn(labels, label);
 }
@@ -65,7 +77,8 @@ export function blindSpots(baselines: readonly Baseline[], all: readonly Baselin
   const relatives = all.filter((other) => baselines.some((baseline) => isSameGame(baseline, other)));
   const met = baselines.flatMap(outcomesMet);
   const outcomes = without(new Set(relatives.flatMap(outcomesMet)), met).sort();
-  const reached = baselines.flatMap(({ sometimes, samples }) => [
+  const reached = baselines.flatMap(({ sometimes, samples, corpus = [] }) => [
+    ...corpus.flatMap(({ classes = [] }) => classes),
     ...Object.keys(sometimes).filter((name) => sometimes[name].count > 0),
     ...(samples?.sometimes ?? []),
   ]);
@@ -88,7 +101,8 @@ export function gapSentences(gaps: Record<string, string[]>): string[] {
 }
 
 /** How far a diff looked: "in the whole game", "within 12 steps". */
-export function differenceExtent({ depth, isBranchCut, isCutByKnown }: Difference): string {
+export function differenceExtent({ depth, isBranchCut, isCutByKnown, isOneOfMany }: Difference): string {
+  if (depth === null && !isBranchCut && isOneOfMany) return "from the search's start and luck";
   if (depth === null && !isBranchCut && isCutByKnown) return "as far as `known` lets play go";
   if (depth === null) return isBranchCut ? "within maxBranch" : "in the whole game";
   return `within ${counted(depth, "step")}${isBranchCut ? " and maxBranch" : ""}`;

@@ -1,5 +1,5 @@
 import type { Baseline } from "../../baseline/baseline.js";
-import { coveredDepth } from "../../measure/depths.js";
+import { coveredDepth, isWholeGame } from "../../measure/depths.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
 import { MOST_NAMES } from "../../measure/parts.js";
 import { own } from "../../util/data.js";
@@ -32,6 +32,13 @@ export function countIn(baseline: Baseline, histogram: HistogramName, name: stri
 export function searched(baseline: Baseline): string {
   const depth = within(coveredDepth(baseline)).trim();
   if (!baseline.states.truncated.includes("branch"))
-    return depth || (isCutByKnown(baseline) ? "as far as `known` lets play go" : "in the whole game");
+    return (
+      depth ||
+      (isCutByKnown(baseline)
+        ? "as far as `known` lets play go"
+        : isWholeGame(baseline)
+          ? "in the whole game"
+          : "from the search's start and luck")
+    );
   return `${depth} among the first ${counted(baseline.options.maxBranch ?? 0, "action")} of each state`.trim();
 }

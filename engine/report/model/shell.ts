@@ -1,3 +1,4 @@
+import type { Origin } from "../../play/line.js";
 import { printable } from "../../util/text.js";
 
 /** How to start rulegate so that it finds the same config. */
@@ -19,13 +20,23 @@ export function command({ config }: Invocation, name: string, words: readonly st
 }
 
 /** A command that can be pasted, whatever the labels hold. */
-export function replayCommand(invocation: Invocation, scenario: string, trace: readonly string[]): string {
+export function replayCommand(
+  invocation: Invocation,
+  scenario: string,
+  trace: readonly string[],
+  { seed, start }: Origin = {},
+): string {
+  const own = [
+    ...(seed === undefined ? [] : ["--seed", String(seed)]),
+    ...(start === undefined ? [] : ["--start", printable(JSON.stringify(start))]),
+  ];
   const isPlain = trace.every((label) => printable(label) === label);
   const labels = trace.some((label) => label.startsWith("-")) ? ["--", ...trace] : trace;
   const text = command(invocation, "replay", [
     scenario,
+    ...own,
     ...(isPlain ? labels : ["--trace", printable(JSON.stringify(trace))]),
   ]);
   if (text.length <= LONGEST_COMMAND) return text;
-  return `${command(invocation, "replay", [scenario, "--trace", "-"])} < trace.json  # too long for a shell: take the trace from --json`;
+  return `${command(invocation, "replay", [scenario, ...own, "--trace", "-"])} < trace.json  # too long for a shell: take the trace from --json`;
 }

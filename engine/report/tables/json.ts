@@ -3,6 +3,7 @@ import { byGravity, gravest, type Judgement } from "../../compare/judgement.js";
 import type { GateResult } from "../../compare/result.js";
 import type { ClimbResult } from "../../fuzz/climb/result.js";
 import { type Finding, sentenceOf } from "../../measure/finding.js";
+import { originOf } from "../../play/line.js";
 import type { Replay } from "../../play/replay.js";
 import { namesIn, own, sortedRecord } from "../../util/data.js";
 import { divergenceChanges, fieldChanges } from "../model/fields.js";
@@ -15,16 +16,32 @@ function findingsJson(
 ): (Pick<Finding, "verdict"> & Record<string, unknown>)[] {
   const { findings = [], difference } = judgement ?? {};
   const [stateTrace, playTrace] = [difference?.state?.trace, difference?.play?.trace];
-  const traceFor = ({ topic }: Finding): string[] | undefined =>
-    topic === "sequences"
-      ? (playTrace ?? stateTrace)
-      : topic === "states" || topic === "fingerprints"
-        ? stateTrace
-        : undefined;
+  const traceFor = ({ topic, trace, subject }: Finding): string[] | undefined => {
+    if (topic === "corpus" && trace && difference?.isOnLine) return stateTrace;
+    if (topic === "sequences") return playTrace ?? stateTrace;
+    return topic === "states" || topic === "fingerprints" || (topic === "samples" && subject === "lines")
+      ? stateTrace
+      : undefined;
+  };
   return findings.map((finding) => {
-    const { verdict, cause, trace = traceFor(finding), isOldTrace, violation } = finding;
+    const { verdict, cause, violation } = finding;
+    const shared = finding.trace && finding.topic !== "corpus" ? undefined : traceFor(finding);
+    const [trace, origin] = [shared ?? finding.trace, originOf((shared ? difference?.state : finding) ?? {})];
+    const isOldTrace = shared ? undefined : finding.isOldTrace;
     const { check, otherTrace, where, fix } = violation ?? {};
-    return { verdict, message: sentenceOf(finding), cause, trace, isOldTrace, against, check, otherTrace, where, fix };
+    return {
+      verdict,
+      message: sentenceOf(finding),
+      cause,
+      trace,
+      ...origin,
+      isOldTrace,
+      against,
+      check,
+      otherTrace,
+      where,
+      fix,
+    };
   });
 }
 
@@ -44,7 +61,7 @@ export function gateJson({ passed, scenarios, base, gaps, warnings, coverage }: 
 }
 
 function tracesJson({ state, play }: Difference): object {
-  return { stateTrace: state?.trace ?? null, playTrace: play?.trace ?? null };
+  return { stateTrace: state?.trace ?? null, playTrace: play?.trace ?? null, ...originOf(state ?? {}) };
 }
 
 export function differenceJson(difference: Difference | { onlyIn: string }): object {
@@ -57,12 +74,13 @@ export function differenceJson(difference: Difference | { onlyIn: string }): obj
       players: divergence.players,
       fields: divergenceChanges(divergence),
     };
-  const { state, play, pairs, depth, isBranchCut } = difference;
+  const { state, play, pairs, depth, isBranchCut, lines, huntedSteps } = difference;
   return {
     ...tracesJson(difference),
     state: divergenceJson(state),
     play: divergenceJson(play),
-    searched: { pairs, depth, isBranchCut },
+    violations: difference.violations,
+    searched: { pairs, depth, isBranchCut, lines, huntedSteps },
   };
 }
 

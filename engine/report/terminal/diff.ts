@@ -2,13 +2,22 @@ import type { Difference, Diffs } from "../../compare/difference.js";
 import { counted, listed, printable } from "../../util/text.js";
 import { differenceBlocks } from "../model/changes.js";
 import { differenceExtent } from "../model/extent.js";
-import { blockLines } from "./blocks.js";
+import { blockLines, violationLines } from "./blocks.js";
 import { indented, spaced, type Terminal } from "./layout.js";
 
+function beyondSearch({ lines, huntedSteps }: Difference, lead = ", then"): string {
+  const parts = [
+    lines && counted(lines, "sampled or stored line"),
+    huntedSteps && `${counted(huntedSteps, "step")} of further play`,
+  ].filter(Boolean);
+  return parts.length > 0 ? `${lead} ${parts.join(" and ")}` : "";
+}
+
 function searchedSentence(difference: Difference): string {
-  const { pairs, play } = difference;
-  const extent = play ? `up to depth ${play.trace.length}, where the play parts` : differenceExtent(difference);
-  return `Compared ${counted(pairs, "pair")} of states ${extent}.`;
+  const { pairs, play, isOnLine } = difference;
+  const extent =
+    play && !isOnLine ? `up to depth ${play.trace.length}, where the play parts` : differenceExtent(difference);
+  return `Compared ${counted(pairs, "pair")} of states ${extent}${beyondSearch(difference)}.`;
 }
 
 export function diffLines(terminal: Terminal, diffs: Diffs): string[] {
@@ -19,9 +28,14 @@ export function diffLines(terminal: Terminal, diffs: Diffs): string[] {
     const isSame = "state" in found && !found.state;
     const describe = (scenario: string): string[] => {
       if ("onlyIn" in found) return [`Only the ${found.onlyIn} config has it, so there is nothing to compare.`];
-      return isSame
-        ? [`No difference ${differenceExtent(found)}.`]
+      const shown = isSame
+        ? [`No difference ${differenceExtent(found)}${beyondSearch(found, ", nor on")}.`]
         : blockLines(terminal, differenceBlocks(terminal, scenario, found));
+      const violations = violationLines(terminal, scenario, found.violations ?? [], []);
+      return [
+        ...shown,
+        ...(violations.length > 0 ? ["The hunt ended at a violation in the new rules:", ...violations] : []),
+      ];
     };
     const key = describe("").join("\n");
     const searched = "pairs" in found && found.state ? [colors.dim(searchedSentence(found))] : [];

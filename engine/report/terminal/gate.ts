@@ -1,34 +1,13 @@
-import type { Baseline } from "../../baseline/baseline.js";
 import { toRecord } from "../../compare/judgement.js";
 import type { GateResult, Warning } from "../../compare/result.js";
 import type { Finding } from "../../measure/finding.js";
 import { counted, grouped, printable } from "../../util/text.js";
 import { acceptCommand, pendingOf, updateCommand, verdictCounts, warningSentences } from "../model/advice.js";
-import { blindSpots, byFamily, extentOf, gapSentences } from "../model/extent.js";
+import { gapSentences } from "../model/extent.js";
+import { fuzzAdvice, passesOf } from "../model/passes.js";
 import { changedLines } from "./changes.js";
 import { coverageLines } from "./coverage.js";
 import { spaced, type Terminal } from "./layout.js";
-
-const MOST_PASS_LINES = 30;
-
-export interface Pass {
-  /** A scenario, or a family and its size. */
-  name: string;
-  extent: string;
-  blindSpots: string[];
-}
-
-/** The scenarios that passed, a family at a time, with how far each looked and what it never met. */
-export function passesOf({ scenarios }: GateResult): Pass[] {
-  const all = Object.values(scenarios).flatMap(({ after }) => after ?? []);
-  const passed = Object.keys(scenarios).filter((name) => scenarios[name].verdict === "same");
-  const families = byFamily(passed);
-  return [...(families.size > MOST_PASS_LINES ? new Map([["all", passed]]) : families)].map(([family, names]) => {
-    const baselines = names.map((name) => scenarios[name].after as Baseline);
-    const name = names.length === 1 ? names[0] : `${family} (${names.length})`;
-    return { name, extent: extentOf(baselines), blindSpots: blindSpots(baselines, all) };
-  });
-}
 
 function passLines({ colors }: Terminal, result: GateResult): string[] {
   const passes = passesOf(result);
@@ -77,8 +56,9 @@ export function verdictLine({ colors }: Terminal, { passed, scenarios, base }: G
 }
 
 export function checkLines(terminal: Terminal, result: GateResult, selection: readonly string[] = []): string[] {
+  const advice = result.passed ? fuzzAdvice(terminal, result) : undefined;
   return spaced([
-    passLines(terminal, result),
+    [...passLines(terminal, result), ...(advice ? [terminal.colors.dim(printable(advice))] : [])],
     changedLines(terminal, result.scenarios),
     baseLines(terminal, result),
     coverageLines(terminal, result.coverage),

@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { recorder } from "../../coverage/recorder.js";
 import { describeError, sourceOf } from "../../play/violation.js";
 import { type Config, type Scenario, scenarioIn, validateConfig } from "../../project/config.js";
 import { interceptRandomness, type Luck, randomness, seededLuck } from "../../rules/randomness.js";
@@ -29,6 +30,7 @@ export class Loader {
   private canImportAgain = false;
   private readonly globals = new Set(Object.keys(globalThis));
   private isFull = (): boolean => false;
+  private latest: { name: string; scenario: Scenario } | undefined;
   private first: Config | undefined;
 
   constructor(readonly options: LoadOptions) {}
@@ -40,6 +42,7 @@ export class Loader {
       interceptRandomness();
       const config = await this.import(seededLuck(onlySeed ?? 0));
       validateConfig(config);
+      await recorder.noteImport(dirname(configPath), config.source);
       this.first = config;
       this.isFull = watchHeap();
       this.canImportAgain = onlySeed === undefined && !config.isolate && this.areGlobalsClean();
@@ -49,7 +52,13 @@ export class Loader {
     }
   }
 
-  async scenario(name: string): Promise<Scenario> {
+  /** With `keepsModules`, a job may go on with the modules that the last one had for this scenario. */
+  async scenario(name: string, keepsModules = false): Promise<Scenario> {
+    if (!keepsModules || this.latest?.name !== name) this.latest = { name, scenario: await this.untouched(name) };
+    return this.latest.scenario;
+  }
+
+  private async untouched(name: string): Promise<Scenario> {
     const scenario = scenarioIn(this.first as Config, name);
     const isFirstFit = !this.isUsed && (!scenario.random || this.options.onlySeed !== undefined);
     this.isUsed = true;
@@ -64,10 +73,9 @@ export class Loader {
   /** The scenario from another import, made under other luck. Undefined if the config cannot be imported twice. */
   async importAgain(name: string, luck: Luck): Promise<Scenario | undefined> {
     if (!this.canImportAgain) return undefined;
-    return this.import(luck).then(
-      (config) => scenarioIn(config as Config, name),
-      () => undefined,
-    );
+    const config = (await this.import(luck).catch(() => undefined)) as Config | undefined;
+    await recorder.noteImport(dirname(this.options.configPath), config?.source);
+    return config && scenarioIn(config, name);
   }
 
   private async import(luck: Luck): Promise<unknown> {

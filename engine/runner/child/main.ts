@@ -44,7 +44,7 @@ function receive(message: ToChild): void {
   if (message.type === "threads") threads = message.count;
   if (message.type !== "job") return;
   void answer(async () => {
-    const scenario = await loader.scenario(message.scenario);
+    const scenario = await loader.scenario(message.scenario, message.keepsModules);
     const journal = message.journal === undefined ? undefined : new Journal(message.journal);
     const context: JobContext = { name: message.scenario, scenario, loader, journal, threads: () => threads, report };
     const result = await JOBS[message.kind as JobKind](message.input as never, context);
@@ -66,5 +66,6 @@ endWithParent();
 captureExitAndOutput();
 await answer(async () => {
   await recorder.start(options.watch);
-  return { type: "ready", scenarios: describeConfig(await loader.open()) };
+  const config = await loader.open();
+  return { type: "ready", scenarios: describeConfig(config), source: config.source };
 });

@@ -1,6 +1,8 @@
 import { climbJob } from "./climb.js";
+import { fuzzJob } from "./fuzz.js";
+import { corpusJob, offersJob, pinJob, printsJob, rowsJob, samplesJob } from "./lines.js";
 import { measureJob } from "./measure.js";
-import { auditedReplayJob, pinJob, replayJob } from "./replay.js";
+import { auditedReplayJob, replayJob } from "./replay.js";
 
 /** All that the runner can be asked to do with a scenario. Only plain data goes in and comes back. */
 export const JOBS = {
@@ -8,6 +10,12 @@ export const JOBS = {
   replay: replayJob,
   auditedReplay: auditedReplayJob,
   pin: pinJob,
+  corpus: corpusJob,
+  rows: rowsJob,
+  samples: samplesJob,
+  prints: printsJob,
+  offers: offersJob,
+  fuzz: fuzzJob,
   climb: climbJob,
 };
 

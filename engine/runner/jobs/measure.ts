@@ -6,7 +6,7 @@ import { Exploration } from "../../measure/exploration.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
 import type { Measurement } from "../../measure/measurement.js";
 import type { Replay } from "../../play/replay.js";
-import { faultKey, misbehaviour, type Violation, violationOf } from "../../play/violation.js";
+import { addViolations, misbehaviour, type Violation, violationOf } from "../../play/violation.js";
 import type { Scenario } from "../../project/config.js";
 import { seededLuck } from "../../rules/randomness.js";
 import type { StateGraph } from "../../search/graph.js";
@@ -15,7 +15,8 @@ import { grouped } from "../../util/text.js";
 import { canonicalText } from "../../util/values.js";
 import { WorkerThreads } from "../child/worker-threads.js";
 import type { JobContext } from "./context.js";
-import { pinJob, replayViolations } from "./replay.js";
+import { pinJob } from "./lines.js";
+import { replayViolations } from "./replay.js";
 
 export interface MeasureJob {
   thorough?: boolean;
@@ -75,10 +76,7 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
   const pins = mapRecord(job.pins, (line, name) => {
     recorder.count(true);
     const { pin, found, fired } = pinJob({ line, asFormat1: job.asFormat1 }, context);
-    for (const violation of found) {
-      if (violations.some((other) => faultKey(other) === faultKey(violation))) continue;
-      violations.push({ ...violation, message: `${violation.message}, on the pinned line "${name}"` });
-    }
+    addViolations(violations, found, `on the pinned line "${name}"`);
     for (const entry of fired) firedOnLines.add(entry);
     return pin;
   });
@@ -86,13 +84,17 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
   if (measurement.states.truncated.includes("states")) recorder.forget();
   const replays = replayViolations(violations, context);
   if (violations.length === 0 && !scenario.random) violations.push(...(await checkImport(context)));
+  const isOneOfMany = !!scenario.starts || !!measurement.moves.drawsPerDepth?.some((draws) => draws > 0);
   return {
     measurement,
     pins,
     replays,
     firedOnLines: [...firedOnLines],
     ...(job.keepsGraph && {
-      graph: playGraphOf(exploration.graph as StateGraph, options.maxBranch, isCutByKnown(measurement)),
+      graph: playGraphOf(exploration.graph as StateGraph, options.maxBranch, {
+        isCutByKnown: isCutByKnown(measurement),
+        isOneOfMany,
+      }),
     }),
   };
 }

@@ -1,9 +1,6 @@
 import { auditLine } from "../../audit/line.js";
 import { walkerFor } from "../../audit/vet.js";
-import { type PinnedLine, pinOf } from "../../baseline/pins.js";
-import { MEASURING_V1, pinOfFormat1 } from "../../baseline/v1/upgrade.js";
 import { Exploration } from "../../measure/exploration.js";
-import { knownName } from "../../measure/figures/known.js";
 import type { Measurement } from "../../measure/measurement.js";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../measure/options.js";
 import { Deadline, TIMED_OUT, timeoutViolation } from "../../play/deadline.js";
@@ -93,23 +90,4 @@ export function replayViolations(violations: readonly Violation[], context: Play
       ? replayJob({ line: lineFrom(origin, trace), lastSteps: SHOWN_STEPS }, context)
       : undefined,
   );
-}
-
-/** A line as it is pinned, as far as the rules allow it, with the violations and the `known` entries that it meets. */
-export function pinJob(
-  { line, asFormat1 }: { line: Line; asFormat1?: boolean },
-  context: PlayContext,
-): { pin: PinnedLine; found: Violation[]; fired: string[] } {
-  const play = (game: Game): ReturnType<typeof pinJob> => {
-    const walker = walkerFor(game, { inPlace: !asFormat1 });
-    const pin = (asFormat1 ? pinOfFormat1 : pinOf)(walker, line);
-    const fired = [...walker.knownCounts.keys()].map((entry) => knownName(game.known[entry]));
-    return { pin, found: [...walker.violations.values()], fired };
-  };
-  const options = asFormat1 ? { olderHash: MEASURING_V1.hash } : {};
-  return playInTime(context, options, play, (violation) => ({
-    pin: { fingerprints: [], ...line },
-    found: [violation],
-    fired: [],
-  }));
 }

@@ -24,14 +24,14 @@ export class RulesProcess {
   private death: Death | undefined;
   private settle: ((answer: ChildAnswer) => void) | undefined;
 
-  constructor(options: LoadOptions) {
+  constructor(options: LoadOptions, execArgv: string[] = []) {
     // The project's own tsconfig counts, not the one that started rulegate.
     const { TSX_TSCONFIG_PATH: _tsconfig, ...env } = process.env;
     this.child = fork(new URL("child.js", import.meta.url), [JSON.stringify(options)], {
       cwd: dirname(options.configPath),
       // Rules that read the local time zone or locale must measure the same everywhere.
       env: { ...env, TZ: "UTC", LC_ALL: "en_US.UTF-8" },
-      execArgv: [],
+      execArgv,
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });

@@ -9,6 +9,8 @@ import { type Death, RulesProcess } from "./rules-process.js";
 export interface RunnerOptions {
   /** The most cores to use. */
   jobs: number;
+  /** Flags for the Node that runs the rules. */
+  nodeFlags?: string[];
   onProgress?(scenario: string, text: string): void;
   onPrinted?(scenario: string, printed: Printed): void;
 }
@@ -32,6 +34,8 @@ export interface JobOptions {
   journal?: string;
   /** It gets a process that has done nothing else. */
   isFresh?: boolean;
+  /** It may use the modules that an earlier job of its scenario played with. */
+  keepsModules?: boolean;
 }
 
 interface Queued extends JobOptions {
@@ -52,6 +56,7 @@ const WORTH_A_PROCESS_MS = 300;
 /** Runs jobs on one config's scenarios in child processes, as many at once as there are cores. */
 export class Runner {
   scenarios: ScenarioInfo[] = [];
+  source: readonly string[] | undefined;
   private readonly queue: Queued[] = [];
   private readonly processes = new Set<RulesProcess>();
   private readonly idle: RulesProcess[] = [];
@@ -82,7 +87,7 @@ export class Runner {
     kind: Kind,
     name: string,
     input: JobInput<Kind>,
-    { seconds, journal, isFresh }: JobOptions = {},
+    { seconds, ...options }: JobOptions = {},
   ): Promise<JobResult<Kind>> {
     const scenario = this.info(name) as ScenarioInfo;
     return new Promise((resolve, reject) => {
@@ -91,8 +96,7 @@ export class Runner {
         scenario,
         input,
         seconds: seconds ?? scenario.timeoutSeconds,
-        journal,
-        isFresh,
+        ...options,
         resolve,
         reject,
       });
@@ -145,20 +149,27 @@ export class Runner {
     let progress: JobProgress = { text: "" };
     process.onProgress = (latest) => {
       progress = { ...progress, ...latest };
-      this.options.onProgress?.(name, latest.text);
+      if (latest.text !== "") this.options.onProgress?.(name, latest.text);
     };
-    this.options.onProgress?.(name, "");
+    if (!job.keepsModules) this.options.onProgress?.(name, "");
     this.busy.add(process);
     this.shareThreads();
-    process.send({ type: "job", kind: job.kind, scenario: name, input: job.input, journal: job.journal });
+    process.send({
+      type: "job",
+      kind: job.kind,
+      scenario: name,
+      input: job.input,
+      journal: job.journal,
+      keepsModules: job.keepsModules,
+    });
     const answer = await process.answer(job.seconds + GRACE_SECONDS);
     this.busy.delete(process);
 
     if (answer.type === "done") {
       if (answer.printed.writes > 0) this.options.onPrinted?.(name, answer.printed);
-      if (answer.usage) this.usage?.add(answer.usage);
+      if (answer.usage) this.usage?.add(answer.usage, name);
       job.resolve(answer.result as never);
-      if (warm && !this.isIsolated) return process;
+      if ((warm && !this.isIsolated) || job.keepsModules) return process;
     } else if (answer.type === "spent") {
       this.isIsolated ||= answer.isForAll;
       this.queue.unshift(job);
@@ -178,7 +189,7 @@ export class Runner {
   private async start(onlySeed?: number): Promise<RulesProcess> {
     if (this.isClosed) throw new RulegateError("The run was ended.");
     const options: ChildOptions = { configPath: this.configPath, onlySeed, watch: this.usage?.watch };
-    const process = new RulesProcess(options);
+    const process = new RulesProcess(options, this.options.nodeFlags);
     this.processes.add(process);
     const answer = await process.answer(LOAD_SECONDS);
     if (answer.type === "refused") throw new RulegateError(answer.message);
@@ -186,6 +197,7 @@ export class Runner {
       throw new RulegateError(`${basename(this.configPath)}: the process that loads it ${(answer as Death).how}.`);
     }
     this.scenarios = answer.scenarios;
+    this.source = answer.source;
     return process;
   }
 }

@@ -1,6 +1,5 @@
-import { realTime } from "../rules/randomness.js";
-
-export type Limit = { steps: number } | { seconds: number };
+import { realTime } from "../../rules/randomness.js";
+import type { Limit } from "../limit.js";
 
 const FIRST_SAVE_STEPS = 1000;
 const MOST_UNSAVED_STEPS = 250_000;

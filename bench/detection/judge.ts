@@ -1,0 +1,79 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import type { Config, Scenario } from "rulegate";
+import { walkerFor } from "../../engine/audit/vet.js";
+import { makeBaseline } from "../../engine/baseline/baseline.js";
+import { parseStore } from "../../engine/baseline/files.js";
+import { rowOf } from "../../engine/fuzz/corpus.js";
+import { hashText } from "../../engine/hash/hash.js";
+import { Exploration } from "../../engine/measure/exploration.js";
+import type { Measurement } from "../../engine/measure/measurement.js";
+import { policyOf } from "../../engine/measure/policy.js";
+import { following, randomly, upTo } from "../../engine/play/choosers.js";
+import { Game } from "../../engine/play/game.js";
+import { type PrintedLine, printLine } from "../../engine/play/prints.js";
+import { readBaselineFiles } from "../../engine/project/store.js";
+import { seedAt, seededRandom } from "../../engine/rules/generator.js";
+import { isSame } from "../../engine/util/values.js";
+
+// Runs in a process of its own for each mutant. It uses the gate's own functions, and stops at the first difference.
+
+export interface Reference {
+  search: string;
+  samples: string;
+  /** Long random runs of the engine as it is. */
+  runs: PrintedLine[];
+}
+
+export interface JudgeRequest {
+  /** Where the reference lies, or with `isReference` is written. */
+  file: string;
+  isReference?: boolean;
+  asks: "oracle" | "search" | "samples" | "corpus";
+  runSteps: number;
+  longestRun: number;
+  samples: { count: number; depth: number; seed: number };
+  /** For one entry of a table among thousands: starts that hold it. */
+  starts?: unknown[];
+}
+
+function randomRuns(game: Game, { runSteps, longestRun, starts }: JudgeRequest): PrintedLine[] {
+  const walker = walkerFor(game, { inPlace: true });
+  const runs: PrintedLine[] = [];
+  for (let steps = 0; steps < runSteps; steps += walker.depth + 1) {
+    // Other seeds than any that `fuzz` or the samples use.
+    const seed = seedAt(0xbe7c4, runs.length);
+    const origin = { ...game.originFor(seed), ...(starts && { start: starts[runs.length % starts.length] }) };
+    const { line, prints } = printLine(walker, upTo(longestRun, randomly(seededRandom(seed))), origin, () => false);
+    runs.push({ line, prints });
+  }
+  return runs;
+}
+
+function measured(scenario: Scenario, samples?: JudgeRequest["samples"]): string {
+  const options = samples ? { ...scenario, maxDepth: 0, samples } : scenario;
+  const measurement = new Exploration(scenario.rules, options).resume() as Measurement;
+  return hashText([makeBaseline(measurement, policyOf()), measurement.violations.length]);
+}
+
+/** Whether the engine that is installed here differs from the reference, as far as the request looks. */
+export function differs({ scenarios: { game: scenario } }: Config, request: JudgeRequest): boolean {
+  const game = new Game(scenario.rules, scenario);
+  if (request.isReference) {
+    const runs = game.run(() => randomRuns(game, request));
+    const figures = request.starts ? {} : { search: measured(scenario), samples: measured(scenario, request.samples) };
+    writeFileSync(request.file, JSON.stringify({ ...figures, runs }));
+    return false;
+  }
+  const reference: Reference = JSON.parse(readFileSync(request.file, "utf8"));
+  if (request.asks === "search") return measured(scenario) !== reference.search;
+  if (request.asks === "samples") return measured(scenario, request.samples) !== reference.samples;
+  const walker = walkerFor(game, { inPlace: true });
+  const rows = parseStore(readBaselineFiles(".")).get("game")?.corpus ?? [];
+  return game.run(() =>
+    request.asks === "corpus"
+      ? rows.some((row) => rowOf(walker, row, row.tries).print !== row.print || walker.violations.size > 0)
+      : reference.runs.some(
+          ({ line, prints }) => !isSame(printLine(walker, following(line.labels), line, () => false).prints, prints),
+        ),
+  );
+}

@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { type CorpusRow, inRowOrder, STEP_PRINT_LENGTH } from "../fuzz/corpus.js";
+import { seedSchema } from "../measure/options.js";
+import { countSchema, namesSchema, printSchema } from "../measure/parts.js";
+import { isObject } from "../util/data.js";
+import { RulegateError } from "../util/errors.js";
+import { exactly, named, validate } from "../util/schema.js";
+import { CONFLICT_MARKER } from "./json.js";
+
+const rowSchema = exactly({
+  seed: seedSchema.optional(),
+  start: z.json().optional(),
+  labels: namesSchema,
+  tries: z.array(countSchema).optional(),
+  outcome: z.string().optional(),
+  classes: namesSchema.optional(),
+  uses: named(namesSchema).optional(),
+  steps: z.string().regex(/^[\w-]*$/),
+  print: printSchema,
+}).refine(
+  ({ labels, steps }) => steps.length === (labels.length + 2) * STEP_PRINT_LENGTH,
+  "`steps` does not fit `labels`",
+);
+
+/** Git takes changes to neighbouring lines for a conflict, so an empty line follows each row. */
+export function makeCorpusText(header: object, rows: readonly CorpusRow[]): string {
+  const stored = inRowOrder(rows).map(({ seed, start, labels, tries, outcome, classes, uses, steps, print }) => {
+    const row = {
+      seed,
+      start,
+      labels,
+      tries: tries.length > 0 ? tries : undefined,
+      outcome,
+      classes,
+      uses,
+      steps,
+      print,
+    };
+    validate(rowSchema, row, "A line of the corpus");
+    return row;
+  });
+  return [header, ...stored].map((row) => `${JSON.stringify(row)}\n`).join("\n");
+}
+
+/** The rows of both sides of a merge conflict are kept. */
+export function parseCorpusText(
+  text: string,
+  checkHeader: (header: unknown) => void,
+): { rows: CorpusRow[]; hasConflict: boolean } {
+  const rows: CorpusRow[] = [];
+  let [hasConflict, hasHeader] = [false, false];
+  for (const [at, line] of text.split(/\r\n?|\n/).entries()) {
+    const isMarker = CONFLICT_MARKER.test(line);
+    hasConflict ||= isMarker;
+    if (isMarker || line.trim() === "") continue;
+    let row: unknown;
+    try {
+      row = JSON.parse(line);
+    } catch {
+      throw new RulegateError(`line ${at + 1} is not valid JSON.`);
+    }
+    if (!hasHeader || (isObject(row) && "formatVersion" in row)) checkHeader(row);
+    else {
+      validate(rowSchema, row, `line ${at + 1}`);
+      rows.push({ ...row, tries: row.tries ?? [] });
+    }
+    hasHeader = true;
+  }
+  if (!hasHeader) throw new RulegateError("it is empty.");
+  return { rows: inRowOrder(rows), hasConflict };
+}

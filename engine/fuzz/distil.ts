@@ -1,0 +1,151 @@
+import { type Line, lineFrom, originOf } from "../play/line.js";
+import { compareText, sum } from "../util/data.js";
+import { type CorpusRow, stepsIn } from "./corpus.js";
+import { type Feature, KIND, kindOf } from "./features.js";
+import { CORPUS_BUDGET, LEAST_ALLOWANCE } from "./limit.js";
+import type { Pool } from "./pool.js";
+import { isDropped, type KeptLine, type Knowledge, mostWitnesses } from "./witnesses.js";
+
+/** Starting a game is not free. */
+const STEPS_PER_START = 3;
+
+export interface Plan {
+  line: Line;
+  /** The depths at which every move is tried. */
+  tries: number[];
+}
+
+const isEssential = (feature: Feature): boolean => kindOf(feature) <= KIND.start;
+
+/** Greedy set cover, in which a line may be cut short, and made longer again. */
+class SetCover {
+  readonly lengths = new Map<KeptLine, number>();
+  readonly tries = new Map<KeptLine, Set<number>>();
+  steps = 0;
+  moves = 0;
+  private readonly counts = new Map<Feature, number>();
+
+  constructor(
+    private readonly knowledge: Knowledge,
+    private readonly triesMoves: boolean,
+  ) {}
+
+  /** Counts a row that there is. */
+  has({ features }: KeptLine, moves: number, steps: number): void {
+    for (const feature of features.keys()) this.counts.set(feature, (this.counts.get(feature) ?? 0) + 1);
+    this.steps += steps + STEPS_PER_START;
+    this.moves += moves;
+  }
+
+  /** Takes the stretches that give most for their steps, until none gives anything or the steps are spent. */
+  fill(lines: readonly KeptLine[], wants: (feature: Feature) => number, mostSteps: number): void {
+    const queue = lines.map((line) => {
+      const features = [...line.features].filter(
+        ([feature]) => wants(feature) > 0 && !isDropped(this.knowledge, feature),
+      );
+      return { line, features: features.sort(([, a], [, b]) => a - b), worth: Infinity };
+    });
+    for (let next = queue.pop(); next; next = queue.pop()) {
+      const [worth, length] = this.bestStretch(next.line, next.features, wants, mostSteps);
+      if (worth === 0) continue;
+      // A line's worth seldom rises, so one that still leads is the best.
+      const isBest = worth >= (queue.at(-1)?.worth ?? 0);
+      if (isBest) this.take(next.line, length);
+      next.worth = worth;
+      queue.splice(queue.findLastIndex((other) => other.worth <= worth) + 1, 0, next);
+    }
+  }
+
+  private bestStretch(
+    line: KeptLine,
+    features: [Feature, number][],
+    wants: (feature: Feature) => number,
+    mostSteps: number,
+  ): [worth: number, length: number] {
+    const from = this.lengths.get(line) ?? -STEPS_PER_START;
+    let [gain, best]: [number, [number, number]] = [0, [0, 0]];
+    for (const [feature, depth] of features) {
+      const count = this.counts.get(feature) ?? 0;
+      if (depth <= from || count >= wants(feature)) continue;
+      if (this.steps + depth - from > mostSteps || this.moves + depth - from > CORPUS_BUDGET) break;
+      gain += (kindOf(feature) <= KIND.branch ? 4 : 1) / (count + 1);
+      if (gain / (depth - from) >= best[0]) best = [gain / (depth - from), depth];
+    }
+    return best;
+  }
+
+  private take(line: KeptLine, length: number): void {
+    const from = this.lengths.get(line) ?? -STEPS_PER_START;
+    const tries = this.tries.get(line) ?? new Set();
+    this.lengths.set(line, length);
+    this.tries.set(line, tries);
+    this.steps += length - from;
+    this.moves += length - Math.max(0, from);
+    for (const [feature, depth] of line.features) {
+      if (depth > from && depth <= length) this.counts.set(feature, (this.counts.get(feature) ?? 0) + 1);
+    }
+  }
+
+  /** A branch that ran while moves were listed is not yet a move that was played, so all are tried where it ran. */
+  addTries(): void {
+    for (const [line, length] of this.triesMoves ? this.lengths : []) {
+      const tries = this.tries.get(line) as Set<number>;
+      for (const feature of line.news) {
+        const depth = line.features.get(feature) as number;
+        if (kindOf(feature) !== KIND.branch || depth > length || depth === 0 || tries.has(depth - 1)) continue;
+        if (this.moves + line.width > CORPUS_BUDGET) return;
+        tries.add(depth - 1);
+        this.moves += line.width;
+      }
+    }
+  }
+}
+
+/** Chooses few, short lines that add to the stored rows. Those are dropped only for room, and only if others do all that they do. */
+export function distil(
+  pool: Pool,
+  rows: readonly CorpusRow[],
+  triesMoves: boolean,
+): { plans: Plan[]; keptRows: CorpusRow[] } {
+  const { knowledge, stored, kept } = pool;
+  const essential = (feature: Feature): number => Number(isEssential(feature));
+  const least = new SetCover(knowledge, false);
+  least.fill([...stored, ...kept], essential, Infinity);
+  const allowance = Math.max(LEAST_ALLOWANCE, 2 * least.steps);
+
+  const movesOf = (row: CorpusRow, at: number): number => row.labels.length + row.tries.length * stored[at].width;
+  const isCrowded = sum(rows.map(movesOf)) + least.moves / 4 > CORPUS_BUDGET;
+  const cover = new SetCover(knowledge, triesMoves);
+  let spare = isCrowded ? stepsIn(rows) / 10 : 0;
+  const keptRows = rows.filter((row, at) => {
+    const isSpare = !least.lengths.has(stored[at]) && row.labels.length < spare;
+    if (isSpare) spare -= row.labels.length;
+    else cover.has(stored[at], movesOf(row, at), row.labels.length);
+    return !isSpare;
+  });
+  cover.fill(kept, essential, Infinity);
+  // A large tile or a late level takes a long line, for which short ones would leave no room.
+  cover.fill(kept, (feature) => Number(kindOf(feature) === KIND.value), allowance);
+  cover.fill(kept, (feature) => mostWitnesses(knowledge, feature), allowance);
+  cover.addTries();
+  const plans = [...cover.lengths].map(([kept, length]) => ({
+    line: lineFrom(kept.line, kept.line.labels.slice(0, length)),
+    tries: [...(cover.tries.get(kept) ?? [])].sort((a, b) => a - b),
+  }));
+  return { plans: withoutPrefixes(plans), keptRows };
+}
+
+/** A fork may have been taken along with the line that it starts as. */
+function withoutPrefixes(plans: Plan[]): Plan[] {
+  const keyed = plans.map((plan) => ({
+    plan,
+    key: JSON.stringify([originOf(plan.line), ...plan.line.labels, ""]).slice(0, -3),
+  }));
+  keyed.sort((a, b) => compareText(a.key, b.key));
+  return keyed.flatMap(({ plan, key }, at) => {
+    const longer = keyed[at + 1];
+    if (!longer?.key.startsWith(key)) return [plan];
+    longer.plan.tries = [...new Set([...plan.tries, ...longer.plan.tries])].sort((a, b) => a - b);
+    return [];
+  });
+}

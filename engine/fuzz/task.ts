@@ -1,0 +1,322 @@
+import { auditLine } from "../audit/line.js";
+import { walkerFor } from "../audit/vet.js";
+import { following, type Prefer } from "../play/choosers.js";
+import type { Stepped } from "../play/deadline.js";
+import type { Game } from "../play/game.js";
+import { type Line, lineFrom } from "../play/line.js";
+import { endPrint, type PrintedLine, type PrintedStep, walkPrinting } from "../play/prints.js";
+import { FAILED } from "../play/results.js";
+import { faultKey, type Violation } from "../play/violation.js";
+import type { Chooser, Step, Walker } from "../play/walker.js";
+import { seededRandom } from "../rules/generator.js";
+import { inPlaceOf } from "../rules/in-place.js";
+import { randomness, realTime } from "../rules/randomness.js";
+import { type Feature, FeatureReader, featureOf, KIND, startFeatures } from "./features.js";
+import type { Limit } from "./limit.js";
+import { locateBranches, type TakeBranches, wholeLineBranches } from "./locate.js";
+import { notePlayed, styleOf } from "./styles.js";
+import { addWitness, isDropped, isWanted, type KeptLine, type Knowledge } from "./witnesses.js";
+
+/** A state to go on from, with the features of the line that it lies on. */
+export interface Fork {
+  line: Line;
+  features: Set<Feature>;
+}
+
+export interface Peak {
+  line: Line;
+  value: number;
+}
+
+/** A share of the fuzzing. Its result follows from this data alone, whichever process takes it. */
+export interface FuzzTask {
+  seed: number;
+  limit: Limit;
+  knowledge: Knowledge;
+  forks: Fork[];
+  /** How much of its play goes on from those. */
+  forkShare: number;
+  /** How often each word was played. */
+  plays: Map<number, number>;
+  /** The line that ended highest, for each metric. Going on from it is how a long game is played to its late parts. */
+  peaks: Map<string, Peak>;
+  /** Stored lines, whose features are wanted in place of new ones. */
+  survey?: Line[];
+  /** Gives back every line with its fingerprints, for another version of the rules to be held against. */
+  printsLines?: boolean;
+}
+
+export interface FuzzResult {
+  lines: number;
+  steps: number;
+  /** How many of them were on forks. */
+  forkSteps: number;
+  /** Each with the number of its fork, if it has one. */
+  kept: (KeptLine & { fork?: number })[];
+  plays: Map<number, number>;
+  peaks: Map<string, Peak>;
+  printed: PrintedLine[];
+  violations: Violation[];
+}
+
+export const LONGEST_LINE = 5000;
+const [FEWEST_NEW_STEPS, MOST_NEW_STEPS] = [8, 512];
+/** A start's values come into play in their own time, so a line that is kept for one gets a few steps. */
+const STEPS_FOR_A_START = 16;
+const LARGEST_BATCH = 256;
+/** For so long, all lines come from one source: the start, one fork, or the peaks. */
+const [STEPS_PER_RUN, MS_PER_RUN] = [150, 40];
+/** The share of play that goes on from a peak: more while that still gains. */
+const [PEAK_SHARE, RISING_PEAK_SHARE] = [0.25, 0.6];
+const SHORT_LINE = 48;
+
+interface Played extends KeptLine {
+  fork?: number;
+}
+
+/** Plays lines, and keeps those that do something new. */
+export class Fuzzer {
+  private readonly walker: Walker;
+  private readonly reader: FeatureReader;
+  private readonly roll: () => number;
+  readonly result: FuzzResult;
+  private readonly plays: Map<number, number>;
+  private readonly started = realTime();
+  /** Branches that ran, and did not when their lines were replayed: they made a start, or filled a cache. */
+  private readonly unreal = new Set<Feature>();
+  /** The states of the peaks, where states last, so that going on from one needs no replay. */
+  private readonly peakStates = new WeakMap<Line, unknown[]>();
+  /** The metric whose peak rose last in this task. */
+  private rising: string | undefined;
+  private batchSize = 1;
+  private hasAudited = false;
+
+  constructor(
+    private readonly game: Game,
+    private readonly task: FuzzTask,
+    private readonly take: TakeBranches,
+    private readonly prefer?: Prefer,
+  ) {
+    this.walker = walkerFor(game, { inPlace: true });
+    this.reader = new FeatureReader(this.walker);
+    this.roll = seededRandom(task.seed);
+    this.plays = new Map(task.plays);
+    this.result = {
+      lines: 0,
+      steps: 0,
+      forkSteps: 0,
+      kept: [],
+      plays: new Map(),
+      peaks: task.peaks,
+      printed: [],
+      violations: [],
+    };
+  }
+
+  *run(): Stepped<FuzzResult> {
+    const { walker, result, task, roll } = this;
+    this.take();
+    for (const line of task.survey ?? []) yield* this.survey(line);
+    while (!task.survey && this.stepsLeft > 0) {
+      const source = roll();
+      const isFromPeak = task.peaks.size > 0 && source < (this.rising ? RISING_PEAK_SHARE : PEAK_SHARE);
+      const fork =
+        !isFromPeak && roll() < task.forkShare && task.forks.length > 0
+          ? Math.floor(roll() * task.forks.length)
+          : undefined;
+      const [began, end] = [realTime(), result.steps + STEPS_PER_RUN];
+      const goesOn = (): boolean =>
+        this.stepsLeft > 0 && ("steps" in task.limit ? result.steps < end : realTime() < began + MS_PER_RUN);
+      do yield* this.playBatch(fork, isFromPeak, goesOn);
+      while (goesOn());
+    }
+    result.violations = [...walker.violations.values()];
+    return result;
+  }
+
+  /** Reading V8's counters can cost more than many lines do, so it is done once for them. Their number changes no result. */
+  private *playBatch(fork: number | undefined, isFromPeak: boolean, goesOn: () => boolean): Stepped<void> {
+    const { walker, result, task } = this;
+    const batch: Played[] = [];
+    const began = realTime();
+    do batch.push(yield* this.playLine(fork, isFromPeak));
+    while (batch.length < this.batchSize && goesOn());
+    if (walker.violations.size > 0) return;
+    const ended = realTime();
+    const ran = this.take().map((id) => featureOf(KIND.branch, id));
+    const isReadingCostly = realTime() - ended > (ended - began) / 10;
+    const suspects = ran.filter(
+      (feature) => !this.unreal.has(feature) && batch.some((played) => this.hasNews(played, [feature])),
+    );
+    const replayed = new Set<Feature>();
+    for (const played of batch) {
+      if (this.hasNews(played, suspects)) {
+        const branches = yield* this.branchesOf(played, batch.length === 1 ? ran : undefined);
+        for (const feature of branches.keys()) replayed.add(feature);
+        this.addBranches(played, branches);
+      }
+      if (played.news.length > 0) result.kept.push(played);
+    }
+    for (const feature of suspects)
+      if (!replayed.has(feature) && isWanted(task.knowledge, feature, Infinity)) this.unreal.add(feature);
+    if (suspects.length > 0) this.batchSize = Math.ceil(batch.length / 4);
+    else if (isReadingCostly) this.batchSize = Math.min(LARGEST_BATCH, this.batchSize * 2);
+  }
+
+  /** A line's branches with their depths, as exactly as is worth it. `ran` is what its first play showed, if that is known. */
+  private *branchesOf(played: Played, ran: Feature[] | undefined): Stepped<Map<Feature, number>> {
+    const { walker, take, task, game } = this;
+    const { line } = played;
+    const isNews = (feature: Feature): boolean => this.isNews(played, feature, line.labels.length);
+    // The very step matters only where all moves will be tried at it.
+    const isWholeEnough = !game.triesCheaply && line.labels.length <= SHORT_LINE;
+    const isSure =
+      ran &&
+      "seconds" in task.limit &&
+      ran.every((feature) => task.knowledge.depths.has(feature) || this.unreal.has(feature));
+    const whole =
+      ran && (isSure || !isWholeEnough)
+        ? ran.filter((feature) => !this.unreal.has(feature))
+        : yield* wholeLineBranches(walker, line, take);
+    if (isWholeEnough || !whole.some(isNews)) return new Map(whole.map((feature) => [feature, line.labels.length]));
+    return yield* locateBranches(walker, line, take, game.triesCheaply ? isNews : undefined);
+  }
+
+  private get stepsLeft(): number {
+    const { limit } = this.task;
+    if (this.walker.violations.size > 0) return 0;
+    if ("steps" in limit) return limit.steps - this.result.steps;
+    return realTime() - this.started < limit.seconds * 1000 ? Infinity : 0;
+  }
+
+  /** What a fork's line has already says nothing new, however rare it is. */
+  private isNews({ fork }: Played, feature: Feature, depth: number): boolean {
+    return (
+      isWanted(this.task.knowledge, feature, depth) &&
+      (fork === undefined || !this.task.forks[fork].features.has(feature))
+    );
+  }
+
+  private hasNews(played: Played, branches: readonly Feature[]): boolean {
+    return branches.some((feature) => this.isNews(played, feature, played.line.labels.length));
+  }
+
+  private addBranches(played: Played, depths: Map<Feature, number>): void {
+    const { knowledge } = this.task;
+    const news = [...depths.keys()].filter((feature) => this.isNews(played, feature, played.line.labels.length));
+    if (news.length === 0) return;
+    for (const [feature, depth] of depths)
+      if (knowledge.depths.get(feature) !== null) played.features.set(feature, depth);
+    for (const feature of news) addWitness(knowledge, feature, depths.get(feature) as number);
+    played.news.push(...news);
+  }
+
+  private *survey(line: Line): Stepped<void> {
+    const played = yield* this.play(line, following(line.labels), 0);
+    this.take();
+    for (const [feature, depth] of yield* locateBranches(this.walker, line, this.take))
+      played.features.set(feature, depth);
+    this.result.kept.push(played);
+  }
+
+  private *playLine(fork: number | undefined, isFromPeak: boolean): Stepped<Played> {
+    const { roll, task, game, walker } = this;
+    const metric = (roll() < 0.8 && this.rising) || [...task.peaks.keys()][Math.floor(roll() * task.peaks.size)];
+    const peak = isFromPeak ? task.peaks.get(metric)?.line : undefined;
+    const stepsBefore = this.result.steps;
+    const from =
+      (fork === undefined ? undefined : task.forks[fork].line) ??
+      (peak &&
+        lineFrom(
+          peak,
+          peak.labels.slice(0, peak.labels.length + 1 - Math.floor((peak.labels.length + 1) ** roll())),
+        )) ??
+      lineFrom(game.originFor(Math.floor(roll() * 2 ** 32)));
+    const kept = from.labels.length;
+    const length = Math.min(LONGEST_LINE, kept + FEWEST_NEW_STEPS * (MOST_NEW_STEPS / FEWEST_NEW_STEPS) ** roll());
+    const [known, style] = [following(from.labels), styleOf(roll, this.reader, this.plays, this.prefer)];
+    const { calls } = randomness;
+    const choose: Chooser = () =>
+      walker.depth < kept ? known(walker) : walker.depth < length && this.stepsLeft > 0 ? style(walker) : undefined;
+    const keepsStates = !task.printsLines && !inPlaceOf(game.rules);
+    const cached = (peak && this.peakStates.get(peak)) ?? [];
+    const states = keepsStates ? cached.slice(0, kept + 1) : undefined;
+    const played = { ...(yield* this.play(from, choose, kept, states)), fork };
+    if (peak && states && cached.length <= kept) this.peakStates.set(peak, states.slice(0, kept + 1));
+    if (states) this.peakStates.set(played.line, states);
+    if (randomness.luck === undefined && randomness.calls !== calls) this.auditLuck(played.line);
+    for (const [feature, depth] of played.features) {
+      if (!this.isNews(played, feature, depth)) continue;
+      played.news.push(feature);
+      addWitness(task.knowledge, feature, depth);
+    }
+    if (fork !== undefined) this.result.forkSteps += this.result.steps - stepsBefore;
+    this.notePeaks(played.line);
+    return played;
+  }
+
+  /** Reads the features of the steps after the first `kept`. It goes on from the last of `states`, and adds to them. */
+  private *play(origin: Line, choose: Chooser, kept: number, states?: unknown[]): Stepped<Played> {
+    const { walker, reader, result, task } = this;
+    const features = new Map<Feature, number>();
+    const add = (feature: Feature, depth = walker.depth): void => {
+      if (!features.has(feature) && task.knowledge.depths.get(feature) !== null && !isDropped(task.knowledge, feature))
+        features.set(feature, depth);
+    };
+    const stepsBefore = result.steps;
+    let width = 0;
+    const measuring: Chooser = () => {
+      const label = choose(walker);
+      if (label !== undefined && walker.depth >= kept && walker.refused.size === 0) width += walker.listedCount;
+      return label;
+    };
+    const prints: string[] = [];
+    const steps = task.printsLines
+      ? stepsOf(
+          walkPrinting(walker, measuring, origin, () => false),
+          prints,
+        )
+      : walker.walk(measuring, lineFrom(origin, origin.labels.slice(0, states?.slice(1).length ?? 0)), states?.pop());
+    for (const step of steps) {
+      states?.push(walker.state);
+      const isNew = walker.depth > kept;
+      if (walker.depth >= kept) reader.read(isNew ? step : undefined, isNew || kept === 0 ? add : () => {});
+      for (const plays of step && isNew ? [this.plays, result.plays] : [])
+        notePlayed(reader.wordsOf(step?.label as string), plays);
+      if (step) result.steps++;
+      yield;
+    }
+    const { line, depth } = walker;
+    if (kept === 0) for (const feature of startFeatures(line.start)) add(feature, Math.min(depth, STEPS_FOR_A_START));
+    if (task.printsLines) result.printed.push({ line, prints: [...prints, endPrint(walker, false)] });
+    // A line that makes no step must still use the budget up.
+    if (result.steps === stepsBefore) result.steps++;
+    result.lines++;
+    return { line, features, news: [], width: width / Math.max(1, depth - kept) };
+  }
+
+  private notePeaks(line: Line): void {
+    const { walker, result } = this;
+    for (const name of walker.state === FAILED ? [] : Object.keys(this.game.rules.metrics ?? {})) {
+      const value = walker.metric(name) ?? -Infinity;
+      if (value <= (result.peaks.get(name)?.value ?? -Infinity)) continue;
+      result.peaks.set(name, { line, value });
+      this.rising = name;
+    }
+  }
+
+  /** Luck that no seed fixes would give a corpus that no run matches. */
+  private auditLuck(line: Line): void {
+    if (this.hasAudited || this.game.known.some(({ check }) => check === "nondeterminism")) return;
+    this.hasAudited = true;
+    const violation = auditLine(this.game, line);
+    if (violation?.check === "nondeterminism") this.walker.violations.set(faultKey(violation), violation);
+  }
+}
+
+function* stepsOf(printed: Iterable<PrintedStep>, prints: string[]): Generator<Step | undefined> {
+  for (const { step, choices, state } of printed) {
+    prints.push(choices + state);
+    yield step;
+  }
+}

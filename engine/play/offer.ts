@@ -1,0 +1,55 @@
+import { hex, latestHash } from "../hash/digest.js";
+import { type Fields, fieldsOf } from "../util/fields.js";
+import { following } from "./choosers.js";
+import { type Covered, Covers } from "./covers.js";
+import { type Line, lineFrom } from "./line.js";
+import { FAILED } from "./results.js";
+import type { Walker } from "./walker.js";
+
+/** A state, as it can be sent and compared. */
+export interface SeenState {
+  print: string;
+  fields: Fields;
+  outcome?: string;
+}
+
+export interface OfferedMove extends SeenState {
+  weight: number | null;
+  reward: number | null;
+  /** Its items of `covers`. */
+  items: string[];
+}
+
+/** A state with all of its moves, by label. Undefined if the line that was to lead there could not be played. */
+export type Offer = (SeenState & { player: string | null; moves: Map<string, OfferedMove> }) | undefined;
+
+export function offerAfter(walker: Walker, line: Line): Offer {
+  const { checked } = walker;
+  if (!walker.finish(following(line.labels), lineFrom(line)) || walker.depth < line.labels.length) return undefined;
+  const shown = (state: unknown): SeenState => {
+    const [view, outcome] = [checked.view(state), checked.outcome(state)];
+    const print = checked.hash(view) ? hex(latestHash()) : "";
+    return {
+      print,
+      fields: view === FAILED ? {} : fieldsOf(view),
+      outcome: typeof outcome === "string" ? outcome : undefined,
+    };
+  };
+  const covers = new Covers(checked);
+  const { count, labels, actions, states, weights, rewards, excused } = walker.tryAll();
+  const tried = labels
+    .slice(0, count)
+    .map((label, at) => ({ label, action: actions[at], state: states[at], weight: weights[at], reward: rewards[at] }));
+  const moves = [...tried, ...excused.map((move) => ({ ...move, weight: undefined, reward: undefined }))].map(
+    ({ label, action, state, weight = null, reward = null }): [string, OfferedMove] => {
+      const used: Covered = new Map();
+      covers.note(used, walker.state, action, state, label);
+      return [
+        walker.nameOf(label),
+        { ...shown(state), weight, reward, items: [...used.values()].flatMap((items) => [...items]) },
+      ];
+    },
+  );
+  const player = (walker.outcome === undefined ? checked.player(walker.state) : undefined) ?? null;
+  return { ...shown(walker.state), player, moves: new Map(moves) };
+}
