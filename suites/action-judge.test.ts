@@ -38,7 +38,7 @@ describe("the two questions", () => {
     hub.origin.remove("baselines");
     expect(await hub.push().judge()).toMatchObject({ code: 1, outputs: { verdict: "weakened" } });
     const renamed = await hub.record({ sprint: COLLAPSE.race }).push().judge();
-    expect(renamed).toMatchObject({ code: 1, summary: expect.stringContaining("wants approval for: weakened") });
+    expect(renamed).toMatchObject({ code: 1, summary: expect.stringContaining("wants approval for: collapse") });
   });
 
   test("conflict markers in a baseline fail at that file, and replace an earlier pass", async () => {

@@ -27,7 +27,9 @@ test("two shards measure, and jobs without rulegate installed judge their work a
     verdicts.push((await hub.run({ inputs: { mode: "judge", measurements } })).outputs.verdict);
   }
   expect(verdicts).toEqual(["error", "drift"]);
-  expect(hub.api.posted).toEqual([expect.stringMatching(/after 1 step: `jump`.*`\/rulegate update`/s)]);
+  expect(hub.api.posted).toEqual([
+    expect.stringMatching(/after 1 step: `npx rulegate replay race jump`.*`\/rulegate update`/s),
+  ]);
 
   hub.api.addRun();
   hub.checkOut("main").origin.git("switch", "--detach");

@@ -18,7 +18,7 @@ test("one step measures a shallow CRLF checkout, shows the trace, and passes onc
   const { code, outputs } = await gate(hub, { inputs });
   expect([code, outputs.verdict]).toEqual([1, "collapse"]);
   expect(hub.api.posted[0]).toMatch(
-    /failed: collapse.*after 2 steps: `jump jump`.*- \(outcome\): ongoing\n\+ \(outcome\): won.*replay race jump jump.*\| Old states/s,
+    /failed: collapse.*outcome ongoing → won.*after 2 steps: `npx rulegate replay race jump jump`.*states: 11 → 5/s,
   );
   hub.api.review("writer", "APPROVED", `/rulegate approve ${outputs["approval-code"]}`);
   expect((await gate(hub, { inputs })).code).toBe(0);

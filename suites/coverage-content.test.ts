@@ -56,11 +56,13 @@ test("a gap is an item that no scenario plays within its horizon", () => {
   expect(coverageGaps([axe, bow, club])).toEqual({});
 });
 
-test("a gap fails only under requireCoverage", () => {
+test("a gap fails only under requireCoverage, and once", () => {
   const gaps = { cards: ["axe"] };
-  expect(gapViolations(baseline(1), gaps)).toEqual([]);
-  expect(gapViolations(baseline(1, {}, { requireCoverage: true }), gaps)).toMatchObject([
-    { check: "covers.cards", message: 'no scenario uses these cards: "axe"' },
+  const strict = baseline(1, {}, { requireCoverage: true });
+  expect([...gapViolations({ lax: baseline(1), first: strict, second: strict }, gaps).values()]).toMatchObject([
+    [],
+    [{ check: "covers.cards", message: 'no scenario uses these cards: "axe"' }],
+    [],
   ]);
 });
 

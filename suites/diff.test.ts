@@ -38,11 +38,17 @@ test("from a subfolder of a monorepo, it runs the base's workspace packages, and
   const { code, stdout } = await project.rulegate("diff", { cwd: "apps/game/src", env: { TMPDIR: temporary.root } });
   expect(code).toBe(1);
   expect(stdout).toMatchInlineSnapshot(`
-    "✗ race
+    "Patch notes
+      run: tired true → false
+          in race, after 1 step: npx rulegate replay race run
+      run: no longer legal where it was
+          in race, after 2 steps: npx rulegate replay race run walk
+
+    ✗ race
       The states first differ after 1 step: run
         tired  true → false
         replay: npx rulegate replay race run
-      The play first differs after 2 steps: run walk
+      The first other legal move, chance, reward or ending comes after 2 steps: run walk
         only the old rules allow: run
         replay: npx rulegate replay race run walk
       Compared 5 pairs of states up to depth 2, where the play parts.

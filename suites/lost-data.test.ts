@@ -6,7 +6,7 @@ import { CLI, run, TempProject, userEnvironment } from "./support/project.js";
 const CONFIG = `import { existsSync, writeFileSync } from "node:fs";
   const STEP = 1;
   const apply = (n) => {
-    if (process.env.WAITS) for (writeFileSync("started", String(process.pid)); !existsSync("go"); );
+    if (process.env.WAITS) for (writeFileSync("started", String(process.pid)); !existsSync(process.env.WAITS); );
     return n + STEP;
   };
   export default { scenarios: { walk: { maxDepth: 30, rules: { initial: () => 0, actions: () => ["on"], apply } } } };`;
@@ -32,7 +32,7 @@ test.skipIf(process.platform === "win32")("a write that is cut short fails, and 
 
 test("a line that is pinned while `update` runs is kept", async () => {
   const project = (await walk()).edit("rulegate.config.js", "STEP = 1", "STEP = 2");
-  const updating = project.rulegate("update", { env: { WAITS: "1" } });
+  const updating = project.rulegate("update", { env: { WAITS: project.path("go") } });
   await eventually(() => expect(project.has("started")).toBe(true));
   await Promise.all(["one", "two"].map((name) => project.rulegate("replay", "walk", "on", "--pin", "--name", name)));
   project.write({ go: "" });

@@ -59,7 +59,7 @@ test("one more draw in a step of a line shifts no later step", () => {
   expect(new Set(rollsWith(1)).size).toBe(2);
 });
 
-test("a sample of an engine without `clone` plays each of its steps about once", () => {
+test("a sample of an engine without `clone` plays each of its steps once", () => {
   let plays = 0;
   const rules = mutable({
     create: () => ({ turn: 0 }),
@@ -70,7 +70,10 @@ test("a sample of an engine without `clone` plays each of its steps about once",
     },
     view: ({ turn }) => turn,
   });
-  explore(rules, { maxDepth: 0, samples: { count: 1, depth: 130, seed: 1 } });
-  expect(plays).toBeGreaterThanOrEqual(130);
-  expect(plays).toBeLessThan(600);
+  const playsFor = (count: number) => {
+    plays = 0;
+    explore(rules, { maxDepth: 0, samples: { count, depth: 130, seed: 1 } });
+    return plays;
+  };
+  expect(playsFor(11) - playsFor(1)).toBe(1300);
 });

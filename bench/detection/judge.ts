@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { Worker } from "node:worker_threads";
 import type { Config, Scenario } from "rulegate";
 import { walkerFor } from "../../engine/audit/vet.js";
 import { makeBaseline } from "../../engine/baseline/baseline.js";
@@ -36,6 +37,17 @@ export interface JudgeRequest {
   starts?: unknown[];
 }
 
+const calls = new Int32Array(new SharedArrayBuffer(4));
+const onCall = (): number => calls[0]++;
+const WATCHDOG = `
+  const { workerData: calls } = require("node:worker_threads");
+  let [seen, since] = [0, 0];
+  setInterval(() => {
+    const seconds = process.cpuUsage().user / 1e6;
+    if (Atomics.load(calls, 0) !== seen || seen === 0) [seen, since] = [Atomics.load(calls, 0), seconds];
+    else if (seconds > since + 4) process.kill(process.pid, "SIGKILL");
+  }, 200);`;
+
 function randomRuns(game: Game, { runSteps, longestRun, starts }: JudgeRequest): PrintedLine[] {
   const walker = walkerFor(game, { inPlace: true });
   const runs: PrintedLine[] = [];
@@ -51,13 +63,15 @@ function randomRuns(game: Game, { runSteps, longestRun, starts }: JudgeRequest):
 
 function measured(scenario: Scenario, samples?: JudgeRequest["samples"]): string {
   const options = samples ? { ...scenario, maxDepth: 0, samples } : scenario;
-  const measurement = new Exploration(scenario.rules, options).resume() as Measurement;
+  const measurement = new Exploration(scenario.rules, options, { onCall }).resume() as Measurement;
   return hashText([makeBaseline(measurement, policyOf()), measurement.violations.length]);
 }
 
 /** Whether the engine that is installed here differs from the reference, as far as the request looks. */
 export function differs({ scenarios: { game: scenario } }: Config, request: JudgeRequest): boolean {
-  const game = new Game(scenario.rules, scenario);
+  // Many mutants hang in one call, which need not take the whole time limit to tell.
+  if (!request.isReference) new Worker(WATCHDOG, { eval: true, workerData: calls }).unref();
+  const game = new Game(scenario.rules, scenario, onCall);
   if (request.isReference) {
     const runs = game.run(() => randomRuns(game, request));
     const figures = request.starts ? {} : { search: measured(scenario), samples: measured(scenario, request.samples) };

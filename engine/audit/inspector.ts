@@ -9,7 +9,7 @@ import { draftingOf } from "../rules/drafting.js";
 import { randomAt } from "../rules/generator.js";
 import { type Luck, randomness, withLuck } from "../rules/randomness.js";
 import type { Work } from "./budget.js";
-import { type Snapshot, snapshot } from "./snapshot.js";
+import { changedPaths, type Snapshot, snapshot } from "./snapshot.js";
 
 /** Luck at both extremes, so that a one-in-a-thousand branch shows. Later draws are ordinary, or a retry loop would hang. */
 const EXTREMES: Luck[] = [0, 1].map((isHigh) => ({
@@ -120,7 +120,9 @@ export class Inspector {
     const next = checked.follow(state, label, listed);
     if (this.snapshot(state).hash !== before.hash || (!before.isWhole && this.name(state) !== name)) {
       const call = draftingOf(checked.rules) ? "`commit` changed the board" : "`apply` changed the state";
-      return { fault: misbehaviour("mutation", `${call} that it was given`, { label }), next };
+      const paths = changedPaths(before);
+      const place = paths.length > 0 ? `, at ${paths.slice(0, 4).join(", ")}` : "";
+      return { fault: misbehaviour("mutation", `${call} that it was given${place}`, { label }), next };
     }
     const action = this.actionOf(label, listed);
     const result = (after: unknown): string =>
@@ -184,5 +186,11 @@ export function nondeterminism(what: string, source?: string, details?: Partial<
   const cause = source
     ? `they call ${source}`
     : "something outside the state, such as a module-level counter, plays a part";
-  return misbehaviour("nondeterminism", `the rules are not deterministic: ${what}, as ${cause}`, details);
+  const fix = source
+    ? {}
+    : { fix: "Move all that play changes into the state, and let `initial` build it anew each time." };
+  return misbehaviour("nondeterminism", `the rules are not deterministic: ${what}, as ${cause}`, {
+    ...fix,
+    ...details,
+  });
 }

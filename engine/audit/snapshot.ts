@@ -16,14 +16,18 @@ export interface Snapshot {
   /** False if the state may hold more than can be seen, such as private fields or closures. */
   isWhole: boolean;
   values: number;
+  /** Every value that it met, and for each container its own place among them and that of its parts. */
+  queue: unknown[];
+  containers: [at: number, from: number, to: number][];
 }
 
 /** Hashes all that can be seen of a state itself, order included. Unlike `hash`, it takes any value. */
 export function snapshot(state: unknown): Snapshot {
   // A cache or a logger that games share is no part of one. If it affects play, replays differ, and that is found.
-  if (isReplayed(unseeded(state))) return { hash: 0, isWhole: false, values: 0 };
+  if (isReplayed(unseeded(state))) return { hash: 0, isWhole: false, values: 0, queue: [], containers: [] };
   const numbers = new Map<unknown, number>();
   const queue: unknown[] = [unseeded(state)];
+  const containers: Snapshot["containers"] = [];
   let [high, low, at, isWhole] = [0, 0, 0, true];
   for (; at < queue.length; at++) {
     const value = queue[at];
@@ -37,13 +41,50 @@ export function snapshot(state: unknown): Snapshot {
       numbers.set(value, numbers.size);
       const { length } = queue;
       isWhole = addParts(value, queue) && isWhole;
+      containers.push([at, length, queue.length]);
       stir(queue.length - length, CONTAINER);
     }
     stir(high ^ digest[0], low ^ digest[1]);
     high = digest[0];
     low = digest[1];
   }
-  return { hash: (high >>> 11) * 2 ** 32 + (low >>> 0), isWhole: isWhole && at < MOST_VALUES, values: at };
+  return {
+    hash: (high >>> 11) * 2 ** 32 + (low >>> 0),
+    isWhole: isWhole && at < MOST_VALUES,
+    values: at,
+    queue,
+    containers,
+  };
+}
+
+/** Where a state is no longer what it was at a snapshot. */
+export function changedPaths({ queue, containers }: Snapshot): string[] {
+  const paths = new Map([[0, ""]]);
+  return containers.flatMap(([at, from, to]) => {
+    const [container, path = ""] = [queue[at] as Record<string, unknown>, paths.get(at)];
+    const [old, now] = [queue.slice(from, to), [] as unknown[]];
+    addParts(container, now);
+    const isList = Array.isArray(container) || itemsOf(container) !== undefined;
+    const pathOf = (parts: unknown[], part: number): string =>
+      Array.isArray(container)
+        ? `${path}[${part}]`
+        : isList
+          ? path
+          : `${path}${path && "."}${parts[part - (part % 2)]}`;
+    for (const part of old.keys()) paths.set(from + part, pathOf(old, part));
+    if (to >= MOST_VALUES) return [];
+    if (isList)
+      return old.length === now.length && old.every((value, part) => Object.is(value, now[part]))
+        ? []
+        : [path || "the list itself"];
+    const [was, is] = [old, now].map(
+      (parts) =>
+        new Map(parts.flatMap((_, part) => (part % 2 ? [] : [[pathOf(parts, part), parts[part + 1]] as const]))),
+    );
+    return [...new Set([...was.keys(), ...is.keys()])].filter(
+      (field) => was.has(field) !== is.has(field) || !Object.is(was.get(field), is.get(field)),
+    );
+  });
 }
 
 /** Queues what a value holds, and says whether that is all of it. */

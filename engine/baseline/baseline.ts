@@ -3,6 +3,7 @@ import type { CorpusRow } from "../fuzz/corpus.js";
 import { FIGURES_SHAPE, MEASURES, type Measurement, type RecordedFigures } from "../measure/measurement.js";
 import { countSchema } from "../measure/parts.js";
 import type { Policy } from "../measure/policy.js";
+import { compareText, mapRecord, own, without } from "../util/data.js";
 import { exactly } from "../util/schema.js";
 import type { Pins } from "./pins.js";
 
@@ -38,4 +39,21 @@ export function makeBaseline(
     pins,
     ...(corpus.length > 0 && { corpus }),
   };
+}
+
+/** Only what its files hold. */
+export function asWritten(baseline: Baseline): Baseline {
+  if (baseline.formatVersion < FORMAT_VERSION) return baseline;
+  return { ...baseline, covers: mapRecord(baseline.covers, ({ used }) => ({ used })) };
+}
+
+/** A baseline from its files, with the unused items that today's rules list. */
+export function withListed(baseline: Baseline, today: Baseline | undefined): Baseline {
+  const covers = mapRecord(baseline.covers, (cover, list) => {
+    const { used = [], unused } = own(today?.covers, list) ?? {};
+    return cover.unused || !unused
+      ? cover
+      : { ...cover, unused: without([...used, ...unused], cover.used).sort(compareText) };
+  });
+  return { ...baseline, covers };
 }

@@ -5,11 +5,11 @@ import { compareText, isObject, mapRecord } from "../util/data.js";
 import { messageOf, RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { validate } from "../util/schema.js";
-import { type Baseline, baselineSchema, FORMAT_VERSION } from "./baseline.js";
+import { asWritten, type Baseline, baselineSchema, FORMAT_VERSION } from "./baseline.js";
 import { makeCorpusText, parseCorpusText } from "./corpus.js";
-import { decode, makeJson, parseJson } from "./json.js";
+import { CONFLICT_MARKER, decode, makeJson, parseJson, sidesOfConflict } from "./json.js";
 import { BASELINES_FOLDER, baselinePath, branchesPath, corpusPath, pinsPath, scenarioOf } from "./names.js";
-import { type Pins, parsePin, pinsSchema, storePin } from "./pins.js";
+import { joinPins, type Pins, parsePin, pinsSchema, storePin } from "./pins.js";
 import type { Store, Stored } from "./stored.js";
 import { FORMAT_1, isPinOfFormat1 } from "./v1/upgrade.js";
 
@@ -53,9 +53,17 @@ function damageOf(error: unknown, path: string): string {
   return `${BASELINES_FOLDER}/${path} is damaged: ${error.message}`;
 }
 
-function parsePins(path: string, bytes: Uint8Array): Pins {
+function conflictIn(path: string): string {
+  return `${BASELINES_FOLDER}/${path} has merge conflict markers. Run \`rulegate update\`, which keeps the lines of both sides.`;
+}
+
+function parsePins(path: string, bytes: Uint8Array): Pick<Stored, "pins" | "damage"> {
+  const pinsIn = (side: Uint8Array): Pins => mapRecord(parseFile(pinsSchema, path, side).lines, parsePin);
   try {
-    return mapRecord(parseFile(pinsSchema, path, bytes).lines, parsePin);
+    const text = decode(checkSize(bytes));
+    if (!CONFLICT_MARKER.test(text)) return { pins: pinsIn(bytes) };
+    const [ours, theirs] = sidesOfConflict(text).map((side) => pinsIn(Buffer.from(side)));
+    return { pins: joinPins(ours, theirs), damage: conflictIn(path) };
   } catch (error) {
     throw new RulegateError(
       `${damageOf(error, path)} Pinned lines cannot be made anew: mend the file, or restore it from git.`,
@@ -68,8 +76,7 @@ function parseCorpus(path: string, bytes: Uint8Array): Pick<Stored, "corpus" | "
     const { rows, hasConflict } = parseCorpusText(decode(checkSize(bytes)), (header) =>
       checkFormat(path, header, [FORMAT]),
     );
-    const damage = `${BASELINES_FOLDER}/${path} has merge conflict markers. Run \`rulegate update\`, which keeps the lines of both sides.`;
-    return { ...(rows.length > 0 && { corpus: rows }), ...(hasConflict && { damage }) };
+    return { ...(rows.length > 0 && { corpus: rows }), ...(hasConflict && { damage: conflictIn(path) }) };
   } catch (error) {
     throw new RulegateError(`${damageOf(error, path)} Restore it from git, or delete it and run \`rulegate fuzz\`.`);
   }
@@ -91,7 +98,7 @@ export function parseStore(files: Files, isExpected: (scenario: string) => boole
     if (!owner || owner.kind === "branches" || !(isExpected(owner.scenario) || isOurs(bytes))) continue;
     const stored = store.get(owner.scenario) ?? { pins: {} };
     store.set(owner.scenario, stored);
-    if (owner.kind === "pins") stored.pins = parsePins(path, bytes);
+    if (owner.kind === "pins") Object.assign(stored, parsePins(path, bytes));
     else if (owner.kind === "corpus") Object.assign(stored, parseCorpus(path, bytes));
     else {
       try {
@@ -104,7 +111,9 @@ export function parseStore(files: Files, isExpected: (scenario: string) => boole
   for (const [name, stored] of store) {
     const { baseline, pins, corpus } = stored;
     if (baseline) Object.assign(baseline, { pins }, corpus && { corpus });
-    const share = corpus && /^(\d+)%/.exec(Buffer.from(files.get(branchesPath(name)) ?? []).toString());
+    const branches = corpus ? Buffer.from(files.get(branchesPath(name)) ?? []).toString() : "";
+    if (CONFLICT_MARKER.test(branches)) stored.damage ??= conflictIn(branchesPath(name));
+    const share = /^(\d{1,2}|100)%/m.exec(branches);
     if (share) stored.branchShare = Number(share[1]);
   }
   return new Map([...store].sort(([a], [b]) => compareText(a, b)));
@@ -138,7 +147,7 @@ export function makeBranchesFile(share: number | undefined): string | undefined 
 
 /** A scenario's files by their path under the baselines folder. One that should not exist is undefined. */
 export function makeFiles(scenario: string, baseline: Baseline | undefined): Map<string, string | undefined> {
-  const { pins = {}, corpus = [], ...figures } = baseline ?? {};
+  const { pins = {}, corpus = [], ...figures } = baseline ? asWritten(baseline) : {};
   const files = new Map([
     [baselinePath(scenario), baseline && makeFile(baselineSchema, figures, `The figures of "${scenario}"`)],
     [pinsPath(scenario), makePinsFile(pins)],

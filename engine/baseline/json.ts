@@ -64,3 +64,10 @@ export function parseJson(bytes: Uint8Array): unknown {
     throw new RulegateError(`it is not valid JSON: ${problem} at line ${lineAt(errors[0].offset)}.`);
   }
 }
+
+/** The two versions of a text with merge conflict markers. */
+export function sidesOfConflict(text: string): [ours: string, theirs: string] {
+  const conflict = /^<{7}.*\n([\s\S]*?)(?:^\|{7}[\s\S]*?)?^={7}.*\n([\s\S]*?)^>{7}.*\n?/gm;
+  const plain = text.replaceAll("\r\n", "\n");
+  return [plain.replace(conflict, "$1"), plain.replace(conflict, "$2")];
+}

@@ -5,7 +5,9 @@ import { following } from "../play/choosers.js";
 import { type Line, lineFrom } from "../play/line.js";
 import { printLine } from "../play/prints.js";
 import type { Walker } from "../play/walker.js";
+import { sortedRecord } from "../util/data.js";
 import { exactly, named } from "../util/schema.js";
+import { isSame } from "../util/values.js";
 
 /** A line of play that is replayed on every check. */
 export interface PinnedLine extends Line {
@@ -62,4 +64,19 @@ export function parsePin({ seed, from, start, steps, end, uses }: StoredPin): Pi
 export function storePin({ seed, start, labels, fingerprints, choices, uses }: PinnedLine): object {
   const steps = labels.map((label, step) => [label, fingerprints[step + 1], ...(choices ? [choices[step]] : [])]);
   return { seed, from: start, start: fingerprints[0], steps, end: choices?.at(-1), uses };
+}
+
+/** The lines of both. Where one name stands for two lines, the second gets a number. */
+export function joinPins(ours: Pins, theirs: Pins): Pins {
+  const joined = new Map(Object.entries(ours));
+  for (const [name, pin] of Object.entries(theirs)) {
+    const isFree = (other: string): boolean => {
+      const known = joined.get(other) ?? pin;
+      return isSame(lineFrom(known, known.labels), lineFrom(pin, pin.labels));
+    };
+    let free = name;
+    for (let number = 2; !isFree(free); number++) free = `${name}-${number}`;
+    if (!joined.has(free)) joined.set(free, pin);
+  }
+  return sortedRecord(joined);
 }

@@ -11,6 +11,8 @@ export interface Stored {
   branchShare?: number;
   /** Why the baseline could not be read, naming the file and the fix. `update` makes it anew. */
   damage?: string;
+  /** The name under which its files lie, if the scenario has another now. */
+  renamedFrom?: string;
 }
 
 export type Store = Map<string, Stored>;

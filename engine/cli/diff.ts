@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { type DiffOptions, diff, HUNT_STEPS } from "../commands/diff.js";
-import { differenceJson } from "../report/tables/json.js";
+import { notedIn } from "../report/model/notes.js";
+import { differenceJson, patchNotesJson } from "../report/tables/json.js";
 import { diffLines } from "../report/terminal/diff.js";
 import { mapRecord } from "../util/data.js";
 import { addBudget, addCommand, type CommonFlags, finish, inProject } from "./shared.js";
@@ -16,7 +17,7 @@ export function addDiff(program: Command): void {
       const diffs = await inProject(flags, (project) => diff(project, { ...flags, scenarios }));
       finish(flags, {
         passed: Object.values(diffs).every((found) => "state" in found && !found.state),
-        json: () => ({ scenarios: mapRecord(diffs, differenceJson) }),
+        json: () => ({ ...patchNotesJson(notedIn(diffs)), scenarios: mapRecord(diffs, differenceJson) }),
         lines: (terminal) => diffLines(terminal, diffs),
       });
     });

@@ -1,7 +1,11 @@
 import type { Command } from "commander";
 import { warningsOf } from "../commands/assess.js";
 import { watching } from "../commands/coverage.js";
+import { moveExamples } from "../commands/examples.js";
 import { measureSelected } from "../commands/explore.js";
+import { noteRows } from "../compare/notes/rows.js";
+import { noteJson } from "../report/tables/json.js";
+import { exampleLines } from "../report/terminal/changes.js";
 import { coverageLines } from "../report/terminal/coverage.js";
 import { warningLines } from "../report/terminal/gate.js";
 import { spaced } from "../report/terminal/layout.js";
@@ -12,8 +16,10 @@ import { addMeasuringCommand, finish, inProject, type MeasureFlags } from "./sha
 const MOST_IN_FULL = 5;
 
 export function addExplore(program: Command): void {
-  addCoverageOptions(addMeasuringCommand(program, "explore", "measure the scenarios and print the figures")).action(
-    async (scenarios: string[], flags: MeasureFlags & CoverageFlags) => {
+  addCoverageOptions(addMeasuringCommand(program, "explore", "measure the scenarios and print the figures"))
+    .option("--moves", "list what each move does, on a first example, in place of the figures")
+    .action(async (scenarios: string[], flags: MeasureFlags & CoverageFlags & { moves?: boolean }) => {
+      if (flags.moves) return listMoves(scenarios, flags);
       const { measured, coverage } = await inProject(flags, async (project) => {
         const [measured, seen] = await watching(project, flags.coverage ? "lines" : undefined, (watched) =>
           measureSelected(watched, { ...flags, scenarios }),
@@ -41,6 +47,14 @@ export function addExplore(program: Command): void {
           ]);
         },
       });
-    },
-  );
+    });
+}
+
+async function listMoves(scenarios: string[], flags: MeasureFlags): Promise<void> {
+  const listing = await inProject(flags, (project) => moveExamples(project, { ...flags, scenarios }));
+  finish(flags, {
+    passed: true,
+    json: () => ({ moves: noteRows(listing.examples).map(noteJson), isCut: listing.isCut }),
+    lines: (terminal) => exampleLines(terminal, listing.examples, listing.isCut),
+  });
 }

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { type Answer, type Change, pendingChanges, review } from "../commands/review.js";
 import { refusalsOf } from "../commands/update.js";
-import { groupLines } from "../report/terminal/changes.js";
+import { groupLines, noteLines } from "../report/terminal/changes.js";
+import { spaced } from "../report/terminal/layout.js";
 import { RulegateError } from "../util/errors.js";
 import { counted, listed, printable } from "../util/text.js";
 import { addMeasuringCommand, finish, inProject, type MeasureFlags, print, terminalFor } from "./shared.js";
@@ -22,7 +23,8 @@ export function addReview(program: Command): void {
       }));
       const terminal = terminalFor(flags);
       const decided = await review(root, changes, (change, place, count) => {
-        print(["", ...groupLines(terminal, change, terminal.colors.dim(`[${place}/${count}]`))]);
+        const mark = terminal.colors.dim(`[${place}/${count}]`);
+        print(["", ...spaced([noteLines(terminal, change.judgements), groupLines(terminal, change, mark)])]);
         return ask(change);
       });
       const summary = Object.entries(decided)

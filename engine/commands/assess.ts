@@ -5,6 +5,7 @@ import { correctionsOf } from "../baseline/v1/upgrade.js";
 import { coverageGaps, gapViolations, usedIn } from "../compare/gaps.js";
 import { judge } from "../compare/judge.js";
 import type { Judgements } from "../compare/judgement.js";
+import { afterRenames } from "../compare/renames.js";
 import type { GateResult, Warning } from "../compare/result.js";
 import { itemGoal } from "../fuzz/corpus.js";
 import { isStopped } from "../measure/depths.js";
@@ -23,7 +24,9 @@ export interface AssessOptions extends MeasureOptions {
 
 export interface Assessment {
   result: GateResult;
+  /** With renamed scenarios under their new names, as is `base`. */
   store: Store;
+  base: Store;
   measured: Map<string, Measured>;
   isSelected(name: string): boolean;
 }
@@ -33,28 +36,39 @@ export function readStore({ root, names }: Project): Store {
 }
 
 /** Measures the selected scenarios and judges them against the baselines on disk. */
-export async function assess(project: Project, options: AssessOptions, base: Store = new Map()): Promise<Assessment> {
-  const store = readStore(project);
-  const isSelected = select(options, project.names, [...store.keys(), ...base.keys()]);
+export async function assess(
+  project: Project,
+  options: AssessOptions,
+  committed: Store = new Map(),
+): Promise<Assessment> {
+  const { names: all, runner } = project;
+  let [store, base] = [readStore(project), committed];
+  const isSelected = select(options, all, [...store.keys(), ...base.keys()]);
   const damages = [...store].flatMap(([name, { damage }]) => (damage && isSelected(name) ? [damage] : []));
   if (damages.length > 0 && !options.regenerates) throw new RulegateError(damages.join("\n"));
 
   const { thorough } = options;
   const usedElsewhere = (name: string): string[] | undefined => {
-    if (!store.get(name)?.corpus || !project.runner.info(name)?.policy.requireCoverage) return undefined;
+    if (!store.get(name)?.corpus || !runner.info(name)?.policy.requireCoverage) return undefined;
     const others = [...store].flatMap(([other, { baseline }]) => (other !== name && baseline) || []);
     return others.flatMap((baseline) =>
       Object.keys(baseline.covers).flatMap((list) => usedIn(baseline, list).map((item) => itemGoal(list, item))),
     );
   };
-  const measured = await measureScenarios(project.names.filter(isSelected), (name) =>
-    measureScenario(
-      project,
-      name,
-      { thorough, pins: store.get(name)?.pins, corpus: store.get(name)?.corpus, usedElsewhere: usedElsewhere(name) },
-      [store.get(name), base.get(name)],
-    ),
-  );
+  const measure = (name: string): Promise<Measured> => {
+    const { pins, corpus } = store.get(name) ?? {};
+    const job = { thorough, pins, corpus, usedElsewhere: usedElsewhere(name) };
+    return measureScenario(project, name, job, [store.get(name), base.get(name)]);
+  };
+  // Only their figures tell whether new scenarios are renamed ones, whichever of them are selected.
+  const hasOrphans = without([...store.keys(), ...base.keys()], all).length > 0;
+  const added = await measureScenarios(hasOrphans ? without(all, store.keys()) : [], measure);
+  const today = new Map(all.map((name) => [name, added.get(name)?.baseline ?? store.get(name)?.baseline]));
+  [store, base] = [afterRenames(store, today), afterRenames(base, today)];
+  const measured = await measureScenarios(all.filter(isSelected), async (name) => {
+    const isRenamed = [store, base].some((side) => side.get(name)?.renamedFrom !== undefined);
+    return (!isRenamed && added.get(name)) || measure(name);
+  });
   // Scenarios that were not run still count towards coverage, by their baselines.
   const baselines = project.names.flatMap((name): Baseline[] => {
     const fresh = measured.get(name)?.baseline;
@@ -62,11 +76,12 @@ export async function assess(project: Project, options: AssessOptions, base: Sto
     return baseline ? [baseline] : [];
   });
   const gaps = coverageGaps(baselines);
+  const ofGaps = gapViolations(sortedRecord([...measured].map(([name, { baseline }]) => [name, baseline])), gaps);
   const names = new Set([...measured.keys(), ...[...store.keys()].filter(isSelected)]);
   const scenarios: Judgements = sortedRecord(
     [...names].map((name) => {
       const fresh = measured.get(name);
-      const violations = fresh ? [...fresh.measurement.violations, ...gapViolations(fresh.baseline, gaps)] : [];
+      const violations = fresh ? [...fresh.measurement.violations, ...(ofGaps.get(name) ?? [])] : [];
       const judgement = judge(store.get(name), fresh?.baseline, violations, fresh?.asFormat1);
       for (const [at, replay] of (fresh?.replays ?? []).entries()) if (replay) judgement.findings[at].replay = replay;
       return [name, judgement];
@@ -74,7 +89,7 @@ export async function assess(project: Project, options: AssessOptions, base: Sto
   );
   const warnings = [...warningsOf(measured, baselines), ...upgradeWarnings(scenarios)];
   const passed = Object.values(scenarios).every(({ verdict }) => verdict === "same");
-  return { result: { passed, scenarios, gaps, warnings }, store, measured, isSelected };
+  return { result: { passed, scenarios, gaps, warnings }, store, base, measured, isSelected };
 }
 
 /** A `known` entry is stale only if it fires in none of `baselines`, and on no stored line. */
@@ -85,7 +100,11 @@ export function warningsOf(measured: Map<string, Measured>, baselines: readonly 
     ...[...measured.values()].flatMap(({ firedOnLines = [] }) => firedOnLines),
   ]);
   return [...measured].flatMap(([scenario, { measurement }]) => {
-    const stale = without(measurement.known.map(knownName), fired).map(
+    // An entry for a check that still fails is not stale: it only does not cover that failure.
+    const idle = measurement.known.filter(({ check }) =>
+      measurement.violations.every((violation) => violation.check !== check),
+    );
+    const stale = without(idle.map(knownName), fired).map(
       (name) => `The known violation ${name} no longer fires. Remove it from \`known\`.`,
     );
     return [...measurement.warnings, ...stale].map((message) => ({ scenario, message }));

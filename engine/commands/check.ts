@@ -2,18 +2,21 @@ import { parseStore } from "../baseline/files.js";
 import { type Store, storedOf } from "../baseline/stored.js";
 import { inFormatOf } from "../baseline/v1/upgrade.js";
 import { judgeAgainstBase } from "../compare/approval.js";
+import { gravest } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
-import { unseenChanges } from "../compare/unseen.js";
+import { hasPlayChanged, unseenChanges } from "../compare/unseen.js";
 import { isStopped } from "../measure/depths.js";
 import type { Approvable } from "../measure/policy.js";
 import { changesSince } from "../project/changes.js";
-import { baselineFilesAt, forkPoint } from "../project/git.js";
+import { baseFilesAt, forkPoint } from "../project/git.js";
+import { realTime } from "../rules/randomness.js";
 import { own } from "../util/data.js";
 import { type Assessment, type AssessOptions, assess } from "./assess.js";
 import { loadedChanges, watchFor, watching } from "./coverage.js";
 import { explainAgainstBase, explainChanges } from "./explain.js";
 import { huntWarnings } from "./hunt.js";
 import type { Project } from "./project.js";
+import { unseenEdits } from "./undo.js";
 
 export interface CheckOptions extends AssessOptions {
   /** A git ref, whose baselines the rules are also held against. */
@@ -25,35 +28,33 @@ export interface CheckOptions extends AssessOptions {
 }
 
 const NO_BASELINES =
-  "The base has no baselines in this folder, so nothing was held against it. If the config was moved, review the change by hand.";
+  "The base has no baselines in this folder, so nothing was held against it. If the config was moved and its scenarios renamed, review the change by hand.";
 
 /** Measures, compares and explains. It writes nothing. */
 export async function check(project: Project, options: CheckOptions): Promise<GateResult> {
   const { base: ref, accept = [] } = options;
   const commit = ref === undefined ? undefined : forkPoint(project.root, ref);
   const baseStore = commit
-    ? parseStore(baselineFilesAt(project.root, commit), (name) => project.names.includes(name))
+    ? parseStore(baseFilesAt(project.root, commit), (name) => project.names.includes(name))
     : undefined;
   const edits = commit ? changesSince(project.root, commit) : [];
+  const started = realTime();
   const [assessment, seen] = await watching(project, options.coverage ? "lines" : watchFor(edits), (watched) =>
     assess(watched, options, baseStore),
   );
+  const ms = realTime() - started;
   const result = { ...assessment.result, ...(options.coverage && { coverage: seen.coverage }) };
   for (const [name, share] of options.coverage ? seen.branchShares : [])
     Object.assign(result.scenarios[name], { branchShare: share, wasWatched: true });
   await explainChanges(project, result.scenarios, commit);
   if (!baseStore || !commit || ref === undefined) return result;
 
-  const changes = judgeAgainstBase(
-    baseStore,
-    freshStore(assessment, baseStore),
-    assessment.isSelected,
-    result.scenarios,
-  );
+  const changes = judgeAgainstBase(assessment.base, freshStore(assessment), assessment.isSelected, result.scenarios);
   await explainAgainstBase(project, changes.scenarios, commit, result.scenarios);
   const isAccepted = changes.needsApproval.every((verdict) => accept.includes(verdict));
   const played = [...assessment.measured.values()].filter(({ baseline }) => !isStopped(baseline)).length;
-  const unseen = unseenChanges(await loadedChanges(project.root, edits, seen), {
+  const loaded = await loadedChanges(project.root, edits, seen);
+  const unseen = unseenChanges(loaded, {
     againstBase: changes.scenarios,
     played,
     stopped: assessment.measured.size - played,
@@ -64,6 +65,11 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   );
   if (unseen.some(({ line }) => line !== undefined))
     unseen.push(...(await huntWarnings(project, commit, edits, Object.fromEntries(unchanged))));
+  const shown = Object.keys(changes.scenarios).filter((name) => assessment.measured.has(name));
+  if (gravest(Object.values(result.scenarios)) !== "violation" && hasPlayChanged(changes.scenarios)) {
+    const today = Object.fromEntries(shown.map((name) => [name, result.scenarios[name]]));
+    unseen.push(...(await unseenEdits(project, loaded, today, unseen, ms, played < project.names.length)));
+  }
   return {
     ...result,
     passed: result.passed && isAccepted,
@@ -73,7 +79,7 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
 }
 
 /** The baselines that today's rules would get. A stopped run has failed already, and says nothing about a change. */
-function freshStore({ measured, store }: Assessment, base: Store): Store {
+function freshStore({ measured, store, base }: Assessment): Store {
   return new Map(
     [...measured].map(([name, { baseline, pins, asFormat1 }]) => {
       const fresh = inFormatOf(store.get(name), baseline, asFormat1);

@@ -71,13 +71,13 @@ export async function loadedChanges(
   root: string,
   changes: readonly FileChange[],
   seen: SeenCode,
-): Promise<ChangedFile[]> {
-  const loaded: ChangedFile[] = [];
+): Promise<(ChangedFile & { change: FileChange })[]> {
+  const loaded: (ChangedFile & { change: FileChange })[] = [];
   for (const change of changes) {
     const file = nameOf(root, change.path);
     if (!seen.files.has(file) || !change.isReal) continue;
     const coverage = seen.coverage.find((covered) => covered.file === file);
-    loaded.push({ file, coverage, lines: coverage?.unrun.length ? await change.lines() : [] });
+    loaded.push({ file, change, coverage, lines: coverage?.unrun.length ? await change.lines() : [] });
   }
   return loaded.sort((a, b) => compareText(a.file, b.file));
 }

@@ -4,7 +4,7 @@ import { parseStore } from "../baseline/files.js";
 import type { Store } from "../baseline/stored.js";
 import type { Difference, Diffs } from "../compare/difference.js";
 import { changesSince, type FileChange } from "../project/changes.js";
-import { baselineFilesAt, git, resolveCommit, topOf } from "../project/git.js";
+import { baseFilesAt, git, resolveCommit, topOf } from "../project/git.js";
 import { configIn } from "../project/locate.js";
 import { type Selection, select } from "../project/selection.js";
 import type { Trial } from "../runner/jobs/lines.js";
@@ -12,6 +12,7 @@ import { sortedRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { readStore } from "./assess.js";
 import { changedLinesOf, forHunting, hunt, storedTrials } from "./lines.js";
+import { notesOfPartings } from "./notes.js";
 import type { Project } from "./project.js";
 import { differenceOf, unfaithful, withParting, withVersionAt, withVersionIn } from "./versions.js";
 
@@ -36,7 +37,7 @@ export function diff(project: Project, options: DiffOptions): Promise<Diffs> {
     );
   }
   const commit = resolveCommit(project.root, options.base ?? "HEAD");
-  const store = parseStore(baselineFilesAt(project.root, commit));
+  const store = parseStore(baseFilesAt(project.root, commit));
   return withVersionAt(project, commit, async (old) => {
     const diffs = await diffAll(old, project, options, store, changesSince(project.root, commit));
     const unproven = Object.entries(diffs).find(
@@ -103,7 +104,8 @@ async function diffAll(
         violations,
         steps: huntedSteps,
       } = await hunt({ old, now: watched, name }, { limit, changed, stored });
-      const hunted = { ...difference, huntedSteps, ...(violations.length > 0 && { violations }) };
+      const patch = await notesOfPartings({ old, now, name }, partings);
+      const hunted = { ...difference, huntedSteps, patch, ...(violations.length > 0 && { violations }) };
       diffs[name] = await withParting({ old, now, name }, hunted, partings[0]);
     }
   });

@@ -1,49 +1,41 @@
 import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
-import { groupChanges } from "../compare/groups.js";
-import type { Judgement, Judgements } from "../compare/judgement.js";
+import { isOfPlay, type Judgement, type Judgements } from "../compare/judgement.js";
 import { isStopped } from "../measure/depths.js";
 import { tryGit } from "../project/git.js";
 import type { Trial } from "../runner/jobs/lines.js";
 import { own } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
+import { grouped } from "../util/text.js";
 import { isSame } from "../util/values.js";
+import { addExamples } from "./examples.js";
 import { storedTrials } from "./lines.js";
 import type { Project } from "./project.js";
 import { differenceOf, Unfaithful, withVersionAt } from "./versions.js";
 
-// Each trace costs two more searches, with every edge kept.
-const MOST_SCENARIOS = 8;
-const MOST_MOVES = 20_000_000;
+// Each scenario costs two more searches, with every edge kept.
+const MOST_MOVES = 40_000_000;
 const MOST_COMMITS = 3;
 
+const TOO_LARGE = `the changed scenarios have over ${grouped(MOST_MOVES)} moves in all. \`rulegate diff\` with this one's name has no such limit.`;
 const NOT_IN_GIT =
   "git has no rules that reproduce this baseline. It may not be committed yet, or a dependency may have changed.\n" +
   "With the old rules and their own packages in another folder, run `rulegate diff --base-dir`.";
 
 type Pending = Map<string, Judgement>;
 
-/** The scenarios worth a trace: those that a report shows in full come first. */
+/** The scenarios whose play may differ, the smallest first, as far as the budget goes. */
 function pendingIn(judgements: Judgements): Pending {
-  const groups = groupChanges(judgements);
-  const names = [...groups.map(({ name }) => name), ...groups.flatMap(({ others }) => others)];
-  const pending = names.map((name) => [name, judgements[name]] as const).filter(([, judgement]) => mayPart(judgement));
-  return new Map(pending.slice(0, MOST_SCENARIOS));
-}
-
-function mayPart({ before, after, difference, findings }: Judgement): boolean {
-  if (
-    !before ||
-    !after ||
-    isStopped(after) ||
-    difference ||
-    Math.max(before.moves.total, after.moves.total) > MOST_MOVES
-  )
-    return false;
-  return findings.some(
-    ({ topic, subject }) =>
-      !(topic === "corpus" && subject === "added") &&
-      ["states", "outcomes", "sequences", "fingerprints", "samples", "pins", "corpus"].includes(topic),
-  );
+  const sizeOf = ({ before, after }: Judgement): number => Math.max(before?.moves.total ?? 0, after?.moves.total ?? 0);
+  const pending: Pending = new Map();
+  let movesLeft = MOST_MOVES;
+  for (const [name, judgement] of Object.entries(judgements).sort(([, a], [, b]) => sizeOf(a) - sizeOf(b))) {
+    const { before, after, difference } = judgement;
+    if (!before || !after || isStopped(after) || difference || !isOfPlay(judgement)) continue;
+    movesLeft -= sizeOf(judgement);
+    if (movesLeft >= 0) pending.set(name, judgement);
+    else judgement.noDifference = TOO_LARGE;
+  }
+  return pending;
 }
 
 /** The stored lines that do not play as they did. */
@@ -61,8 +53,13 @@ async function explainFrom(project: Project, commit: string, pending: Pending): 
     judgement.noDifference = error instanceof Unfaithful ? NOT_IN_GIT : error.message;
   };
   const explainOne = async (old: Project, name: string, judgement: Judgement): Promise<void> => {
-    if (!old.names.includes(name)) return;
-    judgement.difference = await differenceOf({ old, now: project, name }, judgement.before, changedTrials(judgement));
+    const oldName = old.names.includes(name) ? name : judgement.renamedFrom;
+    if (oldName === undefined || !old.names.includes(oldName)) return;
+    judgement.difference = await differenceOf(
+      { old, now: project, name, oldName },
+      judgement.before,
+      changedTrials(judgement),
+    );
     judgement.noDifference = undefined;
     pending.delete(name);
   };
@@ -77,8 +74,13 @@ async function explainFrom(project: Project, commit: string, pending: Pending): 
   });
 }
 
-/** Adds the shortest difference to changed scenarios, whenever git can supply the rules that made their baselines. */
 export async function explainChanges(project: Project, judgements: Judgements, baseCommit?: string): Promise<void> {
+  await addDifferences(project, judgements, baseCommit);
+  await addExamples(project, judgements, {});
+}
+
+/** Adds patch notes and traces to changed scenarios, whenever git can supply the rules that made their baselines. */
+export async function addDifferences(project: Project, judgements: Judgements, baseCommit?: string): Promise<void> {
   const { root } = project;
   const pending = pendingIn(judgements);
   const head = pending.size > 0 ? tryGit(root, ["rev-parse", "--verify", "--quiet", "HEAD"]) : undefined;
@@ -86,7 +88,13 @@ export async function explainChanges(project: Project, judgements: Judgements, b
   const isEdited = tryGit(root, ["status", "--porcelain", "--untracked-files=normal"]) !== undefined;
   const tried = new Set(isEdited ? [] : [head]);
   const recordedIn = (name: string): string | undefined =>
-    tryGit(root, ["log", "-1", "--format=%H", "--", `${BASELINES_FOLDER}/${baselinePath(name)}`]);
+    tryGit(root, [
+      "log",
+      "-1",
+      "--format=%H",
+      "--",
+      `${BASELINES_FOLDER}/${baselinePath(judgements[name].renamedFrom ?? name)}`,
+    ]);
   for (let tries = 0; tries < MOST_COMMITS && pending.size > 0; tries++) {
     const commit = [head, baseCommit, ...[...pending.keys()].map(recordedIn)].find(
       (commit) => commit && !tried.has(commit),
@@ -110,4 +118,5 @@ export async function explainAgainstBase(
   }
   const pending = pendingIn(judgements);
   if (pending.size > 0) await explainFrom(project, commit, pending);
+  await addExamples(project, judgements, known);
 }

@@ -1,5 +1,5 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { byLength, divergenceAt, type Parting, partingOf } from "../compare/lines.js";
+import { byLength, divergenceAt, type Parting, partingsOf } from "../compare/lines.js";
 import { SOURCE_FILE } from "../coverage/usage.js";
 import type { Limit } from "../fuzz/limit.js";
 import { hashText } from "../hash/hash.js";
@@ -8,6 +8,7 @@ import { shorterLines } from "../play/line-arbitrary.js";
 import type { PrintedLine } from "../play/prints.js";
 import type { Violation } from "../play/violation.js";
 import type { FileChange } from "../project/changes.js";
+import type { Reshape } from "../rules/reshape.js";
 import type { JobInput, JobKind, JobResult } from "../runner/jobs/all.js";
 import type { Trial } from "../runner/jobs/lines.js";
 import { nodeFlagsFor, runFuzzing } from "../runner/parent/fuzzing.js";
@@ -20,48 +21,64 @@ import type { Project } from "./project.js";
 
 const MOST_SHRINKING_STEPS = 30_000;
 const CANDIDATES_AT_ONCE = 24;
-const KEEPS = { keepsModules: true };
+export const KEEPS = { keepsModules: true };
 
 /** One scenario, under the old rules and the new. */
 export interface Versions {
   old: Project;
   now: Project;
   name: string;
+  /** If the old rules had another name for it. */
+  oldName?: string;
+  /** How each must change its view for the two to have the same fields. */
+  reshapes?: [Reshape, Reshape];
 }
 
 export function askBoth<Kind extends JobKind>(
-  { old, now, name }: Versions,
+  { old, now, name, oldName = name, reshapes }: Versions,
   kind: Kind,
   input: JobInput<Kind>,
 ): Promise<JobResult<Kind>[]> {
-  return Promise.all([old, now].map(({ runner }) => runner.run(kind, name, input, KEEPS)));
+  return Promise.all(
+    [old, now].map(({ runner }, side) =>
+      runner.run(kind, [oldName, name][side], input, { ...KEEPS, reshape: reshapes?.[side] }),
+    ),
+  );
 }
 
 /** Shortest first. */
-export async function partingsOn(versions: Versions, trials: Trial[], isLoose = false): Promise<Parting[]> {
+async function partingsOn(versions: Versions, trials: Trial[], isLoose = false): Promise<Parting[]> {
   if (trials.length === 0) return [];
   const [olds, news] = await askBoth(versions, "prints", { trials, isLoose });
-  return olds.flatMap((old, at) => partingOf(old, news[at]) ?? []).sort(byLength);
+  return olds.flatMap((old, at) => partingsOf(old, news[at]).slice(0, 1)).sort(byLength);
 }
 
-/** Leaves steps out while the two versions still part. */
-async function shortened(versions: Versions, first: Parting, trace: readonly string[]): Promise<Parting> {
+/** Leaves steps out while the two versions still part, in a way that `holds`. */
+export async function shortened(
+  versions: Versions,
+  first: Parting,
+  trace: readonly string[],
+  holds: (parting: Parting) => Promise<boolean> | boolean = () => true,
+  mostSteps = MOST_SHRINKING_STEPS,
+): Promise<Parting> {
   let [best, labels] = [first, [...trace]];
   let candidates = shorterLines(labels);
-  for (let stepsLeft = MOST_SHRINKING_STEPS; stepsLeft > 0; ) {
+  for (let stepsLeft = mostSteps; stepsLeft > 0; ) {
     const batch = Array.from({ length: CANDIDATES_AT_ONCE }, () => candidates.next().value).filter(
       (one): one is string[] => one !== undefined,
     );
     if (batch.length === 0) break;
     stepsLeft -= sum(batch.map(({ length }) => length + 1));
-    const [shorter] = await partingsOn(
-      versions,
-      batch.map((one) => ({ line: lineFrom(first.before, one), tries: [] })),
-      true,
-    );
-    const line = shorter && [...shorter.before.labels, ...(shorter.label === undefined ? [] : [shorter.label])];
-    if (!line || line.length >= labels.length) continue;
-    [best, labels] = [shorter, line];
+    const trials = batch.map((one) => ({ line: lineFrom(first.before, one), tries: [] }));
+    const lineOf = ({ before, label }: Parting): string[] => [
+      ...before.labels,
+      ...(label === undefined ? [] : [label]),
+    ];
+    let shorter: Parting | undefined;
+    for (const parting of await partingsOn(versions, trials, true))
+      if (!shorter && lineOf(parting).length < labels.length && (await holds(parting))) shorter = parting;
+    if (!shorter) continue;
+    [best, labels] = [shorter, lineOf(shorter)];
     candidates = shorterLines(labels);
   }
   return best;
@@ -107,7 +124,7 @@ export async function hunt(
   const onLines = async (news: PrintedLine[]): Promise<boolean> => {
     const trials = news.map(({ line }) => ({ line, tries: [] }));
     const olds = trials.length > 0 ? await old.runner.run("prints", name, { trials }, KEEPS) : [];
-    partings.push(...olds.flatMap((printed, at) => partingOf(printed, news[at]) ?? []));
+    partings.push(...olds.flatMap((printed, at) => partingsOf(printed, news[at]).slice(0, 1)));
     return partings.length > 0;
   };
   const { pool, violations } = await runFuzzing(now.runner, name, { seed: 0, limit, stored, changed, onLines });

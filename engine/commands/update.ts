@@ -1,6 +1,6 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { makeFiles, parseStore } from "../baseline/files.js";
-import { scenarioOf } from "../baseline/names.js";
+import { makeBranchesFile, makeFiles, parseStore } from "../baseline/files.js";
+import { branchesPath, scenarioOf } from "../baseline/names.js";
 import type { Stored } from "../baseline/stored.js";
 import { type Judgement, type Judgements, toRecord, verdictsIn } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
@@ -9,7 +9,7 @@ import type { Finding } from "../measure/finding.js";
 import type { Approvable } from "../measure/policy.js";
 import { readBaselineFiles, withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
 import { type AssessOptions, assess, UPGRADE_WARNING } from "./assess.js";
-import { explainChanges } from "./explain.js";
+import { addDifferences } from "./explain.js";
 import type { Project } from "./project.js";
 
 export interface UpdateOptions extends AssessOptions {
@@ -29,18 +29,30 @@ export function refusalsOf(judgements: Judgements, accept: readonly Approvable[]
   );
 }
 
+/** The files that recording a judgement writes, and without a text those that it removes. */
+export function filesFor(name: string, { after, renamedFrom, branchShare }: Judgement): [string, string | undefined][] {
+  const share = after?.corpus && makeBranchesFile(branchShare);
+  return [
+    ...(renamedFrom === undefined ? [] : makeFiles(renamedFrom, undefined)),
+    ...makeFiles(name, after),
+    ...(share ? [[branchesPath(name), share] as [string, string]] : []),
+  ];
+}
+
 /** Writes the baselines that changed, and removes those without a scenario. */
 export function record(root: string, judgements: Judgements): void {
-  const changed = toRecord(judgements);
+  const changed = Object.entries(toRecord(judgements));
+  const owners = new Set(changed.map(([name, { renamedFrom = name }]) => renamedFrom));
   withBaselinesLocked(root, () => {
-    const files = [...readBaselineFiles(root)].filter(([path]) =>
-      Object.hasOwn(changed, scenarioOf(path)?.scenario ?? ""),
-    );
+    const files = [...readBaselineFiles(root)].filter(([path]) => owners.has(scenarioOf(path)?.scenario ?? ""));
     const latest = parseStore(new Map(files));
-    const filesOf = ([name, { before, after }]: [string, Judgement]): [string, string | undefined][] => [
-      ...makeFiles(name, after && withLatestLines(before, after, latest.get(name))),
-    ];
-    writeBaselineFiles(root, Object.entries(changed).flatMap(filesOf));
+    const filesOf = ([name, judgement]: [string, Judgement]): [string, string | undefined][] => {
+      const { before, after, renamedFrom = name } = judgement;
+      const stored = latest.get(renamedFrom);
+      const branchShare = stored?.branchShare ?? judgement.branchShare;
+      return filesFor(name, { ...judgement, branchShare, after: after && withLatestLines(before, after, stored) });
+    };
+    writeBaselineFiles(root, changed.flatMap(filesOf));
   });
 }
 
@@ -56,7 +68,7 @@ export async function update(project: Project, options: UpdateOptions): Promise<
   const { result } = await assess(project, { ...options, regenerates: true });
   const refused = refusalsOf(result.scenarios, options.accept);
   if (refused.length === 0) record(project.root, result.scenarios);
-  else await explainChanges(project, result.scenarios);
+  await addDifferences(project, result.scenarios);
   const warnings = result.warnings.filter(({ message }) => refused.length > 0 || message !== UPGRADE_WARNING);
   return { ...result, warnings, passed: refused.length === 0, refused };
 }

@@ -13,7 +13,8 @@ import type { Trial } from "../runner/jobs/lines.js";
 import { SHOWN_STEPS } from "../runner/jobs/replay.js";
 import { messageOf, RulegateError } from "../util/errors.js";
 import { type Measured, measureScenario } from "./explore.js";
-import { partingsOn, shortDivergence, type Versions } from "./lines.js";
+import { KEEPS, shortDivergence, type Versions } from "./lines.js";
+import { patchNotesOf } from "./notes.js";
 import { type Project, withProject } from "./project.js";
 
 const USE_BASE_DIR = "Check the base out in another folder, install its own dependencies there, and pass --base-dir.";
@@ -62,7 +63,7 @@ export function unfaithful(name: string, why: string): RulegateError {
 }
 
 /**
- * Finds where two versions of a scenario part: in the search, or else on the samples and these lines. The old one must
+ * Finds where two versions of a scenario part, in the search and on the samples and these lines. The old one must
  * reproduce `expected`, if that is given.
  */
 export async function differenceOf(
@@ -70,10 +71,10 @@ export async function differenceOf(
   expected: Baseline | undefined,
   trials: Trial[],
 ): Promise<Difference> {
-  const { old, now, name } = versions;
+  const { old, now, name, oldName = name } = versions;
   const stored = expected && storedOf(expected);
   const [before, after] = await Promise.all([
-    measureScenario(old, name, { keepsGraph: true, pins: expected?.pins, corpus: expected?.corpus }, [stored]),
+    measureScenario(old, oldName, { keepsGraph: true, pins: expected?.pins, corpus: expected?.corpus }, [stored]),
     measureScenario(now, name, { keepsGraph: true }),
   ]);
   const change = stored && judge(stored, before.baseline, [], before.asFormat1).findings[0];
@@ -81,14 +82,16 @@ export async function differenceOf(
     const why = `with today's node_modules they do not reproduce the old baseline (${change.message}).\nA dependency may have changed them, or that baseline was out of date`;
     throw unfaithful(name, why);
   }
-  const difference = findDifference(graphOf(before, name, "old"), graphOf(after, name, "new"));
-  if (difference.state) return withReplays(versions, difference);
+  const graphs = [graphOf(before, name, "old"), graphOf(after, name, "new")];
   const [was, is] = [before, after].map(({ measurement }) => measurement.samples);
-  const samples = was && was.fingerprint !== is?.fingerprint ? await old.runner.run("samples", name, null) : [];
-  const partings = await partingsOn(versions, [
-    ...samples.map((line) => ({ line, tries: "cheap" as const })),
-    ...trials,
-  ]);
+  const samples =
+    was && was.fingerprint !== is?.fingerprint ? await old.runner.run("samples", oldName, null, KEEPS) : [];
+  const all = [...samples.map((line) => ({ line, tries: "cheap" as const })), ...trials];
+  const { patch, partings } = await patchNotesOf(versions, graphs, all);
+  const [oldDraws, draws] = [before.importDraws, after.importDraws];
+  if (oldDraws !== undefined && draws !== undefined && oldDraws !== draws) patch.importDraws = [oldDraws, draws];
+  const difference = { ...findDifference(graphs[0], graphs[1]), patch };
+  if (difference.state) return withReplays(versions, difference);
   const lines = (was?.count ?? 0) + trials.length;
   return withParting(versions, { ...difference, ...(lines > 0 && { lines }) }, partings[0]);
 }
@@ -109,14 +112,14 @@ export async function withParting(
   });
 }
 
-async function withReplays({ old, now, name }: Versions, difference: Difference): Promise<Difference> {
+async function withReplays({ old, now, name, oldName = name }: Versions, difference: Difference): Promise<Difference> {
   for (const divergence of new Set([difference.state, difference.play])) {
     if (!divergence) continue;
     const job = { line: lineFrom(divergence, divergence.trace), lastSteps: SHOWN_STEPS, ignoresKnown: true };
     // Listing the moves after the trace may run into what the search was cut short of.
-    const replayIn = ({ runner }: Project): Promise<Replay | undefined> =>
-      runner.run("replay", name, job).catch(() => undefined);
-    [divergence.before, divergence.after] = await Promise.all([replayIn(old), replayIn(now)]);
+    const replayIn = ({ runner }: Project, scenario: string): Promise<Replay | undefined> =>
+      runner.run("replay", scenario, job, KEEPS).catch(() => undefined);
+    [divergence.before, divergence.after] = await Promise.all([replayIn(old, oldName), replayIn(now, name)]);
   }
   return difference;
 }

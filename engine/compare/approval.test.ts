@@ -12,7 +12,9 @@ test.each([
   ["a new scenario", { a: game(10), b: game(3) }, []],
   ["a collapse", { a: game(4) }, ["collapse"]],
   ["a collapse under a loosened policy", { a: game(4, lax) }, ["collapse", "weakened"]],
-  ["a renamed scenario", { b: game(4) }, ["weakened"]],
+  ["a renamed scenario", { b: game(10) }, []],
+  ["a renamed scenario that collapsed", { b: game(4) }, ["collapse"]],
+  ["a scenario that gave way to another game", { b: game(1) }, ["weakened"]],
 ])("%s", (_, head, needsApproval) => {
   expect(against({ a: game(10) }, head).needsApproval).toEqual(needsApproval);
 });

@@ -1,5 +1,6 @@
 import type { Baseline } from "../baseline/baseline.js";
 import { coveredDepth, deepest, type Sides } from "../measure/depths.js";
+import { lostItems } from "../measure/figures/covers.js";
 import { idleArrow, labelsOnlyIn } from "../measure/figures/moves.js";
 import { own } from "../util/data.js";
 import { arrow, counted, listed, quoted } from "../util/text.js";
@@ -16,8 +17,8 @@ export function likelyCause(sides: Sides<Baseline>): string {
   const vanished = labelsOnlyIn(before, after, sides.depth);
   if (vanished.length > 0)
     causes.push(`${vanished.length === 1 ? "an action" : "actions"} vanished (${listed(vanished)})`);
-  for (const [list, { used }] of Object.entries(before.covers)) {
-    const unused = own(after.covers, list)?.unused.filter((item) => used.includes(item)) ?? [];
+  for (const [list, old] of Object.entries(before.covers)) {
+    const unused = lostItems(old, own(after.covers, list) ?? old);
     if (unused.length > 0 && coveredDepth(after) >= coveredDepth(before))
       causes.push(`${list} that are no longer used (${quoted(unused)})`);
   }

@@ -1,12 +1,10 @@
-import { digest, mix } from "../hash/digest.js";
 import type { Origin } from "../play/line.js";
 import type { Replay } from "../play/replay.js";
 import type { Violation } from "../play/violation.js";
-import { ints } from "../search/column.js";
 import { type DetailArrays, firstEdge, NONE } from "../search/details.js";
 import type { StateGraph } from "../search/graph.js";
-import { SeenTable } from "../search/table.js";
-import { lineTo } from "../search/tree.js";
+import type { ScenarioNotes } from "./notes/note.js";
+import { Pairs } from "./pairs.js";
 
 /** Why a search that ran out of states has still not seen the whole game. */
 interface Caveats {
@@ -78,11 +76,10 @@ export interface Difference extends Caveats {
   isOnLine?: boolean;
   /** What the hunt ran into in the new rules. */
   violations?: Violation[];
+  patch?: ScenarioNotes;
 }
 
 export const NO_DIFFERENCE: Difference = { state: null, play: null, pairs: 0, depth: null, isBranchCut: false };
-
-const MOST_PAIRS = 50_000_000;
 
 /** Walks two graphs together, matched by label, breadth first. */
 export function findDifference(before: PlayGraph, after: PlayGraph): Difference {
@@ -90,9 +87,7 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
   // A name that the new rules lack gets an id that matches nothing.
   const translated = before.names.map((name) => idsAfter.get(name) ?? NONE - 1);
   const translate = (name: number): number => (name === NONE ? NONE : translated[name]);
-  const table = new SeenTable(MOST_PAIRS);
-  const [olds, news, parents, labels] = [ints(), ints(), ints(), ints()];
-  const tree = { parents, labels, names: before.names };
+  const pairs = new Pairs(before.names);
   const result: Difference = {
     ...NO_DIFFERENCE,
     isBranchCut: before.isBranchCut || after.isBranchCut,
@@ -100,23 +95,8 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
     ...((before.isOneOfMany || after.isOneOfMany) && { isOneOfMany: true }),
   };
   const width = Math.min(cutOf(before), cutOf(after));
-  let depth = 0;
-  const reach = (old: number, now: number, parent: number, label: number): void => {
-    mix(old, now);
-    const size = table.size;
-    const pair = table.add(digest[0], digest[1]);
-    if (pair < 0) result.depth ??= depth;
-    if (pair !== size) return;
-    olds.push(old);
-    news.push(now);
-    parents.push(parent);
-    labels.push(label);
-  };
-
-  reach(0, 0, 0, 0);
-  for (let pair = 0, depthEnd = 1; pair < table.size && !result.play; pair++) {
-    if (pair === depthEnd) [depth, depthEnd] = [depth + 1, table.size];
-    const [old, now] = [olds.data[pair], news.data[pair]];
+  for (const [pair, old, now, depth] of pairs) {
+    if (result.play) break;
     const isExpanded = old < before.edgeEnds.length && now < after.edgeEnds.length;
     let playsAlike = translate(before.outcomes[old]) === after.outcomes[now];
     result.pairs++;
@@ -129,7 +109,7 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
           translated[before.labels[edge]] === after.labels[other] &&
           weightOf(before, edge) === weightOf(after, other) &&
           rewardOf(before, edge) === rewardOf(after, other);
-        if (playsAlike) reach(before.targets[edge], after.targets[other], pair, before.labels[edge]);
+        if (playsAlike) pairs.add(before.targets[edge], after.targets[other], pair, before.labels[edge]);
       }
     } else if (before.outcomes[old] === NONE) result.depth ??= depth;
     const isSamePlayer = translate(before.players[old]) === after.players[now];
@@ -142,10 +122,10 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
         ? otherResult(before.excused.get(old), after.excused.get(now))
         : undefined;
     if (excused !== undefined)
-      result.state = { trace: [...lineTo(tree, pair), excused], onlyBefore: [], onlyAfter: [], terms: [] };
+      result.state = { trace: [...pairs.lineTo(pair), excused], onlyBefore: [], onlyAfter: [], terms: [] };
     if (playsAlike && (looksAlike || result.state)) continue;
     const moves = isExpanded ? movesThatDiffer(before, old, after, now) : { onlyBefore: [], onlyAfter: [], terms: [] };
-    const divergence: Divergence = { trace: lineTo(tree, pair), ...moves };
+    const divergence: Divergence = { trace: pairs.lineTo(pair), ...moves };
     // A finished game has no player, and its outcome says that better.
     if (!isSamePlayer && before.outcomes[old] === NONE && after.outcomes[now] === NONE) {
       divergence.players = {
@@ -156,11 +136,11 @@ export function findDifference(before: PlayGraph, after: PlayGraph): Difference 
     result.state ??= divergence;
     if (!playsAlike) result.play = divergence;
   }
-  return result;
+  return { ...result, depth: result.depth ?? pairs.fullAt ?? null };
 }
 
 /** The first excused move whose result differs. */
-function otherResult(before?: Map<string, string>, after?: Map<string, string>): string | undefined {
+export function otherResult(before?: Map<string, string>, after?: Map<string, string>): string | undefined {
   return [...(before ?? [])].find(([label, result]) => result !== (after?.get(label) ?? result))?.[0];
 }
 
@@ -169,11 +149,11 @@ function cutOf({ isBranchCut, maxBranch }: PlayGraph): number {
   return isBranchCut ? (maxBranch ?? Infinity) : Infinity;
 }
 
-function weightOf({ weights }: PlayGraph, edge: number): number | null {
+export function weightOf({ weights }: PlayGraph, edge: number): number | null {
   return weights.length === 0 || Number.isNaN(weights[edge]) ? null : weights[edge];
 }
 
-function rewardOf({ rewards }: PlayGraph, edge: number): number | null {
+export function rewardOf({ rewards }: PlayGraph, edge: number): number | null {
   return rewards.length === 0 ? null : rewards[edge];
 }
 

@@ -1,4 +1,5 @@
 import type { Baseline } from "../baseline/baseline.js";
+import { itemGoal } from "../fuzz/corpus.js";
 import type { Violation } from "../play/violation.js";
 import { namesIn, own, sortedRecord, without } from "../util/data.js";
 import { quoted } from "../util/text.js";
@@ -15,7 +16,7 @@ export function usedIn({ covers, pins, corpus = [] }: Baseline, list: string): s
 export function coverageGaps(baselines: readonly Baseline[]): Record<string, string[]> {
   const gaps = namesIn(...baselines.map(({ covers }) => covers)).map((list) => {
     const covers = baselines.flatMap(({ covers }) => own(covers, list) ?? []);
-    const unused = new Set(covers.flatMap((cover) => cover.unused));
+    const unused = new Set(covers.flatMap((cover) => cover.unused ?? []));
     return [
       list,
       without(
@@ -27,13 +28,20 @@ export function coverageGaps(baselines: readonly Baseline[]): Record<string, str
   return sortedRecord(gaps.filter(([, items]) => items.length > 0));
 }
 
-/** The gaps among a scenario's own items, if its policy forbids them. */
-export function gapViolations({ policy, covers }: Baseline, gaps: Record<string, string[]>): Violation[] {
-  if (!policy.requireCoverage) return [];
-  return Object.entries(covers).flatMap(([list, { unused }]): Violation[] => {
-    const items = own(gaps, list)?.filter((item) => unused.includes(item)) ?? [];
-    const message = `no scenario uses these ${list}: ${quoted(items)}`;
-    const fix = "Add a scenario that starts with each of them at hand.";
-    return items.length > 0 ? [{ kind: "range", check: `covers.${list}`, message, fix }] : [];
-  });
+/** A violation for each list with a gap, in the first scenario that lists its items and whose policy forbids one. */
+export function gapViolations(
+  baselines: Record<string, Baseline>,
+  gaps: Record<string, string[]>,
+): Map<string, Violation[]> {
+  const said = new Set<string>();
+  const violationsOf = ({ policy, covers }: Baseline): Violation[] =>
+    Object.entries(policy.requireCoverage ? covers : {}).flatMap(([list, { unused = [] }]): Violation[] => {
+      const items = own(gaps, list)?.filter((item) => unused.includes(item) && !said.has(itemGoal(list, item))) ?? [];
+      for (const item of items) said.add(itemGoal(list, item));
+      const message = `no scenario uses these ${list}: ${quoted(items)}`;
+      const fix =
+        "Add a scenario that starts with each of them at hand, or put them in `starts` and run `rulegate fuzz`.";
+      return items.length > 0 ? [{ kind: "range", check: `covers.${list}`, message, fix }] : [];
+    });
+  return new Map(Object.entries(baselines).map(([name, baseline]) => [name, violationsOf(baseline)]));
 }

@@ -1,7 +1,8 @@
 import type { Baseline } from "../baseline/baseline.js";
 import type { Finding } from "../measure/finding.js";
 import { WHOLE_VIEW } from "../util/fields.js";
-import { byGravity, type Judgement, type Judgements } from "./judgement.js";
+import { byGravity, isOfPlay, type Judgement, type Judgements } from "./judgement.js";
+import { noteRows } from "./notes/rows.js";
 
 /** Scenarios that show one change, so that a report can say it once. */
 export interface Group {
@@ -9,6 +10,8 @@ export interface Group {
   name: string;
   judgement: Judgement;
   others: string[];
+  /** Whether the others are known to show the same, by their patch notes or their violation. */
+  isKnownAlike?: boolean;
   /** What the others show that the first does not, each subject once. */
   ownFindings: { name: string; finding: Finding }[];
 }
@@ -17,7 +20,7 @@ const subjectOf = ({ verdict, topic, subject }: Finding): string => `${verdict} 
 
 /** What two scenarios must share to show one change: the verdict, the grave findings, and the game's fields. */
 function kindOf({ verdict, findings, before, after }: Judgement): string {
-  const grave = findings.filter((finding) => finding.verdict === verdict && verdict !== "drift");
+  const grave = findings.filter((finding) => finding.verdict !== "drift");
   const game = verdict === "new" || Object.keys((before ?? after)?.fields ?? {}).sort();
   // One check may fail for several reasons, which the place in the source tells apart, or else the words.
   const causeOf = ({ subject, violation }: Finding): unknown =>
@@ -44,18 +47,36 @@ function mayBeOneChange(first: Judgement, other: Judgement): boolean {
   return mine.some((name) => theirs.includes(name));
 }
 
+/** The smaller example first: the shorter line, and then the fewer states. */
+function bySize(one: Judgement, other: Judgement): number {
+  const [[a, aStates], [b, bStates]] = [one, other].map(({ findings, difference, after }) => {
+    const trace = findings.find(({ violation }) => violation)?.trace ?? difference?.state?.trace;
+    return [trace?.length ?? Number.MAX_SAFE_INTEGER, trace ? (after?.states.total ?? 0) : 0];
+  });
+  return a - b || aStates - bStates;
+}
+
 /** Groups the scenarios that changed, gravest first. */
 export function groupChanges(judgements: Judgements): Group[] {
   const groups: { group: Group; kind: string; said: Set<string> }[] = [];
   const changed = Object.entries(judgements).filter(([, { verdict }]) => verdict !== "same");
-  for (const [name, judgement] of changed.sort(([, a], [, b]) => byGravity(a, b))) {
-    const kind = kindOf(judgement);
-    const home = groups.find((other) => other.kind === kind && mayBeOneChange(other.group.judgement, judgement));
+  const rows = noteRows(judgements);
+  for (const [name, judgement] of changed.sort(([, a], [, b]) => byGravity(a, b) || bySize(a, b))) {
+    const own = rows.flatMap(({ kind, scenarios }, at) => (kind !== "example" && scenarios.includes(name) ? [at] : []));
+    const kind = kindOf(judgement) + own;
+    const home = groups.find(
+      (other) => other.kind === kind && (own.length > 0 || mayBeOneChange(other.group.judgement, judgement)),
+    );
     if (!home) {
       const said = new Set(judgement.findings.map(subjectOf));
-      groups.push({ group: { name, judgement, others: [], ownFindings: [] }, kind, said });
+      const isKnownAlike =
+        own.length > 0
+          ? own.every((at) => !rows[at].isMixed)
+          : judgement.verdict === "violation" || !isOfPlay(judgement);
+      groups.push({ group: { name, judgement, others: [], isKnownAlike, ownFindings: [] }, kind, said });
       continue;
     }
+    if (own.length === 0 && judgement.verdict !== "violation" && isOfPlay(judgement)) home.group.isKnownAlike = false;
     home.group.others.push(name);
     for (const finding of judgement.findings) {
       if (!home.said.has(subjectOf(finding))) home.group.ownFindings.push({ name, finding });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { baselineOf, counter, judgeChange, said, storeOf } from "../../suites/support/judging.js";
+import { asWritten } from "../baseline/baseline.js";
 import { makeJson } from "../baseline/json.js";
 import { judge } from "./judge.js";
 
@@ -237,7 +238,7 @@ test("two baselines that differ anywhere are never the same", () => {
     samples: { count: 8, depth: 8, seed: 1 },
     known: [{ check: "a", reason: "r" }],
   };
-  const baseline = baselineOf(withParts(parts, options));
+  const baseline = asWritten(baselineOf(withParts(parts, options)));
   const stored = storeOf({ game: baseline }).get("game");
   const paths = (value, path) =>
     typeof value === "object" && value !== null

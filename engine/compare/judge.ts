@@ -1,4 +1,4 @@
-import type { Baseline } from "../baseline/baseline.js";
+import { asWritten, type Baseline } from "../baseline/baseline.js";
 import type { Stored } from "../baseline/stored.js";
 import { holdsFormat1, inFormatOf } from "../baseline/v1/upgrade.js";
 import { isStopped, sidesOf } from "../measure/depths.js";
@@ -20,13 +20,21 @@ export function judge(
   violations: readonly Violation[] = [],
   asFormat1?: Baseline,
 ): Judgement {
+  const { renamedFrom } = stored ?? {};
+  const rename = finding(
+    "drift",
+    "rename",
+    "renamed",
+    `the scenario was renamed from "${renamedFrom}", and keeps its stored lines`,
+  );
   const found = changes(stored, after && inFormatOf(stored, after, asFormat1), violations.length > 0);
   const upgrade = asFormat1 && { asFormat1, isUpgrade: holdsFormat1(stored) };
-  return judgementOf([...violations.map(violationFinding), ...found], {
+  return judgementOf([...violations.map(violationFinding), ...(renamedFrom === undefined ? [] : [rename]), ...found], {
     before: stored?.baseline,
     after,
     ...upgrade,
     branchShare: stored?.branchShare,
+    ...(renamedFrom !== undefined && { renamedFrom }),
   });
 }
 
@@ -58,7 +66,8 @@ function changes(stored: Stored | undefined, after: Baseline | undefined, hasVio
   if (cause) collapse.cause = cause;
   if (findings.length > 0 || hasViolations) return findings;
   // Whatever has no words of its own is still a difference.
-  const parts = (namesIn(before, after) as (keyof Baseline)[]).filter((part) => !isSame(before[part], after[part]));
+  const [old, now] = [before, after].map(asWritten);
+  const parts = (namesIn(old, now) as (keyof Baseline)[]).filter((part) => !isSame(old[part], now[part]));
   return parts.length > 0
     ? [finding("drift", "other", "other", `other figures differ, under: ${parts.join(", ")}`)]
     : [];

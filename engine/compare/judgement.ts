@@ -1,8 +1,9 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { type Finding, finding, VERDICTS, type Verdict } from "../measure/finding.js";
+import { type Finding, finding, type Topic, VERDICTS, type Verdict } from "../measure/finding.js";
 import { originOf } from "../play/line.js";
 import { canBeKnown, type Violation } from "../play/violation.js";
 import type { Difference } from "./difference.js";
+import type { PatchNote } from "./notes/note.js";
 
 /** One scenario, old against new. */
 export interface Judgement {
@@ -22,6 +23,10 @@ export interface Judgement {
   difference?: Difference;
   /** Why there is no `difference`, although one was looked for. */
   noDifference?: string;
+  /** What its new moves do. */
+  examples?: PatchNote[];
+  /** The scenario whose files `before` comes from, if that had another name. */
+  renamedFrom?: string;
 }
 
 export type Judgements = Record<string, Judgement>;
@@ -64,4 +69,11 @@ export function toRecord(judgements: Judgements): Judgements {
   return Object.fromEntries(
     Object.entries(judgements).filter(([, { verdict, isUpgrade }]) => verdict !== "same" || isUpgrade),
   );
+}
+
+const OF_PLAY: readonly Topic[] = ["states", "outcomes", "sequences", "fingerprints", "samples", "pins", "corpus"];
+
+/** Whether a move may do something else than it did. */
+export function isOfPlay({ findings }: Judgement): boolean {
+  return findings.some(({ topic, subject }) => OF_PLAY.includes(topic) && !(topic === "corpus" && subject === "added"));
 }

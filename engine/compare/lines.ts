@@ -12,17 +12,24 @@ export interface Parting {
   isAtStart: boolean;
 }
 
-/** Undefined if the two played one line alike. */
-export function partingOf(one: PrintedLine, other: PrintedLine): Parting | undefined {
+/** The steps of one line that differ, of those that start from the same state in both versions. The first always does. */
+export function partingsOf(one: PrintedLine, other: PrintedLine): Parting[] {
   const longer = one.prints.length >= other.prints.length ? one : other;
-  const step = longer.prints.findIndex((_, at) => one.prints[at] !== other.prints[at]);
-  if (step < 0) return undefined;
   const { labels } = longer.line;
-  return {
-    before: lineFrom(longer.line, labels.slice(0, Math.max(0, step - 1))),
-    label: labels[step - 1],
-    isAtStart: step === 0,
-  };
+  const partings: Parting[] = [];
+  for (let step = 0; step < Math.min(one.prints.length, other.prints.length); step++) {
+    if (step > 1 && one.line.labels[step - 2] !== other.line.labels[step - 2]) break;
+    if (one.prints[step] === other.prints[step] || (step > 0 && !isSameState(one, other, step - 1))) continue;
+    const before = lineFrom(longer.line, labels.slice(0, Math.max(0, step - 1)));
+    partings.push({ before, label: labels[step - 1], isAtStart: step === 0 });
+  }
+  return partings;
+}
+
+/** After so many steps. */
+export function isSameState(one: PrintedLine, other: PrintedLine, depth: number): boolean {
+  const isPlayed = depth <= Math.min(one.line.labels.length, other.line.labels.length);
+  return isPlayed && one.prints[depth]?.slice(-16) === other.prints[depth]?.slice(-16);
 }
 
 export function byLength(a: Parting, b: Parting): number {

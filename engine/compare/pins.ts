@@ -26,7 +26,7 @@ export function pinFindings(before: Pins, after: Pins, removal = "was removed"):
     }
     if (parts >= 0) {
       const news = `turned illegal at step ${parts + 1} of ${old.labels.length} (${old.labels[parts]}); recording that cuts it short`;
-      findings.push(report("weakened", news, old.labels.slice(0, parts + 1)));
+      findings.push({ ...report("weakened", news, old.labels.slice(0, parts + 1)), isOldTrace: true });
     } else if (now.labels.length > old.labels.length) findings.push(report("drift", "was made longer"));
     const offered = old.choices?.findIndex((print, step) => print !== (now.choices?.[step] ?? print)) ?? -1;
     if (findings.length > 0 || offered < 0) return findings;

@@ -21,7 +21,11 @@ export interface RunSummary {
 }
 
 /** Findings that can come of the config or a `covers` list alone. */
-const BESIDE_PLAY: readonly Topic[] = ["settings", "coverage"];
+const BESIDE_PLAY: readonly Topic[] = ["settings", "coverage", "rename"];
+
+export function hasPlayChanged(judgements: Judgements): boolean {
+  return Object.values(judgements).some(({ findings }) => findings.some(({ topic }) => !BESIDE_PLAY.includes(topic)));
+}
 
 /** Warnings about changes that the scenarios cannot have judged. */
 export function unseenChanges(
@@ -38,9 +42,6 @@ export function unseenChanges(
     played === total
       ? "The rules load this file, and it changed while no play did: either a refactor or a blind spot."
       : `The rules load this file, and it changed while play did not in ${some}. The others may show a change.`;
-  const hasPlayChanged =
-    stopped > 0 ||
-    Object.values(againstBase).some(({ findings }) => findings.some(({ topic }) => !BESIDE_PLAY.includes(topic)));
   return [
     ...changes.flatMap(({ file, lines, coverage }) =>
       (coverage ? unrunStretches(coverage, new Set(lines)) : []).map(([line, endLine]) => ({
@@ -50,7 +51,7 @@ export function unseenChanges(
         endLine,
       })),
     ),
-    ...(hasPlayChanged ? [] : changes.map(({ file }) => ({ message: unmoved, file }))),
+    ...(stopped > 0 || hasPlayChanged(againstBase) ? [] : changes.map(({ file }) => ({ message: unmoved, file }))),
   ];
 }
 

@@ -75,5 +75,5 @@ export function lostGoals(old: readonly Met[], now: readonly Met[], listed: Met)
 
 /** The classes and items that a scenario's figures list. */
 export function listedIn({ sometimes, covers }: Pick<RecordedFigures, "sometimes" | "covers">): Met {
-  return { classes: Object.keys(sometimes), uses: mapRecord(covers, ({ used, unused }) => [...used, ...unused]) };
+  return { classes: Object.keys(sometimes), uses: mapRecord(covers, ({ used, unused = [] }) => [...used, ...unused]) };
 }

@@ -10,6 +10,7 @@ export type Verdict = (typeof VERDICTS)[number];
 export type Topic =
   | "check"
   | "scenario"
+  | "rename"
   | "settings"
   | "truncation"
   | "states"
@@ -39,6 +40,8 @@ export interface Finding extends Origin {
   isOldTrace?: boolean;
   /** The view's fields whose values changed. */
   fields?: string[];
+  /** Set on a rate, a mean or a chance to win: whether it really moved, or luck explains it. */
+  balance?: "moved" | "luck";
   violation?: Violation;
   /** The end of a violation's trace, state by state. */
   replay?: Replay;

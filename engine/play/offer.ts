@@ -1,4 +1,5 @@
 import { hex, latestHash } from "../hash/digest.js";
+import { Seeded } from "../rules/seeded.js";
 import { type Fields, fieldsOf } from "../util/fields.js";
 import { following } from "./choosers.js";
 import { type Covered, Covers } from "./covers.js";
@@ -21,7 +22,16 @@ export interface OfferedMove extends SeenState {
 }
 
 /** A state with all of its moves, by label. Undefined if the line that was to lead there could not be played. */
-export type Offer = (SeenState & { player: string | null; moves: Map<string, OfferedMove> }) | undefined;
+export type Offer = OfferedState | undefined;
+
+export interface OfferedState extends SeenState {
+  player: string | null;
+  moves: Map<string, OfferedMove>;
+  /** Whether a move is missing because it failed a check. */
+  hasFault: boolean;
+  /** The random numbers drawn on the way here, where each shifts the later ones. */
+  draws?: number;
+}
 
 export function offerAfter(walker: Walker, line: Line): Offer {
   const { checked } = walker;
@@ -36,6 +46,7 @@ export function offerAfter(walker: Walker, line: Line): Offer {
     };
   };
   const covers = new Covers(checked);
+  walker.violations.clear();
   const { count, labels, actions, states, weights, rewards, excused } = walker.tryAll();
   const tried = labels
     .slice(0, count)
@@ -51,5 +62,6 @@ export function offerAfter(walker: Walker, line: Line): Offer {
     },
   );
   const player = (walker.outcome === undefined ? checked.player(walker.state) : undefined) ?? null;
-  return { ...shown(walker.state), player, moves: new Map(moves) };
+  const draws = line.seed === undefined && walker.state instanceof Seeded ? walker.state.draws : undefined;
+  return { ...shown(walker.state), player, moves: new Map(moves), hasFault: walker.violations.size > 0, draws };
 }

@@ -22,12 +22,15 @@ export interface Fault {
   where?: string;
   /** For two merged states: the line to the other one. */
   otherTrace?: string[];
+  /** Where the usual advice for its check would not help. */
+  fix?: string;
 }
 
 export interface Violation extends Omit<Fault, "label" | "after">, Origin {
   /** The shortest line that shows it. For a failed move, that move comes last. */
   trace?: string[];
-  fix?: string;
+  /** Set if only a line or a state shows it, so that no `known` entry for a move can excuse it. */
+  hasNoMove?: boolean;
 }
 
 /** A violation that the team knows of. */
@@ -46,8 +49,7 @@ const FIXES: Record<MisbehaviourName | "waits" | "timeout" | "crash", string> = 
   "unknown-label": "Add the label to `alphabet`, or stop offering the action.",
   mutation:
     "Copy what changes and return the copy, or adapt the engine with `mutable(…)`. There, a copy must share nothing that `play` changes.",
-  nondeterminism:
-    "Give the scenario `random: { seed: 1 }` to fix randomness and the clock. Move a module-level counter into the state.",
+  nondeterminism: "Give the scenario `random: { seed: 1 }` to fix randomness and the clock.",
   "coarse-key": "Add what tells the two states apart to `view`, or to `key` if it should not be shown.",
   "lossy-clone": "Make `clone` copy all that matters for play. Without `clone`, each game is rebuilt from its moves.",
   "dead-end": "Give this state an outcome, or a legal action.",
@@ -66,7 +68,8 @@ export function misbehaviour(check: keyof typeof FIXES, message: string, details
 export function violationOf({ label, after = [], ...fault }: Fault, line: readonly string[] | undefined): Violation {
   const violation: Violation = fault;
   if (line) violation.trace = [...line, ...after, ...(label === undefined ? [] : [label])];
-  if (fault.kind === "misbehaviour") violation.fix = FIXES[fault.check as keyof typeof FIXES];
+  if (fault.kind === "misbehaviour") violation.fix ??= FIXES[fault.check as keyof typeof FIXES];
+  if (label === undefined && ["mutation", "nondeterminism"].includes(fault.check)) violation.hasNoMove = true;
   return violation;
 }
 
@@ -74,7 +77,8 @@ export function violationOn(fault: Fault, line: Line): Violation {
   return { ...violationOf(fault, line.labels), ...originOf(line) };
 }
 
-export function canBeKnown({ kind, check }: Violation): boolean {
+export function canBeKnown({ kind, check, hasNoMove }: Violation): boolean {
+  if (hasNoMove) return false;
   return kind === "misbehaviour" ? MISBEHAVIOURS.some((name) => name === check) : kind !== "range";
 }
 

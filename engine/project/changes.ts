@@ -32,6 +32,48 @@ export class FileChange {
     }
     return changed;
   }
+
+  /** The whole change as one edit, and its hunks. A new file has neither, and comments and spaces make no hunk. */
+  async edits(): Promise<{ whole?: Edit; hunks: Edit[] }> {
+    const bytes = this.readBefore();
+    if (!bytes) return { hunks: [] };
+    const { diffArrays } = await import("diff");
+    const [before, after] = [bytes, readFileSync(this.path)].map((side) => textOf(side).split("\n"));
+    const stretches: { at: number; old: string[]; now: string[] }[] = [];
+    let at = 0;
+    for (const { added, removed, value } of diffArrays(before, after)) {
+      const last = stretches.at(-1);
+      if ((added || removed) && (!last || last.at + last.now.length !== at)) stretches.push({ at, old: [], now: [] });
+      if (added || removed) stretches[stretches.length - 1][added ? "now" : "old"] = value;
+      if (!removed) at += value.length;
+    }
+    // Neighbouring rows of a table are edits of their own.
+    const hunks = stretches
+      .flatMap(({ at, old, now }) =>
+        old.length === now.length
+          ? now.map((line, row) => ({ at: at + row, old: [old[row]], now: [line] }))
+          : { at, old, now },
+      )
+      .filter(({ old, now }) => codeIn(old) !== codeIn(now))
+      .map(({ at, old, now }) => ({
+        line: Math.min(at + 1, after.length),
+        endLine: at + Math.max(1, now.length),
+        undone: () => Buffer.from(after.toSpliced(at, now.length, ...old).join("\n"), "latin1"),
+      }));
+    return { whole: { undone: () => bytes }, hunks };
+  }
+}
+
+/** A part of a file's change, in today's lines. */
+export interface Edit {
+  line?: number;
+  endLine?: number;
+  /** The file without it. */
+  undone(): Buffer;
+}
+
+function codeIn(lines: readonly string[]): string {
+  return lines.map((line) => line.replace(/^\s*(\/\*|\* |\*\/|\*$|# ).*|(^|\s)\/\/.*|\s+|[,;]\s*$/g, "")).join("");
 }
 
 /** Latin-1 keeps every byte of a file that is not text. */

@@ -1,6 +1,16 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from "node:fs";
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { git } from "./git.js";
+import { isFile } from "../coverage/project-files.js";
+import { folderAt, git } from "./git.js";
 import { foldersFrom } from "./locate.js";
 import { withScratch } from "./scratch.js";
 
@@ -10,9 +20,7 @@ export function withCheckout<Result>(
   commit: string,
   use: (root: string) => Promise<Result>,
 ): Promise<Result> {
-  return withScratch((scratch) => {
-    const top = realpathSync(git(root, ["rev-parse", "--show-toplevel"]));
-    const copy = join(scratch, "tree", basename(top));
+  const fill = (top: string, copy: string, scratch: string): string[] => {
     // An index of its own leaves the user's alone.
     const env = { GIT_INDEX_FILE: join(scratch, "index"), GIT_LFS_SKIP_SMUDGE: "1" };
     const settings = ["core.sparseCheckout", "core.splitIndex", "core.fsmonitor"].flatMap((name) => [
@@ -20,11 +28,39 @@ export function withCheckout<Result>(
       `${name}=false`,
     ]);
     git(top, [...settings, "read-tree", commit], { env });
-    git(top, [...settings, "checkout-index", "--all", `--prefix=${copy}${sep}`], { env });
+    git(top, [...settings, "checkout-index", "--all", `--prefix=${copy.replaceAll(sep, "/")}/`], { env });
+    return git(top, ["ls-tree", "-r", "-z", "--name-only", commit]).split("\0");
+  };
+  return withCopy(root, fill, (copyOf, top) => use(copyOf(join(top, folderAt(root, commit)))));
+}
 
-    const manifests = git(top, ["ls-tree", "-r", "-z", "--name-only", commit])
-      .split("\0")
-      .filter((path) => basename(path) === "package.json");
+/** Lends a copy of the work tree, without what git ignores. `use` can find any path's counterpart in it. */
+export function withWorkCopy<Result>(
+  root: string,
+  use: (copyOf: (path: string) => string) => Promise<Result>,
+): Promise<Result> {
+  const fill = (top: string, copy: string): string[] => {
+    const names = git(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).split("\0");
+    const files = names.filter((name) => !name.split("/").includes("node_modules") && isFile(join(top, name)));
+    for (const name of files) {
+      mkdirSync(dirname(join(copy, name)), { recursive: true });
+      copyFileSync(join(top, name), join(copy, name), constants.COPYFILE_FICLONE);
+    }
+    return files;
+  };
+  return withCopy(root, fill, use);
+}
+
+/** `fill` makes the copy, and lists its files. */
+function withCopy<Result>(
+  root: string,
+  fill: (top: string, copy: string, scratch: string) => string[],
+  use: (copyOf: (path: string) => string, top: string) => Promise<Result>,
+): Promise<Result> {
+  return withScratch((scratch) => {
+    const top = realpathSync(git(root, ["rev-parse", "--show-toplevel"]));
+    const copy = join(scratch, "tree", basename(top));
+    const manifests = fill(top, copy, scratch).filter((path) => basename(path) === "package.json");
     const folders = [...manifests.map((path) => join(top, dirname(path))), ...foldersFrom(root)];
     for (const folder of new Set(folders.filter((folder) => isInside(top, folder)))) {
       const packages = join(copy, relative(top, folder), "node_modules");
@@ -34,7 +70,7 @@ export function withCheckout<Result>(
       .map((folder) => join(folder, "node_modules"))
       .find((path) => existsSync(path));
     if (above) linkPackages(above, join(scratch, "node_modules"), top, copy);
-    return use(join(copy, relative(top, root)));
+    return use((path) => join(copy, relative(top, path)), top);
   });
 }
 

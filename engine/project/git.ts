@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Files } from "../baseline/files.js";
 import { BASELINES_FOLDER, scenarioOf } from "../baseline/names.js";
 import { RulegateError } from "../util/errors.js";
@@ -88,4 +90,32 @@ export function baselineFilesAt(root: string, commit: string): Files {
       return [path, blobs.subarray(start, start + size)];
     }),
   );
+}
+
+/** The project's folder in a commit, from the top of the repository. If the config was moved since, that is where its baselines lay. */
+export function folderAt(root: string, commit: string): string {
+  const [top, here] = [topOf(root) as string, git(root, ["rev-parse", "--show-prefix"])];
+  if (git(root, ["ls-tree", commit, "--", BASELINES_FOLDER]) !== "") return here;
+  const files = git(top, ["ls-tree", "-r", "-z", "--name-only", commit]).split("\0");
+  const shared = new Map<string, number>();
+  for (const file of files) {
+    const [, folder, path] = new RegExp(`^(|.*?/)${BASELINES_FOLDER}/(.*)$`, "s").exec(file) ?? [];
+    if (path === undefined || !scenarioOf(path)) continue;
+    shared.set(folder, (shared.get(folder) ?? 0) + Number(existsSync(join(root, BASELINES_FOLDER, path))));
+  }
+  const left = [...shared].filter(([folder, count]) => count > 0 && !holdsFiles(join(top, folder, BASELINES_FOLDER)));
+  return left.sort(([, a], [, b]) => b - a)[0]?.[0] ?? here;
+}
+
+function holdsFiles(folder: string): boolean {
+  return (
+    existsSync(folder) && readdirSync(folder, { recursive: true, withFileTypes: true }).some((entry) => entry.isFile())
+  );
+}
+
+/** The project's baselines in an older commit, wherever they lay then. */
+export function baseFilesAt(root: string, commit: string): Files {
+  const folder = folderAt(root, commit);
+  const isMoved = folder !== git(root, ["rev-parse", "--show-prefix"]);
+  return isMoved ? baselineFilesAt(topOf(root) as string, `${commit}:${folder}`) : baselineFilesAt(root, commit);
 }

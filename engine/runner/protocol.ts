@@ -1,5 +1,6 @@
 import type { Usage, Watch } from "../coverage/usage.js";
 import type { ScenarioInfo } from "../project/config.js";
+import type { Reshape } from "../rules/reshape.js";
 
 /** What a process, and each of its threads, is started with. */
 export interface ChildOptions extends LoadOptions {
@@ -7,7 +8,15 @@ export interface ChildOptions extends LoadOptions {
 }
 
 export type ToChild =
-  | { type: "job"; kind: string; scenario: string; input: unknown; journal?: string; keepsModules?: boolean }
+  | {
+      type: "job";
+      kind: string;
+      scenario: string;
+      input: unknown;
+      journal?: string;
+      keepsModules?: boolean;
+      reshape?: Reshape;
+    }
   | { type: "threads"; count: number };
 
 export type FromChild =

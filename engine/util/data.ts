@@ -41,9 +41,9 @@ export function className(value: object): string {
   return isPlain(value) ? "" : (Object.getPrototypeOf(value).constructor?.name ?? "");
 }
 
-export function without(names: Iterable<string>, others: Iterable<string>): string[] {
+export function without<Item>(items: Iterable<Item>, others: Iterable<Item>): Item[] {
   const excluded = new Set(others);
-  return [...names].filter((name) => !excluded.has(name));
+  return [...items].filter((item) => !excluded.has(item));
 }
 
 /** The names that only the first record has. */

@@ -1,4 +1,4 @@
-import { isObject, isPlain } from "./data.js";
+import { isObject, isPlain, onlyIn, without } from "./data.js";
 import { canonicalText, contentOf, numbersOf, otherPartsOf } from "./values.js";
 
 /** A view as text, by the path of each part: `energy`, `hero.hp`, `board[2]`. It can be sent and compared. */
@@ -38,4 +38,22 @@ function partsOf(path: string, value: unknown): [string, unknown][] {
     const step = /^[^.[\]"]+$/.test(key) ? `${path && "."}${key}` : `[${JSON.stringify(key)}]`;
     return [path + step, part];
   });
+}
+
+/** Where one side has a plain value and the other has parts, both get one field for it. */
+export function alignedFields(one: Fields, other: Fields): [Fields, Fields] {
+  const joined = (mine: Fields, theirs: Fields): Fields => {
+    let entries = Object.entries(mine);
+    for (const path of onlyIn(theirs, mine)) {
+      const parts = entries.filter(([inner]) => inner.startsWith(`${path}.`) || inner.startsWith(`${path}[`));
+      const isList = parts.every(([inner]) => /^\[\d+\]$/.test(inner.slice(path.length)));
+      const texts = parts.map(([inner, text]) =>
+        isList ? text : `${inner.slice(path.length).replace(/^\./, "")}: ${text}`,
+      );
+      if (parts.length > 0)
+        entries = [...without(entries, parts), [path, isList ? `[${texts.join(",")}]` : `{ ${texts.join(", ")} }`]];
+    }
+    return Object.fromEntries(entries);
+  };
+  return [joined(one, other), joined(other, one)];
 }

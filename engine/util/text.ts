@@ -25,15 +25,18 @@ export function bits(thousandths: number): string {
   return (thousandths / 1000).toFixed(3);
 }
 
-export function percent(share: number, decimals = 1): string {
+/** With more decimals where it would read as none or all, and is not. */
+export function percent(share: number, least = 1): string {
+  let decimals = least;
+  const isRoundedOff = (): boolean =>
+    [0, 1].some((end) => share !== end && Number((share * 100).toFixed(decimals)) === end * 100);
+  while (decimals < 8 && isRoundedOff()) decimals++;
   return `${(share * 100).toFixed(decimals)}%`;
 }
 
-/** With as many decimals as it takes to tell the two apart, and to keep a small share from reading as none. */
+/** With as many decimals as it takes to tell the two apart. */
 export function percentArrow(before: number, after: number): string {
-  const isClear = (decimals: number): boolean =>
-    percent(before, decimals) !== percent(after, decimals) &&
-    [before, after].every((share) => share === 0 || percent(share, decimals) !== percent(0, decimals));
+  const isClear = (decimals: number): boolean => (before * 100).toFixed(decimals) !== (after * 100).toFixed(decimals);
   const decimals = [1, 2, 3].find(isClear) ?? 4;
   return `${percent(before, decimals)} → ${percent(after, decimals)}`;
 }
@@ -83,4 +86,12 @@ export function traceText(trace: readonly string[]): string {
   if (trace.length === 0) return "(the start)";
   const shown = trace.length > 40 ? [...trace.slice(0, 15), "…", ...trace.slice(-15)] : trace;
   return shown.map(labelText).join(trace.some((label) => /\s/.test(label)) ? " | " : " ");
+}
+
+/** Both texts within so many characters. Long ones start a little before the place where they part. */
+export function excerpts(before: string, after: string, longest: number): string[] {
+  let same = 0;
+  while (before !== after && before[same] === after[same]) same++;
+  const start = Math.max(before.length, after.length) > longest && same > longest / 2 ? same - 40 : 0;
+  return [before, after].map((text) => (start > 0 ? "…" : "") + clipped(text.slice(start), longest));
 }

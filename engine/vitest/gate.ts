@@ -11,8 +11,9 @@ import type { Finding, Topic } from "../measure/finding.js";
 import { findConfig, isNearestConfig, nearestConfig } from "../project/locate.js";
 import { select } from "../project/selection.js";
 import { updateCommand } from "../report/model/advice.js";
-import { groupLines } from "../report/terminal/changes.js";
+import { groupLines, noteLines } from "../report/terminal/changes.js";
 import { warningLines } from "../report/terminal/gate.js";
+import { spaced } from "../report/terminal/layout.js";
 import { own } from "../util/data.js";
 
 export interface GateOptions {
@@ -128,7 +129,8 @@ function demandNone(
     judgement.after && isStopped(judgement.after) ? judgement.findings : judgement.findings.filter(concerns);
   const terminal = { config, colors: NO_COLORS };
   const update = updateCommand(terminal, { [name]: judgement }, [name]);
-  const lines = groupLines(terminal, { name, judgement: { ...judgement, findings }, others: [], ownFindings: [] }, "✗");
+  const group = { name, judgement: { ...judgement, findings }, others: [], ownFindings: [] };
+  const lines = spaced([noteLines(terminal, { [name]: judgement }), groupLines(terminal, group, "✗")]);
   if (findings.length > 0)
     expect.fail([...lines, ...(update ? ["", `If the change is meant, record it: ${update}`] : [])].join("\n"));
   expect(findings).toHaveLength(0);

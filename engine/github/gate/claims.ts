@@ -1,9 +1,10 @@
 import * as z from "zod";
-import type { Baseline } from "../../baseline/baseline.js";
+import { type Baseline, withListed } from "../../baseline/baseline.js";
 import { makeFiles, parseStore } from "../../baseline/files.js";
 import { validateScenarioNames } from "../../baseline/names.js";
 import { holdsFormat1 } from "../../baseline/v1/upgrade.js";
 import { gravest, type Judgement, type Judgements, judgementOf } from "../../compare/judgement.js";
+import { NOTE_KINDS } from "../../compare/notes/note.js";
 import type { Warning } from "../../compare/result.js";
 import { VERDICTS } from "../../measure/finding.js";
 import { mapRecord } from "../../util/data.js";
@@ -15,7 +16,7 @@ export interface Claims {
   /** Each `after` is a valid baseline. Each `before` is unchecked, and only good for comparing. */
   scenarios: Judgements;
   /** Traces against the base. */
-  differences: Record<string, Pick<Judgement, "difference" | "noDifference">>;
+  differences: Record<string, Pick<Judgement, "difference" | "noDifference" | "examples">>;
   warnings: Warning[];
 }
 
@@ -46,9 +47,23 @@ const finding = z.object({
   violation: z.object({ trace: texts, otherTrace: texts, where: text, fix: text }).partial().optional(),
   replay,
 });
+const notes = z.array(
+  z.object({
+    kind: z.enum(NOTE_KINDS),
+    move: text,
+    effects: z.array(z.object({ field: text, from: text.optional(), before: text.optional(), after: text.optional() })),
+    variants: texts,
+    trace: texts,
+    seed: z.number().optional(),
+  }),
+);
+const patch = z.object({ notes, hiddenAfter: z.number().optional(), importDraws: z.array(z.number()).optional() });
 const judgement = z.object({
+  examples: notes.optional(),
+  renamedFrom: text.optional(),
+  branchShare: z.int().min(0).max(100).optional(),
   findings: z.array(finding),
-  difference: z.object({ state: divergence, play: divergence, depth: figure }).optional(),
+  difference: z.object({ state: divergence, play: divergence, depth: figure, patch: patch.optional() }).optional(),
   noDifference: text.optional(),
 });
 const resultSchema = z.object({
@@ -73,10 +88,17 @@ function asStored(name: string, baseline: Baseline): Baseline {
   );
   const stored = parseStore(new Map(files), () => true).get(name);
   if (!stored?.baseline) throw new RulegateError(`the figures of "${name}" are not a valid baseline.`);
-  return stored.baseline;
+  return withListed(stored.baseline, baseline);
 }
 
-function checked({ findings, before, after, asFormat1, difference, noDifference }: Judgement, name: string): Judgement {
+/** What explains a judgement, and has no part in its verdict. */
+export function explanationOf({ difference, noDifference, examples }: Judgement): Claims["differences"][string] {
+  return { difference, noDifference, examples };
+}
+
+function checked(claimed: Judgement, name: string): Judgement {
+  const { findings, before, after, asFormat1, renamedFrom, branchShare } = claimed;
+  if (renamedFrom !== undefined) validateScenarioNames([renamedFrom]);
   // A run with a violation may have been stopped, and has no valid baseline.
   const isViolated = findings.some(({ verdict }) => verdict === "violation");
   const valid = after && !isViolated ? asStored(name, after) : undefined;
@@ -85,7 +107,14 @@ function checked({ findings, before, after, asFormat1, difference, noDifference 
       asFormat1: asStored(name, asFormat1),
       isUpgrade: holdsFormat1(before && { baseline: before, pins: before.pins }),
     };
-  return judgementOf(findings, { before, after: valid, ...upgrade, difference, noDifference });
+  return judgementOf(findings, {
+    before,
+    after: valid,
+    ...upgrade,
+    renamedFrom,
+    branchShare,
+    ...explanationOf(claimed),
+  });
 }
 
 export function parseClaims(result: unknown): Claims {
@@ -97,10 +126,7 @@ export function parseClaims(result: unknown): Claims {
     if (judgements.length === 0) throw new RulegateError("it has no scenario.");
     if (!result.passed && !result.base?.needsApproval.length && gravest(judgements) === "same")
       throw new RulegateError("it failed, for no reason that this Action knows.");
-    const differences = mapRecord(result.base?.scenarios as Judgements, ({ difference, noDifference }) => ({
-      difference,
-      noDifference,
-    }));
+    const differences = mapRecord(result.base?.scenarios as Judgements, explanationOf);
     return { scenarios, differences, warnings: result.warnings };
   } catch (error) {
     throw new RulegateError(

@@ -1,7 +1,7 @@
 import { parseStore } from "../../baseline/files.js";
 import { BASELINES_FOLDER, baselinePath } from "../../baseline/names.js";
 import type { Store } from "../../baseline/stored.js";
-import { baselineFilesAt } from "../../project/git.js";
+import { baseFilesAt, baselineFilesAt } from "../../project/git.js";
 import { RulegateError } from "../../util/errors.js";
 import type { Pull } from "../event.js";
 import type { Inputs } from "../inputs.js";
@@ -26,7 +26,7 @@ export function readCommitted(inputs: Inputs, pull: Pull | undefined): Committed
   const checkout = openCheckout(inputs);
   const base = findBase(checkout, inputs, pull);
   const files = baselineFilesAt(checkout.root, checkout.commit);
-  const baseFiles = base ? baselineFilesAt(checkout.root, base.commit) : new Map();
+  const baseFiles = base ? baseFilesAt(checkout.root, base.commit) : new Map();
   // A file that is a baseline on one side is a damaged one on the other, whatever it holds there.
   const known = new Set([files, baseFiles].flatMap((side) => [...parseStore(side).keys()]));
   const [store, baseStore] = [files, baseFiles].map((side) => parseStore(side, (name) => known.has(name)));

@@ -1,4 +1,4 @@
-import type { Store } from "../../baseline/stored.js";
+import type { Store, Stored } from "../../baseline/stored.js";
 import { judgeAgainstBase } from "../../compare/approval.js";
 import { coverageGaps } from "../../compare/gaps.js";
 import { judge } from "../../compare/judge.js";
@@ -7,8 +7,13 @@ import type { GateResult } from "../../compare/result.js";
 import { mapRecord, own, without } from "../../util/data.js";
 import { RulegateError } from "../../util/errors.js";
 import { quoted } from "../../util/text.js";
-import type { Claims } from "./claims.js";
+import { type Claims, explanationOf } from "./claims.js";
 import type { Committed } from "./committed.js";
+
+function renamedIn(store: Store, { renamedFrom }: Judgement): Stored | undefined {
+  const stored = renamedFrom === undefined ? undefined : store.get(renamedFrom);
+  return stored && { ...stored, renamedFrom };
+}
 
 /**
  * The first question, asked again of the committed files. The project's rulegate read those on disk, which an install
@@ -16,15 +21,14 @@ import type { Committed } from "./committed.js";
  */
 export function judgeClaims(store: Store, claims: Claims): Judgements {
   return mapRecord(claims.scenarios, (claimed, name): Judgement => {
-    const stored = store.get(name);
-    const { difference, noDifference } = claimed;
+    const stored = store.get(name) ?? renamedIn(store, claimed);
     if (claimed.verdict === "violation") return { ...claimed, before: stored?.baseline };
     const judged = judge(stored, claimed.after, [], claimed.asFormat1);
     if (judged.verdict === "same" && claimed.verdict !== "same")
       throw new RulegateError(
         `The baseline of "${name}" on disk is not the committed one. An earlier step changed it.`,
       );
-    return judged.verdict === "same" ? judged : { ...judged, difference, noDifference };
+    return judged.verdict === "same" ? judged : { ...judged, ...explanationOf(claimed) };
   });
 }
 
@@ -33,7 +37,8 @@ export function judgeClaims(store: Store, claims: Claims): Judgements {
  * Nothing is approved yet.
  */
 export function gateResult({ store, base }: Committed, claims: Claims): GateResult {
-  const unmeasured = without(store.keys(), Object.keys(claims.scenarios));
+  const measured = Object.entries(claims.scenarios).flatMap(([name, { renamedFrom = name }]) => [name, renamedFrom]);
+  const unmeasured = without(store.keys(), measured);
   if (unmeasured.length > 0)
     throw new RulegateError(`These have baselines but were not measured: ${quoted(unmeasured)}.`);
   const scenarios = judgeClaims(store, claims);

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
-import { makeFiles, parseStore } from "../../baseline/files.js";
+import { parseStore } from "../../baseline/files.js";
 import { BASELINES_FOLDER } from "../../baseline/names.js";
+import { filesFor } from "../../commands/update.js";
 import { type Judgements, toRecord, verdictsIn } from "../../compare/judgement.js";
 import { baselineFilesAt, git, topOf } from "../../project/git.js";
 import { withScratch } from "../../project/scratch.js";
@@ -39,13 +40,13 @@ function requirePlainPaths(top: string, head: string, edits: Edits): void {
 /** The files are written anew from checked figures, so nothing else that was uploaded can reach the branch. */
 function editsFor(top: string, head: string, folder: string, changed: Judgements): Edits {
   const edits: Edits = Object.entries(changed)
-    .flatMap(([name, { after }]) => [...makeFiles(name, after)])
+    .flatMap(([name, judgement]) => filesFor(name, judgement))
     .map(([path, text]) => [`${folder === "." ? "" : `${folder}/`}${BASELINES_FOLDER}/${path}`, text]);
   requirePlainPaths(top, head, edits);
   const files = baselineFilesAt(top, folder === "." ? head : `${head}:${folder}`);
   const store = parseStore(files, (name) => Object.hasOwn(changed, name));
-  for (const [name, { before }] of Object.entries(changed)) {
-    const { baseline, damage } = store.get(name) ?? {};
+  for (const [name, { before, renamedFrom = name }] of Object.entries(changed)) {
+    const { baseline, damage } = store.get(renamedFrom) ?? {};
     if (damage && !baseline) throw new RulegateError(damage);
     // The run measured the merge with the base. Its files would conflict on a branch that lacks the base's.
     if (!isSame(baseline, before))

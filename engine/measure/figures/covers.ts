@@ -1,14 +1,19 @@
 import { compareText, mapRecord, namesIn, own, without } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
 import { listed, quoted } from "../../util/text.js";
-import type { Sides } from "../depths.js";
+import { isOneRunOfLuck, type Sides } from "../depths.js";
 import { drift, type Finding, finding } from "../finding.js";
 import { namesSchema, type Played, type Recorded, type Row } from "../parts.js";
 
-export const shape = { covers: named(exactly({ used: namesSchema, unused: namesSchema })) };
+/** `unused` follows from all the game's content, so a file of format 2 leaves it out, and only today's figures have it. */
+export const shape = { covers: named(exactly({ used: namesSchema, unused: namesSchema.optional() })) };
 type Figures = Recorded<typeof shape>;
 
-export function measure({ game, graph, sampled }: Played): Figures {
+export interface Covers {
+  covers: Record<string, { used: string[]; unused: string[] }>;
+}
+
+export function measure({ game, graph, sampled }: Played): Covers {
   const covers = mapRecord(game.rules.covers, ({ items }, list) => {
     const all = [...new Set(items)].sort(compareText);
     const used = all.filter((item) => [graph.total.moves, sampled].some((play) => play?.covered.get(list)?.has(item)));
@@ -17,16 +22,24 @@ export function measure({ game, graph, sampled }: Played): Figures {
   return { covers };
 }
 
-export function compare({ before, after }: Sides<Figures>): Finding[] {
+/** The items that were used, are still listed, and are used no more. Without a list, all may still be on it. */
+export function lostItems(old: Figures["covers"][string], now: Figures["covers"][string]): string[] {
+  return without(old.used, now.used).filter((item) => now.unused?.includes(item) ?? true);
+}
+
+export function compare({ before, after }: Sides<Figures & { samples?: unknown }>): Finding[] {
+  // Other content makes samples and a seeded search draw otherwise, and so meet other items.
+  const isByLuck = (after.samples !== undefined && after.options.starts) || isOneRunOfLuck(after);
   return namesIn(before.covers, after.covers).flatMap((list): Finding[] => {
     const [old, now] = [own(before.covers, list), own(after.covers, list)];
     if (!now) return [finding("weakened", "coverage", `covers ${list}`, `removed from \`covers\`: "${list}"`)];
     if (!old) return [drift("coverage", `covers ${list}`, `added to \`covers\`: "${list}"`)];
+    const [wasListed, isListed] = [old, now].map(({ used, unused = [] }) => [...used, ...unused]);
     const changes: [Finding["verdict"], string, string[]][] = [
-      ["weakened", "no longer used", without(old.used, without(old.used, now.unused))],
+      [isByLuck ? "drift" : "weakened", "no longer used", lostItems(old, now)],
       ["drift", "now used", without(now.used, old.used)],
-      ["drift", "new, and never used here", without(now.unused, [...old.used, ...old.unused])],
-      ["drift", "no longer listed", without([...old.used, ...old.unused], [...now.used, ...now.unused])],
+      ["drift", "new, and never used here", old.unused ? without(now.unused ?? [], wasListed) : []],
+      ["drift", "no longer listed", now.unused ? without(wasListed, isListed) : []],
     ];
     return changes
       .filter(([, , items]) => items.length > 0)
@@ -38,7 +51,7 @@ export function compare({ before, after }: Sides<Figures>): Finding[] {
 
 export function rows({ covers }: Figures): Row[] {
   const lines = Object.entries(covers).map(
-    ([list, { used, unused }]) =>
+    ([list, { used, unused = [] }]) =>
       `${list}: ${used.length} of ${used.length + unused.length}${unused.length > 0 ? `, not ${listed(unused)}` : ""}`,
   );
   return [["covers", ...lines]];

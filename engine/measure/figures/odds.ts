@@ -67,12 +67,12 @@ export function compare({ before, after }: Sides<Figures>): Finding[] {
     namesIn(old[play], now[play]).flatMap((outcome): Finding[] => {
       const [was, is] = [own(old[play], outcome) ?? 0, own(now[play], outcome) ?? 0];
       const figure = play === "best" ? `best chance ${aimOf(outcome)}` : `chance ${aimOf(outcome)} in random play`;
-      return was === is ? [] : [drift("odds", figure, `${figure}: ${percentArrow(was, is)}`)];
+      return was === is ? [] : [{ ...drift("odds", figure, `${figure}: ${percentArrow(was, is)}`), balance: "moved" }];
     }),
   );
   if (old.bestReward !== now.bestReward) {
     const message = `best expected reward: ${arrow(old.bestReward ?? "none", now.bestReward ?? "none")}`;
-    findings.push(drift("odds", "reward", message));
+    findings.push({ ...drift("odds", "reward", message), balance: "moved" });
   }
   return findings;
 }

@@ -7,7 +7,7 @@ import { arrow, bits, counted, grouped, percent, percentArrow, quoted, within } 
 import { bandsOf } from "../bands.js";
 import type { Sides } from "../depths.js";
 import { entropyChange, entropyOf } from "../entropy.js";
-import { type Finding, finding } from "../finding.js";
+import { drift, type Finding, finding } from "../finding.js";
 import { finiteOrNull, type Range } from "../options.js";
 import { countSchema, namesSchema, type Played, printSchema, type Recorded, type Row, type Tables } from "../parts.js";
 import { estimateSchema, type Interval, intervalSchema, rateInterval } from "../statistics.js";
@@ -127,17 +127,25 @@ function sampleFindings({ before: { samples: old }, after: { samples: now } }: S
       if (from !== to) add(isWider, `require ${name}`, `the required range of "${name}" changed: ${from} → ${to}`);
     }
   }
+  findings.push(...balanceFindings(old, now));
   for (const [subject, message] of figureChanges(old, now)) add(false, subject, message);
   const rates = namesIn(old.rates, now.rates);
-  const isSteady = rates.length > 1 && rates.every((name) => mayBeLuck(own(old.rates, name), own(now.rates, name)));
+  const isSteady = rates.length > 1 && rates.every((name) => mayBeLuck(rateOf(old, name), rateOf(now, name)));
   if (old.fingerprint !== now.fingerprint && isSteady)
     add(false, "steady", "the sampled rates did not move beyond luck");
   if (old.fingerprint !== now.fingerprint) add(false, "lines", `the sampled playthroughs differ${firstStep(old, now)}`);
   return findings;
 }
 
+/** Whether the 95% interval of the difference takes in 0. Each side's margin is that towards the other. */
 function mayBeLuck(a?: Interval, b?: Interval): boolean {
-  return !!a && !!b && a.low <= b.high && b.low <= a.high;
+  if (!a || !b) return false;
+  const [low, high] = a.value < b.value ? [a, b] : [b, a];
+  return high.value - low.value <= Math.hypot(low.high - low.value, high.value - high.low);
+}
+
+function rateOf({ rates, count }: Samples, name: string): Interval {
+  return own(rates, name) ?? rateInterval(0, count);
 }
 
 function firstStep({ steps: old = "", ...one }: Samples, { steps: now = "", ...other }: Samples): string {
@@ -151,18 +159,24 @@ function firstStep({ steps: old = "", ...one }: Samples, { steps: now = "", ...o
   return to === from + 1 ? `, first at step ${from}` : `, first between steps ${grouped(from)} and ${grouped(to - 1)}`;
 }
 
-function figureChanges(old: Samples, now: Samples): [subject: string, message: string][] {
-  const noise = (a?: Interval, b?: Interval): string => (mayBeLuck(a, b) ? " (the 95% intervals overlap)" : "");
-  const changes = (["rates", "means"] as const).flatMap((kind) =>
-    namesIn(old[kind], now[kind]).flatMap((name): [string, string][] => {
-      const [was, is] = [own(old[kind], name), own(now[kind], name)];
+function balanceFindings(old: Samples, now: Samples): Finding[] {
+  return (["rates", "means"] as const).flatMap((kind) =>
+    namesIn(old[kind], now[kind]).flatMap((name): Finding[] => {
+      const [was, is] = [old, now].map((side) => (kind === "rates" ? rateOf(side, name) : own(side.means, name)));
       if (was?.value === is?.value) return [];
       const figure = `sampled ${kind === "rates" ? "rate" : "mean"} of "${name}"`;
       const mean = (interval?: Interval): string => (interval ? String(Number(interval.value.toPrecision(6))) : "none");
       const change = kind === "rates" ? percentArrow(was?.value ?? 0, is?.value ?? 0) : arrow(mean(was), mean(is));
-      return [[figure, `${figure}: ${change}${noise(was, is)}`]];
+      if (!was || !is) return [drift("samples", figure, `${figure}: ${change}`)];
+      const balance = mayBeLuck(was, is) ? "luck" : "moved";
+      const message = `${figure}: ${change} (${balance === "luck" ? "within" : "beyond"} luck)`;
+      return [{ ...drift("samples", `${figure} ${balance}`, message), balance }];
     }),
   );
+}
+
+function figureChanges(old: Samples, now: Samples): [subject: string, message: string][] {
+  const changes: [string, string][] = [];
   const unmet = without(old.sometimes, now.sometimes);
   if (unmet.length > 0) changes.push(["sometimes", `classes that the samples no longer reach: ${quoted(unmet)}`]);
   if (old.outcomeEntropy !== now.outcomeEntropy) {

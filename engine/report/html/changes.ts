@@ -1,5 +1,6 @@
 import { type Group, groupChanges } from "../../compare/groups.js";
 import type { Judgements } from "../../compare/judgement.js";
+import type { GateResult } from "../../compare/result.js";
 import { isStopped } from "../../measure/depths.js";
 import type { Verdict } from "../../measure/finding.js";
 import { clipped, counted } from "../../util/text.js";
@@ -8,6 +9,7 @@ import { changeParagraphs } from "../model/changes.js";
 import { type DepthPair, depthPairs } from "../model/depths.js";
 import { extentOf } from "../model/extent.js";
 import { log10Of } from "../model/magnitude.js";
+import { noteBlocks, reviewedIn } from "../model/notes.js";
 import { badge, type Content, commandBox, fold, type Html, html, note } from "./markup.js";
 import { chartGrid, type Page, scenarioLink } from "./scenario.js";
 import { lineView } from "./trace.js";
@@ -49,6 +51,13 @@ function blockView(page: Page, block: Block, charted?: string): Content {
       return block.isAside ? note(inline(block.words)) : html`<p>${inline(block.words)}</p>`;
     case "command":
       return commandBox(block.command);
+    case "note": {
+      const values = block.changes.map(
+        ({ path, before, after }) =>
+          html`<div class="boards"><pre tabindex="0" class="old">${path}, old:${"\n"}${before}</pre><pre tabindex="0" class="now">${path}, new:${"\n"}${after}</pre></div>`,
+      );
+      return html`<div class="patch-note"><p><b>${block.subject}</b>: ${block.news}</p>${values}${note(inline(block.place))}${commandBox(block.command)}</div>`;
+    }
     case "depths": {
       const pairs = depthPairs(block.before, block.after);
       const isPlainToSee = pairs.some(({ states, sequences }) => [states, sequences].some(isFarApart));
@@ -69,7 +78,7 @@ function blockView(page: Page, block: Block, charted?: string): Content {
 
 function groupBody(page: Page, group: Group, hasCharts: boolean): Content {
   const { findings } = group.judgement;
-  const [items, ...rest] = changeParagraphs(page.invocation, group, Infinity).map((blocks) =>
+  const [items, ...rest] = changeParagraphs(page.invocation, group, true).map((blocks) =>
     blocks.map((block) => blockView(page, block, hasCharts ? group.name : undefined)),
   );
   // Only drift is folded away.
@@ -102,7 +111,12 @@ export function changeCards(page: Page, judgements: Judgements, part: "change" |
     return html`<article class="card" id="${part}-${at + 1}">
       <h3>${badge(judgement.verdict)} ${scenarioLink(page, name)}${more(group)}</h3>
       ${note(`${MEANINGS[judgement.verdict]} ${extent}`)}
-      ${at < MOST_OPEN_GROUPS ? body : fold(counted(judgement.findings.length, "finding"), body)}</article>`;
+      ${at < MOST_OPEN_GROUPS || ["drift", "new"].every((mild) => mild !== judgement.verdict) ? body : fold(counted(judgement.findings.length, "finding"), body)}</article>`;
   });
   return groups.length > 0 && [groups.length > 1 && findingList(contents), cards];
+}
+
+export function patchNotesView(page: Page, result: GateResult): Content {
+  const blocks = noteBlocks(page.invocation, reviewedIn(result), Infinity);
+  return blocks.length > 0 && blocks.map((block) => blockView(page, block));
 }

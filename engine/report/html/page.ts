@@ -11,7 +11,7 @@ import { acceptCommand, pendingOf, updateCommand, warningSentences } from "../mo
 import { blindSpots, byFamily, gapSentences } from "../model/extent.js";
 import { shareText } from "../model/magnitude.js";
 import { judgementsIn } from "../model/scenarios.js";
-import { changeCards, MEANINGS } from "./changes.js";
+import { changeCards, MEANINGS, patchNotesView } from "./changes.js";
 import { badge, bulletList, type Content, commandBox, dataTable, Html, html, note } from "./markup.js";
 import { type Page, scenarioDetails } from "./scenario.js";
 import { SCRIPT } from "./script.js";
@@ -164,6 +164,7 @@ function sectionsOf(page: Page, result: GateResult): Section[] {
   const key = note(html`<span class="old">Old</span> is ${old}; <b class="now">new</b> is today’s rules.`);
   const stale = note("Here “old” is the baseline committed on this branch, which today’s rules do not match.");
   return [
+    { id: "patch-notes", title: "Patch notes", body: patchNotesView(page, result) },
     { id: "changes", title: "What changed", body: changes && [key, changes] },
     { id: "unrecorded", title: "Not yet recorded", body: unrecorded && [stale, unrecorded] },
     { id: "warnings", title: "Warnings", body: bulletList(warningSentences(warnings)) },

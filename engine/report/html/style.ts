@@ -62,6 +62,8 @@ b.now, th.now, .now > small { color: var(--now); }
 .verdict, .card { padding: 1rem 1.25rem; }
 .verdict { border-color: color-mix(in srgb, var(--tone) 45%, var(--card)); background: color-mix(in srgb, var(--tone) 5%, var(--card)); }
 .card { margin: 1rem 0; }
+.patch-note { padding: .4rem 0; border-top: 1px solid var(--line); overflow-wrap: anywhere; }
+.patch-note p { margin: .2rem 0; }
 .kicker { margin: 0; }
 .counts { display: flex; flex-wrap: wrap; gap: .4rem; padding: 0; list-style: none; }
 .counts .badge { padding-inline: .8rem; font-size: .9rem; }

@@ -1,8 +1,8 @@
 import type { ShownState } from "../../play/replay.js";
 import { own } from "../../util/data.js";
-import { clipped, counted, traceText } from "../../util/text.js";
+import { clipped, counted, excerpts, traceText } from "../../util/text.js";
 import type { LineBlock } from "../model/blocks.js";
-import { excerpts, type Piece, piecesOf } from "../model/fields.js";
+import { type Piece, piecesOf } from "../model/fields.js";
 import { bulletList, type Content, commandBox, type Html, html, note } from "./markup.js";
 
 const MOST_FIELDS = 40;

@@ -1,12 +1,14 @@
 import type { Baseline } from "../../baseline/baseline.js";
-import { groupChanges } from "../../compare/groups.js";
+import { type Group, groupChanges } from "../../compare/groups.js";
 import type { Judgements } from "../../compare/judgement.js";
+import { without } from "../../util/data.js";
 import { clipped, counted, grouped, traceText } from "../../util/text.js";
-import type { Block, Words } from "../model/blocks.js";
-import { changeParagraphs } from "../model/changes.js";
+import { type Block, scenarioWords, type Words } from "../model/blocks.js";
+import { changeParagraphs, findingBlock, hasNotes, othersWords, untoldFindings } from "../model/changes.js";
 import { depthPairs } from "../model/depths.js";
 import { extentOf } from "../model/extent.js";
 import type { FieldChange } from "../model/fields.js";
+import { noteBlocks } from "../model/notes.js";
 import type { Invocation } from "../model/shell.js";
 import { bullets, code, fenced, prose } from "./text.js";
 
@@ -14,6 +16,7 @@ const MOST_FIELDS = 12;
 const MOST_VALUE_LINES = 24;
 const LONGEST_LINE = 200;
 const MOST_ROWS = 20;
+const MOST_BRIEF = 3;
 
 /** Both texts, from a little before the place where they part. */
 function fromDivergence(before: string, after: string): string[] {
@@ -61,7 +64,7 @@ function depthBlocks(before: Baseline, after: Baseline): string[] {
 function inline(words: Words): string {
   // `prose` trims, and a space beside a code span must stay.
   const spaced = (text: string): string =>
-    text.replace(/\S.*\S|\S/s, (inner) => (/^[,:]$/.test(inner) ? inner : prose(inner)));
+    text.replace(/^([,:.]?\s*)(.*?)(\s*)$/s, (_, lead, inner, gap) => lead + (inner && prose(inner)) + gap);
   return words.map((word) => (typeof word === "string" ? spaced(word) : code(Object.values(word)[0]))).join("");
 }
 
@@ -76,6 +79,14 @@ function markdownOf(block: Block): string[] {
         `- **${block.verdict}**: ${inline(block.words)}`,
         ...block.details.flatMap(markdownOf).map((text) => text.replace(/^/gm, "  ")),
       ];
+    case "note": {
+      // A code span would cut a long command short.
+      const isShort = block.command.length <= LONGEST_LINE;
+      const place = inline(block.place) + (isShort ? `: ${code(block.command)}` : "");
+      const row = `- **${prose(block.subject)}**: ${prose(block.news)}<br><sub>${place}</sub>`;
+      const details = [...diffBlocks(block.changes), ...(isShort ? [] : [fenced([block.command], "sh")])];
+      return [[row, ...details.map((text) => text.replace(/^/gm, "  "))].join("\n\n")];
+    }
     case "depths":
       return depthBlocks(block.before, block.after);
     default:
@@ -88,11 +99,39 @@ function markdownOf(block: Block): string[] {
   }
 }
 
-/** Every scenario that changed, with each change said once, as blocks of Markdown. */
+export function noteMarkdown(invocation: Invocation, judgements: Judgements): string[] {
+  return noteBlocks(invocation, judgements).flatMap(markdownOf);
+}
+
+/** What patch notes leave to say of a group's drift. */
+function driftText({ judgement }: Group): string {
+  const findings = untoldFindings(judgement).filter(({ verdict, balance }) => verdict === "drift" && !balance);
+  const more = findings.length > MOST_BRIEF ? [`and ${counted(findings.length - MOST_BRIEF, "more finding")}`] : [];
+  return [...findings.slice(0, MOST_BRIEF).map(({ message }) => prose(message)), ...more].join("; ");
+}
+
+function othersText(group: Group): string {
+  return group.others.length > 0 ? `${inline(othersWords(group))}.` : "";
+}
+
+/** Every scenario that changed, with each change said once, as blocks of Markdown. Under patch notes, drift takes a line. */
 export function changeBlocks(invocation: Invocation, judgements: Judgements): string[] {
-  return groupChanges(judgements).flatMap((group) => {
-    const { verdict, after } = group.judgement;
-    const heading = `#### ${code(group.name)}: ${verdict}${after ? ` (${extentOf([after])})` : ""}`;
-    return [heading, ...changeParagraphs(invocation, group).flat().flatMap(markdownOf)];
+  const groups = groupChanges(judgements);
+  const drifts = groups.filter(({ judgement }) => judgement.verdict === "drift" && hasNotes(judgement));
+  const others = without(groups, drifts).flatMap((group) => {
+    const { name, judgement } = group;
+    const { verdict, after, findings } = judgement;
+    const heading = `#### ${code(name)}: ${verdict}${after ? ` (${extentOf([after])})` : ""}`;
+    if (!hasNotes(judgement)) return [heading, ...changeParagraphs(invocation, group).flat().flatMap(markdownOf)];
+    const grave = findings.filter((finding) => finding.verdict !== "drift");
+    const rest = [driftText(group) && `- **drift**: ${driftText(group)}`, othersText(group)].filter(Boolean);
+    return [heading, ...grave.flatMap((finding) => markdownOf(findingBlock(invocation, name, finding))), ...rest];
   });
+  const withFigures = drifts.filter((group) => driftText(group) !== "");
+  const plain = without(drifts, withFigures).flatMap(({ name, others }) => [name, ...others]);
+  const lines = [
+    ...withFigures.map((group) => `${code(group.name)}: ${driftText(group)}. ${othersText(group)}`.trim()),
+    ...(plain.length > 0 ? [inline(["No count moved in ", ...scenarioWords(plain, 20), "."])] : []),
+  ];
+  return [...others, ...(lines.length > 0 ? ["#### Drift", ...bullets(lines)] : [])];
 }

@@ -1,13 +1,15 @@
 import { gravest } from "../../compare/judgement.js";
 import type { GateResult } from "../../compare/result.js";
 import type { Verdict } from "../../measure/finding.js";
-import { sum } from "../../util/data.js";
+import { own, sum } from "../../util/data.js";
 import { counted } from "../../util/text.js";
+import { isSame } from "../../util/values.js";
 import { acceptCommand, pendingOf, updateCommand, verdictCounts, warningSentences } from "../model/advice.js";
 import { gapSentences } from "../model/extent.js";
+import { reviewedIn } from "../model/notes.js";
 import { fuzzAdvice, passesOf } from "../model/passes.js";
 import type { Invocation } from "../model/shell.js";
-import { changeBlocks } from "./changes.js";
+import { changeBlocks, noteMarkdown } from "./changes.js";
 import { bullets, code, fenced, prose } from "./text.js";
 
 /** A report in blocks of Markdown. Only its body may be cut. */
@@ -68,14 +70,19 @@ export function gateReport(
   const section = (heading: string, blocks: string[]): string[] => (blocks.length > 0 ? [heading, ...blocks] : []);
   const changed = Object.keys(base?.scenarios ?? {}).length;
   const against = base ? ` Against ${code(base.ref)}: ${counted(changed, "baseline")} changed.` : "";
-  const own =
+  const matching =
     gravest(Object.values(scenarios)) === "same"
       ? `The baselines match the rules in ${counted(Object.keys(scenarios).length, "scenario")}`
       : verdictCounts(scenarios);
+  // What is unrecorded is said once, where it is also the change against the base.
+  const untold = Object.fromEntries(
+    Object.entries(scenarios).filter(([name, { findings }]) => !isSame(findings, own(base?.scenarios, name)?.findings)),
+  );
   return {
-    head: [`## ${passed ? "✅" : "❌"} ${title} ${headline(result)}`, `${own}.${against}`],
+    head: [`## ${passed ? "✅" : "❌"} ${title} ${headline(result)}`, `${matching}.${against}`],
     body: [
-      ...section("### The rules against their baselines", changeBlocks(invocation, scenarios)),
+      ...section("### Patch notes", noteMarkdown(invocation, reviewedIn(result))),
+      ...section("### The rules against their baselines", changeBlocks(invocation, untold)),
       ...section(`### Changes against ${code(base?.ref ?? "")}`, changeBlocks(invocation, base?.scenarios ?? {})),
       ...extentBlocks(invocation, result),
     ],

@@ -3,7 +3,7 @@ import { clipped, printable } from "../../util/text.js";
 const LONGEST_TEXT = 2000;
 
 // Letters and digits with harmless punctuation. GitHub would still link "www.x.org" and "GH-1", so those are left out.
-const PLAIN_WORD = /^(?!.*(?:www\.|gh-))[("]*(?:[-+−]?[\p{L}\p{N}][\p{L}\p{N},.'%–/-]*|[→×−–…])[")]*[,.:;?]?$/iu;
+const PLAIN_WORD = /^(?!.*(?:www\.|gh-))[("]*(?:[-+−±]?[\p{L}\p{N}][\p{L}\p{N},.'%–/-]*|[→×−–…])[")]*[,.:;?]?$/iu;
 
 function backticksAround(text: string, least: number): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));

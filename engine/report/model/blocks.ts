@@ -1,6 +1,7 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import type { Verdict } from "../../measure/finding.js";
 import type { Replay } from "../../play/replay.js";
+import { counted, grouped } from "../../util/text.js";
 import type { FieldChange } from "./fields.js";
 
 // What a report says, worded once. The terminal, Markdown and HTML only lay it out.
@@ -28,7 +29,19 @@ export interface FindingBlock {
   details: Block[];
 }
 
+/** A row of the patch notes. */
+export interface NoteBlock {
+  kind: "note";
+  subject: string;
+  news: string;
+  place: Words;
+  /** The values that are too long for `news`. */
+  changes: FieldChange[];
+  command: string;
+}
+
 export type Block =
+  | NoteBlock
   | FindingBlock
   | LineBlock
   | { kind: "text"; words: Words; isAside?: boolean }
@@ -37,3 +50,13 @@ export type Block =
 
 export const says = (...words: Words): Block => ({ kind: "text", words });
 export const aside = (...words: Words): Block => ({ kind: "text", words, isAside: true });
+
+/** "a, b and 4 more". */
+export function scenarioWords(names: readonly string[], most: number): Words {
+  const shown = names.slice(0, most).flatMap((scenario, at) => [...(at > 0 ? [", "] : []), { scenario }]);
+  return names.length > most ? [...shown, ` and ${grouped(names.length - most)} more`] : shown;
+}
+
+export function placeOf(trace: readonly string[]): string {
+  return trace.length === 0 ? "at the start" : `after ${counted(trace.length, "step")}`;
+}

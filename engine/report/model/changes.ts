@@ -1,32 +1,33 @@
 import type { Difference, Divergence } from "../../compare/difference.js";
 import type { Group } from "../../compare/groups.js";
-import { knownEntry } from "../../compare/judgement.js";
+import { type Judgement, knownEntry } from "../../compare/judgement.js";
 import { isStopped } from "../../measure/depths.js";
 import type { Finding } from "../../measure/finding.js";
 import type { Origin } from "../../play/line.js";
 import type { Replay } from "../../play/replay.js";
 import type { Violation } from "../../play/violation.js";
-import { counted, grouped, listed, traceText } from "../../util/text.js";
+import { counted, excerpts, listed, traceText } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
-import { aside, type Block, type LineBlock, says, type Words } from "./blocks.js";
+import { aside, type Block, type LineBlock, placeOf, says, scenarioWords, type Words } from "./blocks.js";
 import { differenceExtent } from "./extent.js";
-import { divergenceChanges, excerpts, fieldChanges } from "./fields.js";
+import { divergenceChanges, fieldChanges } from "./fields.js";
 import { type Invocation, replayCommand } from "./shell.js";
 
 const MOST_OWN_FINDINGS = 10;
 const MOST_OTHERS = 8;
 
 function lineBlock(invocation: Invocation, scenario: string, lead: string, trace: string[], origin: Origin): LineBlock {
-  const place = trace.length === 0 ? "at the start" : `after ${counted(trace.length, "step")}`;
   const command = replayCommand(invocation, scenario, trace, origin);
-  return { kind: "line", lead: `${lead} ${place}`, trace, notes: [], changes: [], replays: [], command };
+  return { kind: "line", lead: `${lead} ${placeOf(trace)}`, trace, notes: [], changes: [], replays: [], command };
 }
 
 function violationBlocks(invocation: Invocation, scenario: string, violation: Violation, replay?: Replay): Block[] {
   const { trace, otherTrace, where, fix } = violation;
   const known = knownEntry(violation);
   const steps = replay?.refused === undefined && !otherTrace ? (replay?.steps ?? []) : [];
-  const changes = steps.length < 2 ? [] : fieldChanges(steps[steps.length - 2], steps[steps.length - 1]);
+  // What the move is meant to do is beside the point there.
+  const isOfEngine = violation.check === "mutation" || violation.check === "nondeterminism";
+  const changes = steps.length < 2 || isOfEngine ? [] : fieldChanges(steps[steps.length - 2], steps[steps.length - 1]);
   return [
     where && says("at ", { code: where }),
     trace && {
@@ -70,7 +71,13 @@ export function divergenceText(divergence: Divergence): string {
   return listed([...moveSentences(divergence), ...changes], 4);
 }
 
-export function differenceBlocks(invocation: Invocation, scenario: string, difference: Difference): Block[] {
+/** With `isBrief`, only what the patch notes do not say. */
+export function differenceBlocks(
+  invocation: Invocation,
+  scenario: string,
+  difference: Difference,
+  isBrief = false,
+): Block[] {
   const { state, play } = difference;
   if (!state) return [says(`The old and new rules do not differ ${differenceExtent(difference)}.`)];
   const block = (lead: string, divergence: Divergence): Block => ({
@@ -79,29 +86,54 @@ export function differenceBlocks(invocation: Invocation, scenario: string, diffe
     changes: divergenceChanges(divergence),
     replays: [divergence.before, divergence.after],
   });
-  if (difference.isOnLine) return [block("Beyond the search, the rules differ", state)];
-  if (play && isSame(play.trace, state.trace)) return [block("The states and the play first differ", play)];
-  const samePlay = `The play (legal actions, chances, rewards, outcomes) does not differ ${differenceExtent(difference)}.`;
-  return [block("The states first differ", state), play ? block("The play first differs", play) : says(samePlay)];
+  if (difference.isOnLine) return isBrief ? [] : [block("Beyond the search, the rules differ", state)];
+  if (play && isSame(play.trace, state.trace)) return isBrief ? [] : [block("The rules first differ", play)];
+  const later = play
+    ? block("The first other legal move, chance, reward or ending comes", play)
+    : says(`The same moves are legal, and games end the same way, ${differenceExtent(difference)}.`);
+  return isBrief ? [later] : [block("The states first differ", state), later];
 }
 
-/** One change, a paragraph at a time. Its findings come first. */
-export function changeParagraphs(invocation: Invocation, group: Group, mostOthers = MOST_OTHERS): Block[][] {
-  const { name, judgement, others, ownFindings } = group;
-  const { findings, before, after, difference, noDifference } = judgement;
-  const names = others.slice(0, mostOthers).flatMap((scenario, at) => [at > 0 ? ", " : "", { scenario }]);
-  const more = others.length > mostOthers ? ` and ${grouped(others.length - mostOthers)} more` : "";
+/** Findings that say only that something changed, where the patch notes say what. */
+function isToldByNotes({ verdict, topic, subject }: Finding): boolean {
+  const told = ["corpus changed", "samples lines", "settings bound"];
+  return verdict === "drift" && (topic === "fingerprints" || told.includes(`${topic} ${subject}`));
+}
+
+export function hasNotes({ difference }: Judgement): boolean {
+  return !!difference?.patch?.notes.length;
+}
+
+/** Those that patch notes above them leave to be said. */
+export function untoldFindings(judgement: Judgement, findings = judgement.findings): Finding[] {
+  return hasNotes(judgement) ? findings.filter((finding) => !isToldByNotes(finding)) : findings;
+}
+
+export function othersWords({ others, isKnownAlike }: Group, most = MOST_OTHERS): Words {
+  const count = counted(others.length, "more scenario");
+  return [
+    isKnownAlike ? `The same in ${count}: ` : `Also changed, perhaps in other ways, in ${count}: `,
+    ...scenarioWords(others, most),
+  ];
+}
+
+/** One change, a paragraph at a time. Its findings come first. Unless it `isFull`, it leaves out what patch notes say. */
+export function changeParagraphs(invocation: Invocation, group: Group, isFull = false): Block[][] {
+  const { name, judgement, others } = group;
+  const { before, after, difference, noDifference } = judgement;
+  const shown = (findings: Finding[]): Finding[] => (isFull ? findings : untoldFindings(judgement, findings));
+  const ownFindings = group.ownFindings.filter(({ finding }) => shown([finding]).length > 0);
   const isShownBelow = ({ topic }: Finding): boolean => topic === "corpus" && !!difference?.state;
   const unshown = ownFindings.length - MOST_OWN_FINDINGS;
   return [
-    findings.map((finding) =>
+    shown(judgement.findings).map((finding) =>
       findingBlock(invocation, name, isShownBelow(finding) ? { ...finding, trace: undefined } : finding),
     ),
-    difference ? differenceBlocks(invocation, name, difference) : [],
-    noDifference ? `No trace: ${noDifference}`.split("\n").map((line) => aside(line)) : [],
+    difference ? differenceBlocks(invocation, name, difference, !isFull && hasNotes(judgement)) : [],
+    noDifference ? `No patch notes: ${noDifference}`.split("\n").map((line) => aside(line)) : [],
     before && after && !isStopped(after) ? [{ kind: "depths", before, after }] : [],
     [
-      ...(others.length > 0 ? [says(`The same in ${counted(others.length, "more scenario")}: `, ...names, more)] : []),
+      ...(others.length > 0 ? [says(...othersWords(group, isFull ? Infinity : MOST_OTHERS))] : []),
       ...ownFindings
         .slice(0, MOST_OWN_FINDINGS)
         .map(({ name, finding }) => findingBlock(invocation, name, finding, [{ scenario: name }, ": "])),

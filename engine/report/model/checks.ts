@@ -55,7 +55,7 @@ function checksOf({ baseline, violations }: Version): CheckResult[] {
     }),
     ...each("outcome", outcomes, (reach) => ["met", reachText(reach)]),
     ...ranges,
-    ...each("covers", covers, ({ used, unused }) => {
+    ...each("covers", covers, ({ used, unused = [] }) => {
       const share = `${used.length} of ${used.length + unused.length} played`;
       return unused.length === 0 ? ["met", share] : ["open", `${share}; not ${listed(unused)}`];
     }),

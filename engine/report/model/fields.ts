@@ -2,7 +2,7 @@ import { diffArrays } from "diff";
 import type { Divergence } from "../../compare/difference.js";
 import type { ShownState } from "../../play/replay.js";
 import { own } from "../../util/data.js";
-import { clipped } from "../../util/text.js";
+import { alignedFields } from "../../util/fields.js";
 
 /** A stretch of a value's text, and whether the other side lacks it. */
 export interface Piece {
@@ -21,8 +21,12 @@ const OUTCOME = "(outcome)";
 
 /** The fields that differ between two states, and their outcome if that does. */
 export function fieldChanges(before: ShownState, after: ShownState): FieldChange[] {
-  const paths = Object.keys({ ...after.fields, ...before.fields });
-  const changes = paths.map((path) => ({ path, before: own(before.fields, path), after: own(after.fields, path) }));
+  const [old, now] = alignedFields(before.fields, after.fields);
+  const changes = Object.keys({ ...now, ...old }).map((path) => ({
+    path,
+    before: own(old, path),
+    after: own(now, path),
+  }));
   const outcome = { path: OUTCOME, before: before.outcome ?? "ongoing", after: after.outcome ?? "ongoing" };
   return [...changes, outcome].filter((change) => change.before !== change.after);
 }
@@ -48,12 +52,4 @@ export function piecesOf(before: string, after: string): [Piece[], Piece[]] {
       .filter((part) => !part[other])
       .map(({ value, added, removed }) => ({ text: value.join(""), isChanged: added || removed }));
   return [side("added"), side("removed")];
-}
-
-/** Both texts within so many characters. Long ones start a little before the place where they part. */
-export function excerpts(before: string, after: string, longest: number): string[] {
-  let same = 0;
-  while (before !== after && before[same] === after[same]) same++;
-  const start = Math.max(before.length, after.length) > longest && same > longest / 2 ? same - 40 : 0;
-  return [before, after].map((text) => (start > 0 ? "…" : "") + clipped(text.slice(start), longest));
 }

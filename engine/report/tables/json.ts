@@ -1,5 +1,7 @@
 import type { Difference, Divergence } from "../../compare/difference.js";
 import { byGravity, gravest, type Judgement } from "../../compare/judgement.js";
+import type { PatchNote } from "../../compare/notes/note.js";
+import { type Noted, type NoteRow, noteRows } from "../../compare/notes/rows.js";
 import type { GateResult } from "../../compare/result.js";
 import type { ClimbResult } from "../../fuzz/climb/result.js";
 import { type Finding, sentenceOf } from "../../measure/finding.js";
@@ -7,6 +9,7 @@ import { originOf } from "../../play/line.js";
 import type { Replay } from "../../play/replay.js";
 import { namesIn, own, sortedRecord } from "../../util/data.js";
 import { divergenceChanges, fieldChanges } from "../model/fields.js";
+import { noteCaveats, noteWords, reviewedIn } from "../model/notes.js";
 
 // What `--json` prints. Programs rely on every key here, so keys may be added but never changed.
 
@@ -45,7 +48,26 @@ function findingsJson(
   });
 }
 
-export function gateJson({ passed, scenarios, base, gaps, warnings, coverage }: GateResult): object {
+export function noteJson(row: PatchNote & Partial<NoteRow>): object {
+  const { kind, move, moves = [move], effects, scenarios, trace } = row;
+  const text = noteWords(row).join(": ");
+  return {
+    kind,
+    text,
+    moves: kind === "view" || move === "" ? [] : moves,
+    effects,
+    scenarios,
+    trace,
+    ...originOf(row),
+  };
+}
+
+export function patchNotesJson(judgements: Noted): object {
+  return { patchNotes: noteRows(judgements).map(noteJson), patchNoteCaveats: noteCaveats(judgements) };
+}
+
+export function gateJson(result: GateResult): object {
+  const { passed, scenarios, base, gaps, warnings, coverage } = result;
   const entries = namesIn(scenarios, base?.scenarios ?? {}).map((name) => {
     const [now, againstBase] = [own(scenarios, name), own(base?.scenarios, name)];
     const findings = [...findingsJson(now, "baseline"), ...findingsJson(againstBase, "base")].sort(byGravity);
@@ -57,7 +79,15 @@ export function gateJson({ passed, scenarios, base, gaps, warnings, coverage }: 
     needsApproval: base.needsApproval,
     approvalCode: base.approvalCode ?? null,
   };
-  return { passed, scenarios: sortedRecord(entries), base: baseJson, gaps, warnings, coverage };
+  return {
+    passed,
+    ...patchNotesJson(reviewedIn(result)),
+    scenarios: sortedRecord(entries),
+    base: baseJson,
+    gaps,
+    warnings,
+    coverage,
+  };
 }
 
 function tracesJson({ state, play }: Difference): object {

@@ -45,6 +45,17 @@ export function blockLines(terminal: Terminal, blocks: readonly Block[]): string
         return [`${colors.dim("replay:")} ${colors.cyan(block.command)}`];
       case "depths":
         return depthLines(terminal, block.before, block.after);
+      case "note":
+        return [
+          `${colors.bold(printable(block.subject))}: ${printable(block.news)}`,
+          ...indented(
+            [
+              ...changeLines(terminal, block.changes),
+              `${colors.dim(`${plain(block.place)}:`)} ${colors.cyan(block.command)}`,
+            ],
+            4,
+          ),
+        ];
       case "finding":
         return [
           `${verdictText(terminal, block.verdict, VERDICT_WIDTH)}  ${plain(block.words)}`,

@@ -36,7 +36,7 @@ test("a lowered limit shows no table of depths that were not searched", () => {
   );
 });
 
-test("one change in twenty scenarios is said once", () => {
+test("a drift in twenty scenarios is said once, and without patch notes is not called the same", () => {
   const goals = Array.from({ length: 20 }, (_, at) => at + 10);
   const text = report(
     Object.fromEntries(
@@ -44,7 +44,7 @@ test("one change in twenty scenarios is said once", () => {
     ),
   );
   expect(text.match(/reachable states/g)).toHaveLength(1);
-  expect(text).toContain("The same in 19 more scenarios: race/11, race/12");
+  expect(text).toContain("Also changed, perhaps in other ways, in 19 more scenarios: race/11, race/12");
 });
 
 test("different changes to one game are not called the same", () => {

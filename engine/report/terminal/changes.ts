@@ -1,9 +1,11 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import { type Group, groupChanges } from "../../compare/groups.js";
 import type { Judgements } from "../../compare/judgement.js";
+import type { Noted } from "../../compare/notes/rows.js";
 import { counted, grouped, printable } from "../../util/text.js";
 import { changeParagraphs } from "../model/changes.js";
 import { byFamily, extentOf } from "../model/extent.js";
+import { noteBlocks } from "../model/notes.js";
 import { blockLines } from "./blocks.js";
 import { indented, spaced, type Terminal, verdictText } from "./layout.js";
 
@@ -47,4 +49,17 @@ export function changedLines(terminal: Terminal, judgements: Judgements, mark = 
       isPlainlyNew(group) ? newLines(terminal, judgements, group, mark) : groupLines(terminal, group, mark),
     ),
   );
+}
+
+export function noteLines(terminal: Terminal, judgements: Noted): string[] {
+  const lines = blockLines(terminal, noteBlocks(terminal, judgements));
+  return lines.length > 0 ? [terminal.colors.bold("Patch notes"), ...indented(lines)] : [];
+}
+
+export function exampleLines(terminal: Terminal, examples: Noted, isCut: boolean): string[] {
+  const rest = "Only the opening and the stored lines were played. `rulegate fuzz` finds later moves.";
+  return spaced([
+    blockLines(terminal, noteBlocks(terminal, examples, Infinity)),
+    isCut ? [terminal.colors.dim(rest)] : [],
+  ]);
 }

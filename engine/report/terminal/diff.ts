@@ -2,7 +2,9 @@ import type { Difference, Diffs } from "../../compare/difference.js";
 import { counted, listed, printable } from "../../util/text.js";
 import { differenceBlocks } from "../model/changes.js";
 import { differenceExtent } from "../model/extent.js";
+import { notedIn } from "../model/notes.js";
 import { blockLines, violationLines } from "./blocks.js";
+import { noteLines } from "./changes.js";
 import { indented, spaced, type Terminal } from "./layout.js";
 
 function beyondSearch({ lines, huntedSteps }: Difference, lead = ", then"): string {
@@ -47,10 +49,11 @@ export function diffLines(terminal: Terminal, diffs: Diffs): string[] {
     block.names.push(name);
     blocks.set(key, block);
   }
-  return spaced(
-    [...blocks.values()].map(({ names, mark, lines }) => [
+  return spaced([
+    noteLines(terminal, notedIn(diffs)),
+    ...[...blocks.values()].map(({ names, mark, lines }) => [
       `${mark} ${colors.bold(printable(listed(names)))}`,
       ...indented(lines),
     ]),
-  );
+  ]);
 }

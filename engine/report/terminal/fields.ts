@@ -1,5 +1,5 @@
-import { counted, printable } from "../../util/text.js";
-import { excerpts, type FieldChange, type Piece, piecesOf } from "../model/fields.js";
+import { counted, excerpts, printable } from "../../util/text.js";
+import { type FieldChange, type Piece, piecesOf } from "../model/fields.js";
 import { labelled, type Terminal } from "./layout.js";
 
 const MOST_CHANGES = 20;

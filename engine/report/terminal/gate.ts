@@ -4,8 +4,9 @@ import type { Finding } from "../../measure/finding.js";
 import { counted, grouped, printable } from "../../util/text.js";
 import { acceptCommand, pendingOf, updateCommand, verdictCounts, warningSentences } from "../model/advice.js";
 import { gapSentences } from "../model/extent.js";
+import { reviewedIn } from "../model/notes.js";
 import { fuzzAdvice, passesOf } from "../model/passes.js";
-import { changedLines } from "./changes.js";
+import { changedLines, noteLines } from "./changes.js";
 import { coverageLines } from "./coverage.js";
 import { spaced, type Terminal } from "./layout.js";
 
@@ -58,6 +59,7 @@ export function verdictLine({ colors }: Terminal, { passed, scenarios, base }: G
 export function checkLines(terminal: Terminal, result: GateResult, selection: readonly string[] = []): string[] {
   const advice = result.passed ? fuzzAdvice(terminal, result) : undefined;
   return spaced([
+    noteLines(terminal, reviewedIn(result)),
     [...passLines(terminal, result), ...(advice ? [terminal.colors.dim(printable(advice))] : [])],
     changedLines(terminal, result.scenarios),
     baseLines(terminal, result),
@@ -90,6 +92,7 @@ export function updateLines(
             : `Nothing to record. ${verdictCounts(result.scenarios)}.`,
         ];
   return spaced([
+    noteLines(terminal, result.scenarios),
     changedLines(terminal, result.scenarios, refused.length > 0 ? undefined : colors.green("●")),
     warningLines(terminal, result.gaps, result.warnings),
     ending,

@@ -18,7 +18,8 @@ export function captureExitAndOutput(): void {
       // A logger may wait until its line is written.
       const done = rest.at(-1);
       if (typeof done === "function") process.nextTick(done);
-      printed.writes++;
+      // Passing on what a silent program wrote is no printing.
+      if (chunk.length > 0) printed.writes++;
       if (printed.text.length < MOST_CHARACTERS) {
         printed.text = (printed.text + Buffer.from(chunk).toString()).slice(0, MOST_CHARACTERS);
       }

@@ -26,6 +26,8 @@ const LIBRARY_GLOBALS = /^(__core-js_shared__|__zod_\w+|regeneratorRuntime)$/;
 export class Loader {
   /** Whether the latest import asked for randomness or the time. */
   importUsedLuck = false;
+  /** How many random numbers it drew. */
+  importDraws = 0;
   private isUsed = false;
   private canImportAgain = false;
   private readonly globals = new Set(Object.keys(globalThis));
@@ -87,6 +89,7 @@ export class Loader {
     } finally {
       randomness.luck = undefined;
       this.importUsedLuck = randomness.calls !== calls;
+      this.importDraws = randomness.position - IMPORT_POSITION;
     }
   }
 

@@ -2,6 +2,7 @@ import { writeSync } from "node:fs";
 import { recorder } from "../../coverage/recorder.js";
 import { describeConfig } from "../../project/config.js";
 import { realTime } from "../../rules/randomness.js";
+import { reshaped } from "../../rules/reshape.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import { JOBS, type JobKind } from "../jobs/all.js";
 import type { JobContext } from "../jobs/context.js";
@@ -44,9 +45,12 @@ function receive(message: ToChild): void {
   if (message.type === "threads") threads = message.count;
   if (message.type !== "job") return;
   void answer(async () => {
-    const scenario = await loader.scenario(message.scenario, message.keepsModules);
+    const { scenario: name, reshape } = message;
+    const loaded = await loader.scenario(name, message.keepsModules);
+    const scenario = reshape ? { ...loaded, rules: reshaped(loaded.rules, reshape) } : loaded;
     const journal = message.journal === undefined ? undefined : new Journal(message.journal);
-    const context: JobContext = { name: message.scenario, scenario, loader, journal, threads: () => threads, report };
+    // Other threads load the rules as they are.
+    const context: JobContext = { name, scenario, loader, journal, threads: () => (reshape ? 1 : threads), report };
     const result = await JOBS[message.kind as JobKind](message.input as never, context);
     journal?.close();
     return { type: "done", result, printed: takePrinted(), usage: recorder.handOver() };

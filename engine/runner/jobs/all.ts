@@ -1,6 +1,6 @@
 import { climbJob } from "./climb.js";
 import { fuzzJob } from "./fuzz.js";
-import { corpusJob, offersJob, pinJob, printsJob, rowsJob, samplesJob } from "./lines.js";
+import { corpusJob, examplesJob, offersJob, outlineJob, pinJob, printsJob, rowsJob, samplesJob } from "./lines.js";
 import { measureJob } from "./measure.js";
 import { auditedReplayJob, replayJob } from "./replay.js";
 
@@ -15,6 +15,8 @@ export const JOBS = {
   samples: samplesJob,
   prints: printsJob,
   offers: offersJob,
+  outline: outlineJob,
+  examples: examplesJob,
   fuzz: fuzzJob,
   climb: climbJob,
 };

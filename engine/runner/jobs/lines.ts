@@ -1,6 +1,7 @@
 import { walkerFor } from "../../audit/vet.js";
 import { type PinnedLine, pinOf } from "../../baseline/pins.js";
 import { MEASURING_V1, pinOfFormat1 } from "../../baseline/v1/upgrade.js";
+import { type ExampleRequest, type Examples, examplesOf } from "../../compare/notes/examples.js";
 import { type CorpusRow, rowOf } from "../../fuzz/corpus.js";
 import type { Plan } from "../../fuzz/distil.js";
 import { regrow, replayRows } from "../../fuzz/repair.js";
@@ -14,6 +15,7 @@ import { type PrintedLine, printLine } from "../../play/prints.js";
 import { shrink } from "../../play/shrink.js";
 import type { Violation } from "../../play/violation.js";
 import type { Walker } from "../../play/walker.js";
+import { type Outline, outlineOf } from "../../rules/reshape.js";
 import { RulegateError } from "../../util/errors.js";
 import { type PlayContext, playInTime } from "./replay.js";
 
@@ -129,4 +131,15 @@ export function printsJob(
 
 export function offersJob(lines: Line[], context: PlayContext): Offer[] {
   return playOrRefuse(context, (walker) => lines.map((line) => offerAfter(walker, line)));
+}
+
+/** Of the view at the start. */
+export function outlineJob(_input: null, context: PlayContext): Outline {
+  return playOrRefuse(context, (walker) =>
+    walker.finish(following([])) ? outlineOf(walker.checked.view(walker.state)) : "",
+  );
+}
+
+export function examplesJob(request: ExampleRequest, context: PlayContext): Examples {
+  return playOrRefuse(context, (walker) => examplesOf(walker, request));
 }

@@ -40,6 +40,8 @@ export interface MeasureResult {
   /** The `known` entries that fired on stored lines, by name. */
   firedOnLines?: string[];
   graph?: PlayGraph;
+  /** The random numbers that loading the rules drew, under `random`. */
+  importDraws?: number;
 }
 
 export async function measureJob(job: MeasureJob, context: JobContext): Promise<MeasureResult> {
@@ -90,6 +92,7 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
     pins,
     replays,
     firedOnLines: [...firedOnLines],
+    ...(scenario.random && { importDraws: loader.importDraws }),
     ...(job.keepsGraph && {
       graph: playGraphOf(exploration.graph as StateGraph, options.maxBranch, {
         isCutByKnown: isCutByKnown(measurement),

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { JoinedUsage } from "../../coverage/usage.js";
 import type { ScenarioInfo } from "../../project/config.js";
+import type { Reshape } from "../../rules/reshape.js";
 import { RulegateError } from "../../util/errors.js";
 import type { JobInput, JobKind, JobResult } from "../jobs/all.js";
 import type { ChildOptions, JobProgress, Printed } from "../protocol.js";
@@ -36,6 +37,8 @@ export interface JobOptions {
   isFresh?: boolean;
   /** It may use the modules that an earlier job of its scenario played with. */
   keepsModules?: boolean;
+  /** It sees the view so. */
+  reshape?: Reshape;
 }
 
 interface Queued extends JobOptions {
@@ -161,6 +164,7 @@ export class Runner {
       input: job.input,
       journal: job.journal,
       keepsModules: job.keepsModules,
+      reshape: job.reshape,
     });
     const answer = await process.answer(job.seconds + GRACE_SECONDS);
     this.busy.delete(process);

@@ -1,0 +1,72 @@
+import type { Baseline } from "../baseline/baseline.js";
+import { usedIn } from "../compare/gaps.js";
+import type { Judgement, Judgements } from "../compare/judgement.js";
+import type { PatchNote } from "../compare/notes/note.js";
+import type { Noted } from "../compare/notes/rows.js";
+import { type Selection, select } from "../project/selection.js";
+import { sortedRecord, without } from "../util/data.js";
+import { readStore } from "./assess.js";
+import { KEEPS, storedTrials } from "./lines.js";
+import type { Project } from "./project.js";
+
+const MOVES_FOR_A_LISTING = 20_000;
+const [MOVES_FOR_NEWS, MOST_WITH_NEWS, MOST_OLD_EXAMPLES] = [2000, 40, 3];
+
+/** What each move of the selected scenarios does, from the first scenario that has it. */
+export async function moveExamples(
+  project: Project,
+  selection: Selection,
+): Promise<{ examples: Noted; isCut: boolean }> {
+  const store = readStore(project);
+  const names = project.names.filter(select(selection, project.names));
+  const results = await Promise.all(
+    names.map((name) => {
+      const lines = storedTrials([store.get(name) ?? { pins: {} }]).map(({ line }) => line);
+      return project.runner.run("examples", name, {
+        moves: Math.max(MOVES_FOR_NEWS, MOVES_FOR_A_LISTING / names.length),
+        lines,
+      });
+    }),
+  );
+  const best = new Map<string, PatchNote>();
+  const rank = ({ effects, trace }: PatchNote): number => (effects.length > 0 ? trace.length : Infinity);
+  for (const note of results.flatMap(({ notes }) => notes)) {
+    const known = best.get(note.move);
+    if (!known || rank(note) < rank(known)) best.set(note.move, note);
+  }
+  const examples = sortedRecord(
+    names.map((name, at) => [name, { examples: results[at].notes.filter((note) => best.get(note.move) === note) }]),
+  );
+  return { examples, isCut: results.some(({ isCut }) => isCut) };
+}
+
+function movesIn(baseline: Baseline | undefined): string[] {
+  if (!baseline) return [];
+  return [...Object.keys(baseline.labels), ...Object.keys(baseline.covers).flatMap((list) => usedIn(baseline, list))];
+}
+
+/** Says what new scenarios and newly used items do. `others` are the scenarios beside them. It needs today's rules only. */
+export async function addExamples({ runner }: Project, judgements: Judgements, others: Judgements): Promise<void> {
+  const known = new Set(Object.values({ ...others, ...judgements }).flatMap(({ before }) => movesIn(before)));
+  const newItemsOf = (after: Baseline): string[] =>
+    without(
+      Object.keys(after.covers).flatMap((list) => usedIn(after, list)),
+      known,
+    );
+  const wanted = Object.entries(judgements).filter(
+    ([, { verdict, before, after }]) => after && verdict !== "violation" && (!before || newItemsOf(after).length > 0),
+  );
+  const addTo = async ([name, judgement]: [string, Judgement]): Promise<void> => {
+    const after = judgement.after as Baseline;
+    const lines = storedTrials([after]).map(({ line }) => line);
+    const { notes } = await runner.run("examples", name, { moves: MOVES_FOR_NEWS, lines }, KEEPS);
+    const told = new Set(judgement.difference?.patch?.notes.map(({ move }) => move));
+    const isNew = (move: string): boolean => (judgement.before ? newItemsOf(after).includes(move) : !known.has(move));
+    const news = notes.filter(({ move }) => !told.has(move) && move.split(" + ").some(isNew));
+    judgement.examples =
+      news.length > 0 || judgement.before
+        ? news.map((note) => ({ ...note, isNew: true }))
+        : notes.slice(0, MOST_OLD_EXAMPLES);
+  };
+  await Promise.all(wanted.slice(0, MOST_WITH_NEWS).map(addTo));
+}
