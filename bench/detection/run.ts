@@ -134,6 +134,7 @@ async function hold(engine: Engine, scratch: string): Promise<void> {
     (mutant) => engine.startsFor || reached(mutant),
   );
   const verdicts = await judgeAll(engine, projects, mutants, request, patience);
+  if (verdicts.length === 0) throw new Error(`No mutant of ${engine.name} changes play.`);
   const caught = (by: keyof Verdicts): string => {
     const count = verdicts.filter((verdict) => verdict[by]).length;
     return `${count} (${percent(count / verdicts.length)})`;
@@ -148,9 +149,10 @@ async function reachedBy(project: BenchProject, request: JudgeRequest): Promise<
   const folder = join(project.root, "v8");
   writeFileSync(join(project.root, "request.json"), JSON.stringify(request));
   await project.node(["judge.mjs"], undefined, { NODE_V8_COVERAGE: folder });
-  const scripts: Profiler.ScriptCoverage[] = JSON.parse(
-    readFileSync(join(folder, readdirSync(folder)[0]), "utf8"),
-  ).result;
+  // Each thread writes a file of its own.
+  const scripts = readdirSync(folder).flatMap(
+    (name): Profiler.ScriptCoverage[] => JSON.parse(readFileSync(join(folder, name), "utf8")).result,
+  );
   return ({ file, from }) => {
     const ranges = scripts
       .find(({ url }) => url === pathToFileURL(join(project.engineFolder, file)).href)
