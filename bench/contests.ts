@@ -105,6 +105,14 @@ export const CONTESTS: Contest[] = [
   againstJson("chess-depth-4", 77_796, rulegate("chess-depth-4", 2), withStopwatch("chess-depth-4")),
   contest("lattice-1m", 1_000_000),
   contest("lattice-10m", 10_000_000),
+  contest("ring-300k", 300_000, rulegate("ring-300k-unasked", 1, "soft-locks, unasked")),
+  contest("ring-1m", 1_000_000, rulegate("ring-1m-asked", 1, "soft-locks forbidden")),
+  contest(
+    "ring-10m",
+    10_000_000,
+    rulegate("ring-10m-unasked", 1, "soft-locks, unasked"),
+    rulegate("ring-10m-asked", 1, "soft-locks forbidden"),
+  ),
   {
     name: "start-up",
     contestants: [

@@ -13,6 +13,11 @@ const lattice = (height: number) => async (): Promise<Scenario> => ({
   rules: (await import("./models/lattice.js")).lattice(height),
   ...WHOLE,
 });
+const ring = (height: number, check: "none" | "unasked" | "asked") => async (): Promise<Scenario> => ({
+  rules: (await import("./models/lattice.js")).ring(height, check !== "none"),
+  policy: { forbid: check === "asked" ? ["soft-lock"] : [] },
+  ...WHOLE,
+});
 const game2048 = (height: number, width: number, fold: boolean) => async (): Promise<Scenario> => ({
   rules: (await import("../games/2048/index.js")).game2048({ height, width, fold }),
   ...WHOLE,
@@ -37,6 +42,13 @@ const WORKLOADS = {
   "chess-depth-4": async (): Promise<Scenario> => ({ rules: (await import("./models/chess.js")).chess, maxDepth: 4 }),
   "lattice-1m": lattice(100),
   "lattice-10m": lattice(1000),
+  "ring-300k": ring(30, "none"),
+  "ring-300k-unasked": ring(30, "unasked"),
+  "ring-1m": ring(100, "none"),
+  "ring-1m-asked": ring(100, "asked"),
+  "ring-10m": ring(1000, "none"),
+  "ring-10m-unasked": ring(1000, "unasked"),
+  "ring-10m-asked": ring(1000, "asked"),
 };
 
 export type WorkloadName = keyof typeof WORKLOADS;

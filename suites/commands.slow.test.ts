@@ -35,9 +35,7 @@ test("a guard that blocks 4 fails check on Ashdeck, with the step that shows it"
   await project.record();
   const { code, stdout } = await project.edit("ashdeck/spec.json", '"block": 5', '"block": 4').rulegate("check");
   expect(code).toBe(1);
-  expect(stdout).toContain(
-    "The states first differ after 1 step: p3\n    block  5 → 4\n    replay: npx rulegate replay ashdeck p3\n",
-  );
+  expect(stdout).toMatch(/guard: block \+5 → \+4.*?replay ashdeck p3\n/s);
   expect(stdout).toContain("If the change is meant, record it: npx rulegate update\n");
 });
 

@@ -53,6 +53,13 @@ test.concurrent("the example config passes its example suite", async () => {
   expect([code, stdout]).toEqual([0, expect.stringContaining("13 passed")]);
 });
 
+test.concurrent("the example of a class that must stay in reach fails where it says", async () => {
+  const { scenarios } = (
+    await new TempProject(filesOn("docs/loops.md")).install("rulegate").rulegate("check", "--json")
+  ).json();
+  expect(scenarios.cellar.findings[0]).toMatchObject({ verdict: "violation", check: "a way out", trace: ["chest"] });
+});
+
 test.concurrent("the example of many starts gets every card played", async () => {
   const project = await new TempProject(filesOn("docs/fuzz.md")).install("rulegate").install("fast-check").record();
   expect((await project.rulegate("fuzz", "--steps", "500")).code).toBe(0);

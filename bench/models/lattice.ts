@@ -10,3 +10,14 @@ export function lattice(height: number): Rules<number, number> {
     apply: (cell, axis) => cell + strides[axis],
   });
 }
+
+/** The same, where a step past the first side comes round again. With an end, it can be checked for soft-locks. */
+export function ring(height: number, hasEnd: boolean): Rules<number, number> {
+  const box = lattice(height);
+  return {
+    ...box,
+    actions: (cell) => (cell % 100 === 99 ? [...box.actions(cell), -99] : box.actions(cell)),
+    apply: (cell, axis) => (axis < 0 ? cell + axis : box.apply(cell, axis)),
+    outcome: hasEnd ? (cell) => (cell === height * 10_000 - 1 ? "out" : undefined) : undefined,
+  };
+}

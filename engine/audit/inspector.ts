@@ -65,10 +65,11 @@ export class Inspector {
     return taken;
   }
 
-  /** The `sometimes` and `never` classes that a state is in. */
+  /** The named classes that a state is in. */
   classesOf(state: unknown): string[] {
-    const { never = {}, sometimes = {} } = this.checked.rules;
-    return [...Object.entries(never), ...Object.entries(sometimes)]
+    const { never = {}, sometimes = {}, alwaysReachable = {} } = this.checked.rules;
+    return [never, sometimes, alwaysReachable]
+      .flatMap((classes) => Object.entries(classes))
       .filter(([name, holds]) => this.checked.isIn(name, holds, state))
       .map(([name]) => name);
   }

@@ -27,7 +27,7 @@ export function makeBaseline(
   pins: Pins = {},
   corpus: CorpusRow[] = [],
 ): Baseline {
-  const all = Object.assign({ ...measurement, policy }, ...MEASURES.map(({ record }) => record?.(measurement)));
+  const all = Object.assign({ ...measurement, policy }, ...MEASURES.map(({ record }) => record?.(measurement, policy)));
   const keys = [...new Set([...KEY_ORDER.split(" "), ...Object.keys(FIGURES_SHAPE)])].filter(
     (key) => all[key] !== undefined,
   );

@@ -10,9 +10,10 @@ import type { GateResult, Warning } from "../compare/result.js";
 import { itemGoal } from "../fuzz/corpus.js";
 import { isStopped } from "../measure/depths.js";
 import { knownName } from "../measure/figures/known.js";
+import { originOf } from "../play/line.js";
 import { select } from "../project/selection.js";
 import { readBaselineFiles } from "../project/store.js";
-import { sortedRecord, without } from "../util/data.js";
+import { own, sortedRecord, without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { type Measured, type MeasureOptions, measureScenario, measureScenarios } from "./explore.js";
 import type { Project } from "./project.js";
@@ -107,7 +108,10 @@ export function warningsOf(measured: Map<string, Measured>, baselines: readonly 
     const stale = without(idle.map(knownName), fired).map(
       (name) => `The known violation ${name} no longer fires. Remove it from \`known\`.`,
     );
-    return [...measurement.warnings, ...stale].map((message) => ({ scenario, message }));
+    return [...measurement.warnings, ...stale].map((message) => {
+      const line = own(measurement.warningLines, message);
+      return { scenario, message, ...(line && { trace: line.labels, ...originOf(line) }) };
+    });
   });
 }
 

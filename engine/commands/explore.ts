@@ -3,6 +3,7 @@ import type { Stored } from "../baseline/stored.js";
 import { derivedFormat1, FORMAT_1, holdsFormat1 } from "../baseline/v1/upgrade.js";
 import { type CorpusRow, goalsOf, listedIn } from "../fuzz/corpus.js";
 import { isStopped } from "../measure/depths.js";
+import { addWarnings } from "../measure/loops/warnings.js";
 import { addViolations } from "../play/violation.js";
 import type { ScenarioInfo } from "../project/config.js";
 import { type Selection, select } from "../project/selection.js";
@@ -47,6 +48,7 @@ async function measureWithCorpus(
   const { violations } = measurement;
   const known = violations.length;
   addViolations(violations, found, "on a line of the corpus");
+  addWarnings(measurement, replayed.warned ?? []);
   for (let at = known; at < violations.length; at++) replays[at] = await replayOf(runner, name, violations[at]);
   return { ...result, corpus: rows, firedOnLines: [...firedOnLines, ...fired] };
 }

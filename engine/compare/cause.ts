@@ -29,7 +29,7 @@ export function likelyCause(sides: Sides<Baseline>): string {
     deepest(after) < deepest(before) &&
     Object.keys(after.outcomes).length > 0
   ) {
-    causes.push(`games end sooner (no new state after ${counted(deepest(after), "step")})`);
+    causes.push(`play meets no new state after ${counted(deepest(after), "step")}, so it ends or repeats sooner`);
   }
   const [oldChoices, choices] = [before, after].map(meanChoices);
   if (causes.length === 0 && choices < oldChoices * 0.95) {

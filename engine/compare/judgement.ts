@@ -33,16 +33,19 @@ export type Judgements = Record<string, Judgement>;
 
 export function violationFinding(violation: Violation): Finding {
   const { kind, check, message, trace } = violation;
-  const text = kind === "misbehaviour" || kind === "range" ? message : `${kind}: ${message}`;
+  const text =
+    kind === "misbehaviour" || kind === "range" ? message : `${kind === "forbid" ? check : kind}: ${message}`;
   return { ...finding("violation", "check", `${kind} ${check}`, text, trace), ...originOf(violation), violation };
 }
 
 /** The `known` entry that would let the search go on past a violation. */
 export function knownEntry(violation: Violation): string | undefined {
-  if (!canBeKnown(violation) || violation.trace?.length === 0) return undefined;
+  const { kind, check, trace, loop, gain } = violation;
+  const isOfLoops = kind === "forbid" || kind === "alwaysReachable";
+  if (!canBeKnown(violation) || (trace?.length === 0 && !isOfLoops)) return undefined;
   // With its label the entry lets no other move pass, and spares the others the audit.
-  const label =
-    violation.kind === "misbehaviour" && violation.check !== "lossy-clone" ? violation.trace?.at(-1) : undefined;
+  const hasLabel = isOfLoops || (kind === "misbehaviour" && check !== "lossy-clone");
+  const label = gain !== undefined ? loop?.[0] : hasLabel ? trace?.at(-1) : undefined;
   return `known: [{ check: ${JSON.stringify(violation.check)}${label === undefined ? "" : `, label: ${JSON.stringify(label)}`}, reason: "…" }]`;
 }
 

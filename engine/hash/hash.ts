@@ -43,6 +43,8 @@ export const hashing = {
   isQuick: false,
   /** Replaces the hashing of all other objects, to read what an older hash stored. */
   older: undefined as InstanceHasher | undefined,
+  /** How many NaNs it has hashed. */
+  nans: 0,
 };
 
 let valuesLeft = 0;
@@ -83,8 +85,10 @@ const floatBits = new DataView(new ArrayBuffer(8));
 
 function hashNumber(value: number): void {
   if ((value | 0) === value) set(value | 0, INTEGER);
-  else if (Number.isNaN(value)) set(4, CONSTANT);
-  else {
+  else if (Number.isNaN(value)) {
+    hashing.nans++;
+    set(4, CONSTANT);
+  } else {
     floatBits.setFloat64(0, value);
     mix(floatBits.getInt32(0) ^ FLOAT, floatBits.getInt32(4));
   }

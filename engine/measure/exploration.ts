@@ -18,6 +18,9 @@ import { hit } from "../search/tally.js";
 import { lineTo } from "../search/tree.js";
 import { without } from "../util/data.js";
 import { rangeViolations, rangeWarnings } from "./figures/samples.js";
+import { mayHideLoops, repeatedStretch, StretchFinder } from "./loops/counters.js";
+import { edgesWanted, prove } from "./loops/proofs.js";
+import { addWarnings } from "./loops/warnings.js";
 import { MEASURES, type Measurement, stoppedMeasurement } from "./measurement.js";
 import { DEFAULT_TIMEOUT_SECONDS, type Options, type Settings, settingsOf } from "./options.js";
 import { type SamplePlayer, sample } from "./sampler.js";
@@ -89,14 +92,22 @@ export class Exploration {
   }
 
   stop(...violations: Violation[]): Measurement {
-    return stoppedMeasurement(this.settings, [...this.searchViolations(), ...violations]);
+    const forbidden = this.searchViolations().filter((violation) => !this.game.allows(violation));
+    return stoppedMeasurement(this.settings, [...forbidden, ...violations]);
   }
 
   private prepare(isQuick: boolean, threads?: Threads): Exploration["attempt"] {
     const { game, run } = this;
     const { maxDepth, maxBranch, maxStates, sequenceDepth, odds } = this.settings;
     const edgeDepth = odds || run.keepsGraph ? Infinity : sequenceDepth;
-    const limits = { maxDepth: maxDepth ?? Infinity, maxBranch: maxBranch ?? Infinity, maxStates, edgeDepth, isQuick };
+    const limits = {
+      maxDepth: maxDepth ?? Infinity,
+      maxBranch: maxBranch ?? Infinity,
+      maxStates,
+      edgeDepth,
+      mostEdges: edgesWanted(game),
+      isQuick,
+    };
     const reached = nothingReached(game, limits);
     const audit = new Audit(game, reached, limits);
     const hooks = needsVetting(game.known) ? { ...run, threads: undefined, vet: audit.vet } : { ...run, threads };
@@ -129,10 +140,13 @@ export class Exploration {
     if ("isStopped" in graph) return this.stop();
     this.graph = graph;
     const isIdle = total.moves.count > 0 && total.moves.idle === total.moves.count;
-    const violations = [...this.searchViolations(), ...(run.older ? [] : this.auditEngine(graph, isIdle))];
+    const proofs = prove(game, graph);
+    const found = [...this.searchViolations(), ...proofs.found, ...(run.older ? [] : this.auditEngine(graph, isIdle))];
+    const violations = found.filter((violation) => !game.allows(violation));
 
     const inPlace = !run.older;
-    const walker = walkerFor(game, { inPlace });
+    const finder = new StretchFinder();
+    const walker = walkerFor(game, { inPlace, onView: finder.onView });
     if (options.samples) run.onSample?.(0);
     const sampled = options.samples && sample(walker, options.samples, run.onSample, run.older?.playSample);
     for (const violation of walker.violations.values()) {
@@ -141,7 +155,7 @@ export class Exploration {
       violations.push({ ...short, message: `${short.message}, in a sample` });
     }
     violations.push(...unreachedClasses(game, graph, sampled?.classes));
-    const played = { game, options, settings, graph, sampled };
+    const played = { game, options, settings, graph, sampled, proofs };
     const figures: Measurement = Object.assign({}, ...MEASURES.map(({ measure }) => measure(played)));
     const { samples, outcomes } = figures;
     if (samples) violations.push(...rangeViolations(samples));
@@ -150,7 +164,20 @@ export class Exploration {
       isIdle && violations.length === 0 ? IDLE_WARNING : [],
       samples ? rangeWarnings(samples, Object.keys(outcomes)) : [],
     ];
-    return { ...figures, auditedStates: audited.states, violations, warnings: warnings.flat() };
+    const measurement = { ...figures, auditedStates: audited.states, violations, warnings: warnings.flat() };
+    addWarnings(measurement, [...without(found, violations), ...walker.warnings.values()]);
+    if (!run.older && violations.length === 0) addWarnings(measurement, this.hiddenLoops(graph, finder));
+    return measurement;
+  }
+
+  private hiddenLoops(graph: StateGraph, finder: StretchFinder): Violation[] {
+    const { game, run } = this;
+    const isCut = graph.truncated.some((cause) => cause !== "branch");
+    if (!mayHideLoops(game) || (!isCut && finder.stretches.size === 0)) return [];
+    // None of this is fingerprinted, so the code that it runs does not count as played.
+    run.onAudit?.(false);
+    if (isCut) finder.walkSearch(game, graph);
+    return finder.stretches.size > 0 ? repeatedStretch(game, [...finder.stretches.values()]) : [];
   }
 
   /** Looks for code that never runs, and for a `clone` that loses something. */

@@ -9,6 +9,7 @@ import * as drafts from "./figures/drafts.js";
 import * as fingerprints from "./figures/fingerprints.js";
 import * as known from "./figures/known.js";
 import * as limits from "./figures/limits.js";
+import * as loops from "./figures/loops.js";
 import * as moves from "./figures/moves.js";
 import * as odds from "./figures/odds.js";
 import * as outcomes from "./figures/outcomes.js";
@@ -16,8 +17,10 @@ import * as samples from "./figures/samples.js";
 import * as sequences from "./figures/sequences.js";
 import * as states from "./figures/states.js";
 import type { Finding } from "./finding.js";
+import type { Warned } from "./loops/warnings.js";
 import type { Settings } from "./options.js";
 import type { Played, Recorded, Row, Tables } from "./parts.js";
+import type { Policy } from "./policy.js";
 
 /** In the order of their findings and rows. */
 const MODULES = [
@@ -27,6 +30,7 @@ const MODULES = [
   covers,
   states,
   outcomes,
+  loops,
   moves,
   fingerprints,
   sequences,
@@ -40,11 +44,10 @@ type AllOf<Union> = (Union extends unknown ? (part: Union) => void : never) exte
   ? All
   : never;
 
-export interface Measurement extends AllOf<ReturnType<Module["measure"]>> {
+export interface Measurement extends AllOf<ReturnType<Module["measure"]>>, Warned {
   /** States whose moves were played again, to look for mutation, nondeterminism and a coarse key. */
   auditedStates: number;
   violations: Violation[];
-  warnings: string[];
 }
 
 export const FIGURES_SHAPE: AllOf<Module["shape"]> = Object.assign({}, ...MODULES.map(({ shape }) => shape));
@@ -58,7 +61,7 @@ interface Measure {
   /** Its keys in a measurement. */
   measure(played: Played): Partial<Measurement>;
   /** Those of its keys that a baseline holds in another form. */
-  record?: (measurement: Measurement) => Partial<RecordedFigures>;
+  record?: (measurement: Measurement, policy: Policy) => Partial<RecordedFigures>;
   compare: (sides: Sides<RecordedFigures>) => Finding[];
   rows?: (figures: RecordedFigures) => Row[];
   tables?: Tables<RecordedFigures>;

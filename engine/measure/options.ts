@@ -7,6 +7,8 @@ import { isObject } from "../util/data.js";
 import { RulegateError, suggest } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { exactly, validate } from "../util/schema.js";
+import type { Policy } from "./policy.js";
+import { policySchema } from "./policy.js";
 
 /** The least and the most that a figure may be. */
 export type Range = readonly [min: number, max: number];
@@ -46,6 +48,8 @@ export interface Options<State = unknown, Action = unknown> {
   samples?: SampleOptions<State, Action>;
   /** Keeps every edge, and solves the game. */
   odds?: boolean;
+  /** In a config it overrides the shared one. `explore()` reads only its `forbid`. */
+  policy?: Partial<Policy>;
 }
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
@@ -88,6 +92,7 @@ export const optionShape = {
     require: exactly({ rates: ranges, means: ranges }).optional(),
   }).optional(),
   odds: z.boolean().optional(),
+  policy: policySchema.partial().optional(),
 };
 
 const exploreSchema = exactly({ ...optionShape, thorough: z.boolean().optional() });

@@ -5,6 +5,7 @@ import type { Hit } from "../search/tally.js";
 import { compareText, sortedRecord } from "../util/data.js";
 import { exactly } from "../util/schema.js";
 import { grouped, wrappedList } from "../util/text.js";
+import type { Proofs } from "./loops/proofs.js";
 import type { Options, Settings } from "./options.js";
 import type { Sampled } from "./sampler.js";
 
@@ -34,6 +35,7 @@ export interface Played {
   settings: Settings;
   graph: StateGraph;
   sampled?: Sampled;
+  proofs: Proofs;
 }
 
 /** A row of what `explore` prints. One without lines is left out. */

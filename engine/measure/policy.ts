@@ -1,4 +1,6 @@
 import * as z from "zod";
+import type { Forbiddable } from "../rules/misbehaviour.js";
+import { FORBIDDABLE } from "../rules/misbehaviour.js";
 import { exactly } from "../util/schema.js";
 
 export const APPROVABLE = ["collapse", "weakened", "drift", "new"] as const;
@@ -11,20 +13,25 @@ export interface Policy {
   requireApproval: readonly Approvable[];
   /** Whether content in `covers` that no scenario uses is a violation. Default: false. */
   requireCoverage: boolean;
+  /** What is a violation, and not just a warning. Default: nothing. */
+  forbid?: readonly Forbiddable[];
 }
 
 export const policySchema = exactly({
   collapse: z.number().min(0).max(1),
   requireApproval: z.array(z.enum(APPROVABLE)),
   requireCoverage: z.boolean(),
+  forbid: z.array(z.enum(FORBIDDABLE)).optional(),
 });
 
 /** A scenario's policy over the config's, over the defaults. */
 export function policyOf(shared: Partial<Policy> = {}, own: Partial<Policy> = {}): Policy {
   const requireApproval = own.requireApproval ?? shared.requireApproval ?? ["collapse", "weakened"];
+  const forbid = FORBIDDABLE.filter((check) => (own.forbid ?? shared.forbid)?.includes(check));
   return {
     collapse: own.collapse ?? shared.collapse ?? 0.25,
     requireApproval: APPROVABLE.filter((verdict) => requireApproval.includes(verdict)),
     requireCoverage: own.requireCoverage ?? shared.requireCoverage ?? false,
+    ...(forbid.length > 0 && { forbid }),
   };
 }

@@ -4,6 +4,7 @@ import { type DraftCount, type Drafting, draftingOf } from "../rules/drafting.js
 import { attemptedExit, Misbehaviour } from "../rules/misbehaviour.js";
 import { randomness } from "../rules/randomness.js";
 import { type AnyRules, ILLEGAL } from "../rules/rules.js";
+import { without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { clipped, grouped } from "../util/text.js";
@@ -75,7 +76,8 @@ export class CheckedRules implements Call {
   };
   calling = "initial";
   private playing = NO_LABEL;
-  private faults = 0;
+  /** How many it has met, known ones too. */
+  faults = 0;
   private readonly drafting: Drafting<unknown> | undefined;
   private readonly never: [string, (state: unknown) => boolean][];
   private readonly knownNever: typeof this.never;
@@ -186,6 +188,17 @@ export class CheckedRules implements Call {
         this.report("never", check, () => ({ kind: "never", check, message: `"${check}" was reached` })) || isKnown;
     }
     return isKnown;
+  }
+
+  /** Reports the NaNs that are new in the current state, or after the move with this label. Play goes on past them. */
+  checkNaN(before: readonly string[], after: readonly string[], label?: string): void {
+    // One that only changed its place, as in a list that shifts, is not new.
+    if (after.length <= before.length) return;
+    const fault = { kind: "forbid", check: "nan", label } as const;
+    const entry = this.game.excuseFor("nan", label ?? this.sink.line().at(-1));
+    if (entry >= 0) this.sink.onKnown?.(entry);
+    else
+      this.sink.onFault?.(fault, () => ({ ...fault, message: `\`${without(after, before)[0] ?? after[0]}\` is NaN` }));
   }
 
   /** The view of a state, or of the one that the move with this label leads to. */

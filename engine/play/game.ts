@@ -2,13 +2,16 @@ import type { Arbitrary } from "fast-check";
 import { hashing, type InstanceHasher } from "../hash/hash.js";
 import { seedAt } from "../rules/generator.js";
 import { inPlaceOf } from "../rules/in-place.js";
+import type { Forbiddable } from "../rules/misbehaviour.js";
 import { interceptRandomness, type Luck, seededLuck, withLuck } from "../rules/randomness.js";
 import type { AnyRules } from "../rules/rules.js";
 import { seeded } from "../rules/seeded.js";
+import { ownCheckNames } from "../rules/validate.js";
 import { Labels } from "./labels.js";
 import { type Origin, originOf } from "./line.js";
 import { Starts } from "./starts.js";
-import type { Known } from "./violation.js";
+import type { Fault, Known } from "./violation.js";
+import { findKnown } from "./violation.js";
 
 /** The part of the rules that was called last, and on which line. */
 export interface Call {
@@ -24,6 +27,7 @@ export interface GameOptions {
   random?: { seed: number };
   known?: readonly Known[];
   starts?: Arbitrary<unknown>;
+  policy?: { forbid?: readonly Forbiddable[] };
   /** For play that is held against what an older hash stored. */
   olderHash?: InstanceHasher;
 }
@@ -32,6 +36,7 @@ export interface GameOptions {
 export class Game {
   readonly rules: AnyRules;
   readonly known: readonly Known[];
+  readonly forbid: readonly string[];
   readonly labels = new Labels();
   /** Labels with a lower id are in the rules' `alphabet`. */
   readonly alphabetSize: number;
@@ -44,12 +49,13 @@ export class Game {
 
   constructor(
     rules: AnyRules,
-    { random, known = [], starts, olderHash }: GameOptions = {},
+    { random, known = [], starts, policy, olderHash }: GameOptions = {},
     /** Told before each call, since it may not come back. */
     readonly onCall?: (call: Call) => void,
   ) {
     this.rules = random ? seeded(rules) : rules;
     this.known = known;
+    this.forbid = policy?.forbid ?? [];
     this.starts = starts && new Starts(starts);
     this.seed = random?.seed;
     this.olderHash = olderHash;
@@ -62,6 +68,18 @@ export class Game {
   originFor(seed: number): Origin {
     const start = this.starts?.draw(seedAt(seed, -1));
     return originOf({ seed: this.seed === undefined ? undefined : seedAt(seed ^ this.seed, -2), start });
+  }
+
+  /** Whether a fault is only worth a warning. */
+  allows({ kind, check }: Pick<Fault, "kind" | "check">): boolean {
+    return kind === "forbid" && !this.forbid.includes(check);
+  }
+
+  /** The `known` entry for a check of `policy.forbid`, or -1. A check of the rules' own keeps its name to itself. */
+  excuseFor(check: Forbiddable, label: string | undefined): number {
+    return this.known.length === 0 || ownCheckNames(this.rules).includes(check)
+      ? -1
+      : findKnown(this.known, check, label);
   }
 
   /** Whether a move can be tried without playing its whole line again. */

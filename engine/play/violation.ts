@@ -7,7 +7,7 @@ import { clipped } from "../util/text.js";
 import { canonicalText } from "../util/values.js";
 import { type Line, type Origin, originOf } from "./line.js";
 
-export type CheckKind = "never" | "everyStep" | "sometimes" | "range" | "misbehaviour";
+export type CheckKind = "never" | "everyStep" | "sometimes" | "alwaysReachable" | "forbid" | "range" | "misbehaviour";
 
 /** A failed check, before it is known which line leads to it. */
 export interface Fault {
@@ -31,6 +31,13 @@ export interface Violation extends Omit<Fault, "label" | "after">, Origin {
   trace?: string[];
   /** Set if only a line or a state shows it, so that no `known` entry for a move can excuse it. */
   hasNoMove?: boolean;
+  /** Moves that can be played again and again, after the trace and then `toLoop`. */
+  loop?: string[];
+  toLoop?: string[];
+  /** The sum of the loop's rewards. */
+  gain?: number;
+  /** Set if it was only seen on a line, and so is a warning whatever the policy. */
+  isUnproved?: boolean;
 }
 
 /** A violation that the team knows of. */

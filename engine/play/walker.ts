@@ -1,7 +1,8 @@
 import { digest, hex, latestHash } from "../hash/digest.js";
-import { hashText } from "../hash/hash.js";
+import { hashing, hashText } from "../hash/hash.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { type Fields, fieldsOf } from "../util/fields.js";
+import { nanPaths } from "../util/leaves.js";
 import { CheckedRules, type Listing, type Moves, type Vetted } from "./checked-rules.js";
 import { type Covered, Covers } from "./covers.js";
 import { hashExcused } from "./excused.js";
@@ -32,6 +33,8 @@ export interface WalkerOptions {
   inPlace?: boolean;
   /** Finds a known fault of a move that would spoil the line, before the move is played. */
   vet?(line: Line, label: string): Vetted;
+  /** Told of each view that is fingerprinted. */
+  onView?(walker: Walker, view: unknown): void;
 }
 
 const NO_CHOICES: Choices = { count: 0, labels: [], actions: [], weights: [] };
@@ -48,6 +51,8 @@ export class Walker {
   readonly refused = new Set<string>();
   /** Over all lines played: the first violation of each check, and how often each `known` entry fired. */
   readonly violations = new Map<string, Violation>();
+  /** Those that the policy does not forbid. */
+  readonly warnings = new Map<string, Violation>();
   readonly knownCounts = new Map<number, number>();
   private readonly covers: Covers;
   private readonly sometimes: [string, (state: unknown) => boolean][];
@@ -55,17 +60,24 @@ export class Walker {
   private isOver = true;
   private listing: Listing | undefined;
   private tried: Moves | undefined;
+  private readonly onView: WalkerOptions["onView"];
+  /** Where the latest view held a NaN. Undefined if play goes on from a state that was checked before. */
+  private nans: readonly string[] | undefined;
+  /** The fingerprint that looking for a NaN gave, until it is asked for. */
+  private print: string | undefined;
 
   constructor(
     readonly game: Game,
-    { inPlace, vet }: WalkerOptions = {},
+    { inPlace, vet, onView }: WalkerOptions = {},
   ) {
-    const { violations, knownCounts } = this;
+    const { knownCounts } = this;
+    this.onView = onView;
     this.checked = new CheckedRules(game, {
       line: () => this.line.labels,
       origin: () => this.line,
       onFault: (fault, describe) => {
-        if (!violations.has(faultKey(fault))) violations.set(faultKey(fault), violationOn(describe(), this.line));
+        const found = game.allows(fault) ? this.warnings : this.violations;
+        if (!found.has(faultKey(fault))) found.set(faultKey(fault), violationOn(describe(), this.line));
       },
       onKnown: (entry) => knownCounts.set(entry, (knownCounts.get(entry) ?? 0) + 1),
       vet: vet && ((label) => vet(this.line, label)),
@@ -87,6 +99,7 @@ export class Walker {
   *walk(choose: Chooser, line: Line = { labels: [] }, state?: unknown): Generator<Step | undefined, void> {
     this.line = line;
     this.inPlace?.forget();
+    this.nans = state === undefined ? [] : undefined;
     this.arrive(state === undefined ? this.checked.start(line) : state);
     if (this.state !== FAILED) yield undefined;
     while (!this.isOver) {
@@ -140,8 +153,18 @@ export class Walker {
 
   /** Of the current view and outcome. */
   fingerprint(): string {
-    const view = this.checked.view(this.state);
-    return view !== FAILED && this.checked.hash([view, this.outcome]) ? hex(latestHash()) : "";
+    const { checked, print } = this;
+    this.print = undefined;
+    if (print !== undefined) return print;
+    const view = checked.view(this.state);
+    const { nans } = hashing;
+    if (view === FAILED || !checked.hash([view, this.outcome])) return "";
+    const text = hex(latestHash());
+    const paths = hashing.nans === nans ? [] : nanPaths(view);
+    checked.checkNaN(this.nans ?? paths, paths);
+    this.nans = paths;
+    this.onView?.(this, view);
+    return text;
   }
 
   fields(): Fields {
@@ -222,6 +245,7 @@ export class Walker {
     this.isOver ||= state === FAILED;
     this.listing = undefined;
     this.tried = undefined;
+    this.print = undefined;
   }
 
   private arrive(state: unknown): void {
@@ -233,6 +257,7 @@ export class Walker {
     if (this.refused.size > 0) this.refused.clear();
     if (state === FAILED) return;
     checked.checkNever(state);
+    if (this.game.forbid.includes("nan")) this.print = this.fingerprint();
     this.classes = this.sometimes.filter(([name, holds]) => checked.isIn(name, holds, state)).map(([name]) => name);
   }
 }

@@ -9,7 +9,7 @@ import {
   validateKnown,
   validateNames,
 } from "../measure/options.js";
-import { type Policy, policyOf, policySchema } from "../measure/policy.js";
+import { type Policy, policyOf } from "../measure/policy.js";
 import type { Known } from "../play/violation.js";
 import type { AnyRules } from "../rules/rules.js";
 import { checkNames, validateRules } from "../rules/validate.js";
@@ -21,7 +21,6 @@ import { exactly, pathText, validate } from "../util/schema.js";
 // biome-ignore lint/suspicious/noExplicitAny: one config holds rules of many state types
 export interface Scenario extends Options<any, any> {
   rules: AnyRules;
-  policy?: Partial<Policy>;
 }
 
 export interface Config {
@@ -52,10 +51,9 @@ export interface ScenarioInfo {
   metrics: string[];
 }
 
-const policy = policySchema.partial().optional();
 const configSchema = exactly({
-  scenarios: z.record(z.string(), exactly({ rules: z.unknown(), policy, ...optionShape })),
-  policy,
+  scenarios: z.record(z.string(), exactly({ rules: z.unknown(), ...optionShape })),
+  policy: optionShape.policy,
   source: z.array(z.string().min(1)).min(1).optional(),
   known: optionShape.known,
   isolate: z.boolean().optional(),
@@ -90,7 +88,7 @@ export function scenarioIn(config: Config, name: string): Scenario {
     ({ check, label }) =>
       checkNames(rules).includes(check) && !known.some((own) => own.check === check && own.label === label),
   );
-  return shared.length > 0 ? { ...scenario, known: [...known, ...shared] } : scenario;
+  return { ...scenario, known: [...known, ...shared], policy: policyOf(config.policy, scenario.policy) };
 }
 
 export function describeConfig(config: Config): ScenarioInfo[] {

@@ -18,6 +18,8 @@ const rules = defineRules({
 });
 
 export default defineConfig({
+  // Fails on a game that can no longer end, a loop that pays for ever, and a NaN in a view.
+  policy: { forbid: ["soft-lock", "endless-gain", "nan"] },
   // A large game needs a limit: add \`maxDepth: 3\`, and run \`rulegate fuzz\` to see the rest.
   // One that calls Math.random needs \`random: { seed: 1 }\`.
   scenarios: { example: { rules } },

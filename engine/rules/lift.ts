@@ -25,6 +25,7 @@ export function liftObservers<Outer, Inner, Action>(
     reward: reward && ofStep(reward),
     never: mapRecord(inner.never, ofState),
     sometimes: mapRecord(inner.sometimes, ofState),
+    alwaysReachable: mapRecord(inner.alwaysReachable, ofState),
     everyStep: mapRecord(inner.everyStep, ofStep),
     metrics: mapRecord(inner.metrics, ofState),
     covers: mapRecord(inner.covers, ({ items, uses }) => ({ items, uses: ofStep(uses) })),

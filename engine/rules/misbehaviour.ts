@@ -15,6 +15,10 @@ export const MISBEHAVIOURS = [
 
 export type MisbehaviourName = (typeof MISBEHAVIOURS)[number];
 
+/** What is a violation if `policy.forbid` lists it, and a warning if not. */
+export const FORBIDDABLE = ["soft-lock", "endless-gain", "nan"] as const;
+export type Forbiddable = (typeof FORBIDDABLE)[number];
+
 /** Thrown from inside a call to the rules, to be reported under its own check and not as `throws`. */
 export class Misbehaviour extends Error {
   constructor(

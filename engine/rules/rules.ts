@@ -22,6 +22,8 @@ export interface Observers<State, Action> {
   never?: Record<string, (state: State) => boolean>;
   /** Classes of state that must be reached. */
   sometimes?: Record<string, (state: State) => boolean>;
+  /** Classes of state that must stay within reach, from every state that is not an ending. */
+  alwaysReachable?: Record<string, (state: State) => boolean>;
   /** What must hold for every move. */
   everyStep?: Record<string, (before: State, action: Action, after: State) => boolean>;
   /** Every label, for the prior entropy. Default: the labels seen. */

@@ -69,6 +69,7 @@ function observersOf<State, Board, Draft, Pick>(
     label: undefined,
     chance: undefined,
     sometimes: mapRecord(lifted.sometimes, (holds) => (state) => endsTurn(state) && holds(state)),
+    alwaysReachable: mapRecord(lifted.alwaysReachable, (holds) => (state) => endsTurn(state) && holds(state)),
     everyStep: mapRecord(lifted.everyStep, (holds) => ofTurn(holds, true)),
     reward: lifted.reward && ofTurn(lifted.reward, 0),
     covers: mapRecord(lifted.covers, ({ items, uses }) => ({ items, uses: ofTurn(uses, undefined) })),

@@ -1,10 +1,10 @@
 import { isObject, isPlain } from "../util/data.js";
 import { nearest, RulegateError, suggest } from "../util/errors.js";
-import { MISBEHAVIOURS } from "./misbehaviour.js";
+import { FORBIDDABLE, MISBEHAVIOURS } from "./misbehaviour.js";
 import type { AnyRules } from "./rules.js";
 
 const FUNCTIONS = ["outcome", "view", "key", "label", "chance", "player", "reward"];
-const NAMED_FUNCTIONS = ["never", "sometimes", "everyStep", "metrics"];
+const NAMED_FUNCTIONS = ["never", "sometimes", "alwaysReachable", "everyStep", "metrics"];
 const OBSERVERS = [...FUNCTIONS, ...NAMED_FUNCTIONS, "alphabet", "domains", "covers"];
 
 const isFunction = (value: unknown): boolean => typeof value === "function";
@@ -72,5 +72,9 @@ export function validateRules(rules: unknown, at = "rules"): asserts rules is An
 
 /** Every name that a `known` entry may give. */
 export function checkNames(rules: AnyRules): string[] {
-  return [...Object.keys({ ...rules.never, ...rules.everyStep, ...rules.sometimes }), ...MISBEHAVIOURS];
+  return [...ownCheckNames(rules), ...MISBEHAVIOURS, ...FORBIDDABLE];
+}
+
+export function ownCheckNames({ never, everyStep, sometimes, alwaysReachable }: AnyRules): string[] {
+  return Object.keys({ ...never, ...everyStep, ...sometimes, ...alwaysReachable });
 }

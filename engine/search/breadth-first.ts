@@ -113,13 +113,14 @@ export class BreadthFirstSearch {
   private *deepen(): Pausing<void> {
     const { maxDepth, maxBranch, edgeDepth, isQuick } = this.limits;
     const depth = this.depth + 1;
+    const keepsEdges = depth < edgeDepth || this.hasRoomForEdges();
     const task: Task = {
       depth,
       from: this.size,
       to: this.reached.table.size,
       mode: depth < maxDepth ? "expand" : "examine",
-      keepsOutcomes: depth <= edgeDepth,
-      keepsEdges: depth < edgeDepth,
+      keepsOutcomes: keepsEdges || depth === edgeDepth,
+      keepsEdges,
       keepsAll: edgeDepth === Infinity,
       maxBranch,
       isQuick,
@@ -133,6 +134,14 @@ export class BreadthFirstSearch {
     if (task.mode === "examine") yield* this.probe(task);
     else if (tally.isOverfull) yield* this.dropDepth(task);
     else this.recordMoves(tally);
+    if (depth >= edgeDepth && this.details.targets.length > this.limits.mostEdges) this.details.cutEdges(task.from);
+  }
+
+  /** Whether all edges were kept so far, and those of the next depth are likely to fit. */
+  private hasRoomForEdges(): boolean {
+    const { edgeEnds, targets } = this.details;
+    const expected = (targets.length / Math.max(1, this.size)) * this.reached.table.size;
+    return edgeEnds.length === this.size && expected < this.limits.mostEdges;
   }
 
   private *probe(task: Task): Pausing<void> {

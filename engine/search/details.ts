@@ -9,6 +9,10 @@ export class Details {
   readonly players = ints();
   /** Two words for each state. */
   readonly views = ints();
+  /** A bit for each class of `alwaysReachable`, in as many words for each state as that takes. */
+  readonly classes = ints();
+  /** The expanded states that may have moves besides their edges. */
+  readonly open = ints();
   /** For each expanded state, where its edges end. */
   readonly edgeEnds = ints();
   /** For each edge. Weights and rewards stay empty for rules without them, and a player's move weighs NaN. */
@@ -22,6 +26,7 @@ export class Details {
     if (states >= this.edgeEnds.length) return;
     const edges = states === 0 ? 0 : this.edgeEnds.data[states - 1];
     this.edgeEnds.length = states;
+    this.open.length = this.open.values().findLastIndex((state) => state < states) + 1;
     for (const column of [this.targets, this.labels, this.weights, this.rewards]) {
       column.length = Math.min(column.length, edges);
     }
@@ -42,6 +47,8 @@ export class Details {
     for (const name of part.outcomes) this.outcomes.push(name === NONE ? NONE : names[name]);
     for (const name of part.players) this.players.push(name === NONE ? NONE : names[name]);
     for (const word of part.views) this.views.push(word);
+    for (const word of part.classes) this.classes.push(word);
+    for (const state of part.open) this.open.push(state);
     for (const end of part.edgeEnds) this.edgeEnds.push(firstEdge + end);
     for (const target of part.targets) this.targets.push(states[target]);
     for (const name of part.labels) this.labels.push(names[name]);
@@ -56,6 +63,6 @@ export type DetailArrays = {
     : Float64Array;
 };
 
-export function firstEdge({ edgeEnds }: DetailArrays, state: number): number {
+export function firstEdge({ edgeEnds }: Pick<DetailArrays, "edgeEnds">, state: number): number {
   return state === 0 ? 0 : edgeEnds[state - 1];
 }

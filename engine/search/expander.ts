@@ -10,6 +10,7 @@ import { FAILED } from "../play/results.js";
 import { type Fault, faultKey } from "../play/violation.js";
 import { randomness } from "../rules/randomness.js";
 import { Seeded } from "../rules/seeded.js";
+import { nanPaths } from "../util/leaves.js";
 import type { Ints } from "./column.js";
 import { type Details, NONE } from "./details.js";
 import { FieldPrints } from "./field-prints.js";
@@ -72,7 +73,12 @@ export class Expander {
   private readonly covers: Covers;
   private readonly parent = new ParentView();
   private readonly sometimes: [string, (state: unknown) => boolean][];
+  private readonly goals: typeof this.sometimes;
   private readonly hasNever: boolean;
+  /** Whether each NaN must be found, and not just the first. */
+  private readonly countsNaNs: boolean;
+  /** Whether the current state's view holds one. */
+  private hasNaN = false;
   private readonly labelStamps: number[] = [];
   private stamp = 0;
   private readonly latest: { view: unknown; key: unknown } = { view: undefined, key: undefined };
@@ -100,6 +106,8 @@ export class Expander {
     this.rebuilder = new Rebuilder(game, tree);
     this.covers = new Covers(this.checked);
     this.sometimes = Object.entries(rules.sometimes ?? {});
+    this.goals = Object.entries(rules.alwaysReachable ?? {});
+    this.countsNaNs = game.known.some(({ check }) => check === "nan");
     this.hasNever = Object.keys(rules.never ?? {}).length > 0;
   }
 
@@ -151,16 +159,25 @@ export class Expander {
     const outcome = checked.outcome(state);
     if (task.mode !== "probe") this.classify(state, outcome);
     const player = outcome === undefined ? checked.player(state) : undefined;
+    const { faults } = checked;
+    const { draws } = this.tally.moves;
     const moves = task.mode !== "examine" && outcome === undefined ? checked.expand(state, task.maxBranch) : undefined;
     // Hashing the state after its moves were played shows whether any of them changed it.
     if (!this.recognise(state, task)) return false;
     if (task.mode !== "probe") this.record(outcome === FAILED ? undefined : outcome, player, task, destination.details);
+    if (task.mode !== "probe" && this.goals.length > 0) this.recordGoals(state, destination.details);
+    if (this.hasNaN && this.current === 0 && task.mode !== "probe") checked.checkNaN([], nanPaths(this.latest.view));
     if (moves !== undefined) {
       const count = this.fingerprint(state, moves, task);
       this.connect(moves, count, task, destination);
     }
-    if (task.mode !== "examine" && task.keepsEdges)
-      destination.details.edgeEnds.push(destination.details.targets.length);
+    if (task.mode !== "examine" && task.keepsEdges) {
+      const { edgeEnds, targets, open } = destination.details;
+      edgeEnds.push(targets.length);
+      // Other luck may lead elsewhere, and a player can take back a draft that is stuck.
+      const isOpen = moves ? moves.isCut || (moves.count === 0 && moves.drafts !== undefined) : outcome === FAILED;
+      if (isOpen || checked.faults !== faults || this.tally.moves.draws !== draws) open.push(this.current);
+    }
     if (randomness.calls !== calls) this.onLuck(THE_STATE);
     return true;
   }
@@ -179,7 +196,9 @@ export class Expander {
   private recognise(state: unknown, task: Task): boolean {
     const { checked, words } = this;
     const view = checked.view(state);
+    const { nans } = hashing;
     if (!checked.hash(view, this.parent)) return false;
+    this.hasNaN = hashing.nans !== nans;
     words[0] = digest[0];
     words[1] = digest[1];
     const key = checked.rules.key && checked.key(state);
@@ -213,6 +232,20 @@ export class Expander {
     }
   }
 
+  private recordGoals(state: unknown, { classes }: Details): void {
+    for (let index = 0; index < this.goals.length; index++) {
+      const [name, holds] = this.goals[index];
+      if (index % 32 === 0) classes.push(0);
+      if (this.checked.isIn(name, holds, state)) classes.data[classes.length - 1] |= 1 << index;
+    }
+  }
+
+  private checkNaN(view: unknown, label: number): void {
+    if (!this.countsNaNs && this.faults.has(faultKey({ kind: "forbid", check: "nan" }))) return;
+    const before = this.hasNaN ? nanPaths(this.latest.view) : [];
+    this.checked.checkNaN(before, nanPaths(view), this.checked.labels.names[label]);
+  }
+
   /** Hashes and counts the moves, drops those whose state has no view, and returns how many are left. */
   private fingerprint(state: unknown, moves: Moves, task: Task): number {
     if (this.words.length < moves.count * 2 + 4) {
@@ -233,7 +266,9 @@ export class Expander {
       const next = moves.states[index];
       const label = moves.labels[index];
       const view = checked.view(next, label);
+      const { nans } = hashing;
       if (!checked.hash(view, this.parent, true)) continue;
+      const hasNaN = hashing.nans !== nans;
       const viewHigh = digest[0];
       const viewLow = digest[1];
       const key = rules.key && checked.key(next, label);
@@ -253,6 +288,7 @@ export class Expander {
       }
       high = (high + digest[0]) | 0;
       low = (low + digest[1]) | 0;
+      if (hasNaN) this.checkNaN(view, label);
       if (labelStamps[label] !== stamp) this.meetLabel(label);
       if (!this.covers.isEmpty) this.covers.note(tally.covered, state, moves.actions[index], next, label);
       if (state instanceof Seeded) tally.draws += (next as Seeded<unknown>).draws - state.draws;

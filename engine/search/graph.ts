@@ -15,6 +15,8 @@ export interface SearchLimits {
   maxBranch: number;
   /** Edges are kept for the states nearer than this. With Infinity, views and players are kept too. */
   edgeDepth: number;
+  /** Deeper edges are kept too, while there are no more than this many. */
+  mostEdges: number;
   /** Hashes lists and records without asking what else they hold, until one does. */
   isQuick: boolean;
 }

@@ -34,10 +34,12 @@ function partsOf(path: string, value: unknown): [string, unknown][] {
     return isLong ? value.map((part, index) => [`${path}[${index}]`, part]) : [];
   }
   if (!isObject(value) || numbersOf(value) || (path !== "" && !isPlain(value))) return [];
-  return [...Object.entries(value), ...otherPartsOf(value)].map(([key, part]) => {
-    const step = /^[^.[\]"]+$/.test(key) ? `${path && "."}${key}` : `[${JSON.stringify(key)}]`;
-    return [path + step, part];
-  });
+  return [...Object.entries(value), ...otherPartsOf(value)].map(([key, part]) => [path + pathStep(path, key), part]);
+}
+
+/** What a field's name adds to a path. */
+export function pathStep(path: string, key: string): string {
+  return /^[^.[\]"]+$/.test(key) ? `${path && "."}${key}` : `[${JSON.stringify(key)}]`;
 }
 
 /** Where one side has a plain value and the other has parts, both get one field for it. */

@@ -8,5 +8,7 @@ export const LIMITS = {
   picksPerTurn: 1000,
   maxStates: 500_000_000,
   sequenceDepth: 1000,
+  /** Moves kept to look for loops that no policy forbids. */
+  unaskedEdges: 1_000_000,
   baselineBytes: 32 * 2 ** 20,
 } as const;

@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { type Known, matchesLabel } from "../../play/violation.js";
-import { compareText, without } from "../../util/data.js";
+import { FORBIDDABLE } from "../../rules/misbehaviour.js";
+import { compareText, namesIn, without } from "../../util/data.js";
 import { exactly } from "../../util/schema.js";
 import { arrow, counted } from "../../util/text.js";
 import type { Sides } from "../depths.js";
 import { type Finding, settingChange } from "../finding.js";
 import { countSchema, type Played, type Recorded, type Row } from "../parts.js";
+import type { LoopFigures } from "./loops.js";
 import type { OutcomeFigures } from "./outcomes.js";
 
 export const shape = {
@@ -33,10 +35,13 @@ function takesIn(wider: string | undefined, label: string | undefined): boolean 
 }
 
 /** Whether `known` kept the search from following some move. */
-export function isCutByKnown({ known, sometimes }: Figures & OutcomeFigures): boolean {
-  return known.some(
-    ({ check, count }) => count > 0 && !["dead-end", "lossy-clone", ...Object.keys(sometimes)].includes(check),
-  );
+export function isCutByKnown(
+  figures: Figures & OutcomeFigures & LoopFigures & Record<"never" | "everyStep", object>,
+): boolean {
+  const { known, sometimes, alwaysReachable, never, everyStep } = figures;
+  const others = ["dead-end", "lossy-clone", ...FORBIDDABLE, ...Object.keys({ ...sometimes, ...alwaysReachable })];
+  const harmless = without(others, namesIn(never, everyStep));
+  return known.some(({ check, count }) => count > 0 && !harmless.includes(check));
 }
 
 export function compare({ before, after }: Sides<Figures>): Finding[] {

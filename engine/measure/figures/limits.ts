@@ -6,6 +6,7 @@ import { type Finding, finding, settingChange } from "../finding.js";
 import { type Settings, settingsSchema } from "../options.js";
 import type { Played } from "../parts.js";
 import { policySchema } from "../policy.js";
+import { checkChanges } from "./checks.js";
 
 export const shape = { options: settingsSchema, policy: policySchema };
 
@@ -78,6 +79,10 @@ function policyFindings({ before: { policy: old }, after: { policy: now } }: Sid
     const isLooser = without(old.requireApproval, now.requireApproval).length > 0;
     findings.push(settingChange(isLooser, "policy.requireApproval", `policy.requireApproval changed: ${was} → ${is}`));
   }
+  const [wasForbidden, isForbidden] = [old, now].map(({ forbid = [] }) =>
+    Object.fromEntries(forbid.map((check) => [check, true])),
+  );
+  findings.push(...checkChanges("policy.forbid", wasForbidden, isForbidden));
   if (old.requireCoverage !== now.requireCoverage) {
     const message = `policy.requireCoverage was turned ${now.requireCoverage ? "on" : "off"}`;
     findings.push(settingChange(old.requireCoverage, "policy.requireCoverage", message));

@@ -1,31 +1,65 @@
 import * as z from "zod";
+import type { Game } from "../../play/game.js";
+import type { StateGraph } from "../../search/graph.js";
 import { namesIn, own, sortedRecord } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
 import { arrow, percent, percentArrow } from "../../util/text.js";
 import type { Sides } from "../depths.js";
 import { drift, type Finding, finding } from "../finding.js";
+import { goesBack, hasCycle } from "../graph/components.js";
+import type { Aim } from "../odds/model.js";
+import { playersOf, Solver } from "../odds/solve.js";
 import type { Played, Recorded, Row, Tables } from "../parts.js";
-import { type Aim, expectation, playersOf, playOrder } from "../solve.js";
+import { rounded } from "../statistics.js";
 
 export const shape = {
-  odds: exactly({ best: named(z.number()), random: named(z.number()), bestReward: z.number().optional() }).optional(),
+  odds: exactly({
+    best: named(z.number()),
+    random: named(z.number()),
+    bestReward: z.number().optional(),
+    /** In random play. Only a game with cycles has it. */
+    neverEnds: z.number().optional(),
+  }).optional(),
   /** Why `odds` is missing, although it was asked for. */
   oddsUnavailable: z.string().optional(),
 };
 type Figures = Recorded<typeof shape>;
 
-/** Solves a finished game without cycles, or says why it cannot. */
-export function measure({ game: { labels, rules }, settings, graph }: Played): Figures {
+/** Solves a finished game, or says why it cannot. */
+export function measure({ game, settings, graph }: Played): Figures {
   if (!settings.odds) return {};
   if (graph.truncated.length > 0) {
     return { oddsUnavailable: `the search was cut (${graph.truncated.join(", ")}), and odds need the whole game` };
   }
-  const { details } = graph;
-  const order = playOrder(details);
-  if (!order) return { oddsUnavailable: "play can return to an earlier state, and odds need a game without cycles" };
+  const isCyclic = goesBack(graph.details) && hasCycle(graph.details);
+  // Format 1 had no odds for these.
+  if (isCyclic && game.olderHash)
+    return { oddsUnavailable: "play can return to an earlier state, and odds need a game without cycles" };
+  const solver = new Solver(graph.details);
+  try {
+    const odds = oddsOf(game, graph, solver);
+    if (isCyclic)
+      odds.neverEnds = rounded(
+        Math.max(
+          0,
+          1 -
+            solver.chanceOf(
+              () => true,
+              () => "random",
+            ),
+        ),
+      );
+    return { odds };
+  } catch (error) {
+    if (error !== solver.budget) throw error;
+    return { oddsUnavailable: "its cycles are too large to solve to 6 decimals" };
+  }
+}
 
+function oddsOf({ labels, rules }: Game, graph: StateGraph, solver: Solver): NonNullable<Figures["odds"]> {
+  const { details } = graph;
   const chanceOf = (outcome: number, aim: (state: number) => Aim): number =>
-    expectation(details, order, aim, (state) => Number(details.outcomes[state] === outcome), false);
+    rounded(solver.chanceOf((state) => details.outcomes[state] === outcome, aim));
   const outcomes = [...graph.total.states.outcomes.keys()].map((name) => labels.idOf(name));
   const players = playersOf(details, outcomes);
   // In an endgame only one of several may get to move, and must not be taken to help the others win.
@@ -41,15 +75,8 @@ export function measure({ game: { labels, rules }, settings, graph }: Played): F
     ),
     random: sortedRecord(outcomes.map((outcome) => [labels.names[outcome], chanceOf(outcome, () => "random")])),
   };
-  if (rules.reward && players.size <= 1)
-    odds.bestReward = expectation(
-      details,
-      order,
-      () => "most",
-      () => 0,
-      true,
-    );
-  return { odds };
+  const bestReward = rules.reward && players.size <= 1 ? solver.bestReward() : Number.NaN;
+  return Number.isNaN(bestReward) ? odds : { ...odds, bestReward: rounded(bestReward) };
 }
 
 /** "to win", "to lose", or "of draw". */
@@ -70,6 +97,11 @@ export function compare({ before, after }: Sides<Figures>): Finding[] {
       return was === is ? [] : [{ ...drift("odds", figure, `${figure}: ${percentArrow(was, is)}`), balance: "moved" }];
     }),
   );
+  const [wasEndless, isEndless] = [old.neverEnds ?? 0, now.neverEnds ?? 0];
+  if (wasEndless !== isEndless) {
+    const message = `chance that random play never ends: ${percentArrow(wasEndless, isEndless)}`;
+    findings.push({ ...drift("odds", "never ends", message), balance: "moved" });
+  }
   if (old.bestReward !== now.bestReward) {
     const message = `best expected reward: ${arrow(old.bestReward ?? "none", now.bestReward ?? "none")}`;
     findings.push({ ...drift("odds", "reward", message), balance: "moved" });
@@ -83,8 +115,9 @@ export function rows({ odds, oddsUnavailable }: Figures): Row[] {
     Object.entries(odds[play])
       .map(([name, chance]) => `${aimOf(name)} ${percent(chance, 2)}`)
       .join(", ") || "none";
+  const endless = odds.neverEnds === undefined ? "" : `; that it never ends ${percent(odds.neverEnds, 2)}`;
   const reward = odds.bestReward === undefined ? [] : [`best expected reward ${odds.bestReward}`];
-  return [["odds", `best chance ${chances("best")}`, `in random play ${chances("random")}`, ...reward]];
+  return [["odds", `best chance ${chances("best")}`, `in random play ${chances("random")}${endless}`, ...reward]];
 }
 
 export const tables: Tables<Figures> = {
@@ -95,6 +128,7 @@ export const tables: Tables<Figures> = {
         Object.entries(odds?.[play] ?? {}).map((entry) => [play, ...entry]),
       ),
       ...(odds?.bestReward === undefined ? [] : [["bestReward", null, odds.bestReward]]),
+      ...(odds?.neverEnds === undefined ? [] : [["neverEnds", null, odds.neverEnds]]),
     ],
   ],
 };

@@ -171,6 +171,9 @@ function oddsPart(page: Page, name: string, sides: readonly Baseline[]): Content
         ({ odds }) => odds && `${decimal(100 * (own(odds[play], outcome) ?? 0))}%`,
       );
   }
+  add("Chance that random play never ends", ({ odds }) =>
+    odds?.neverEnds === undefined ? undefined : `${decimal(100 * odds.neverEnds)}%`,
+  );
   add("Expected reward, with best play", ({ odds }) =>
     odds?.bestReward === undefined ? undefined : grouped(odds.bestReward),
   );

@@ -3,6 +3,7 @@ import type { Group } from "../../compare/groups.js";
 import { type Judgement, knownEntry } from "../../compare/judgement.js";
 import { isStopped } from "../../measure/depths.js";
 import type { Finding } from "../../measure/finding.js";
+import { leftInLoop } from "../../measure/loops/warnings.js";
 import type { Origin } from "../../play/line.js";
 import type { Replay } from "../../play/replay.js";
 import type { Violation } from "../../play/violation.js";
@@ -22,7 +23,8 @@ function lineBlock(invocation: Invocation, scenario: string, lead: string, trace
 }
 
 function violationBlocks(invocation: Invocation, scenario: string, violation: Violation, replay?: Replay): Block[] {
-  const { trace, otherTrace, where, fix } = violation;
+  const { trace, otherTrace, toLoop = [], loop, where, fix } = violation;
+  const left = leftInLoop(violation);
   const known = knownEntry(violation);
   const steps = replay?.refused === undefined && !otherTrace ? (replay?.steps ?? []) : [];
   // What the move is meant to do is beside the point there.
@@ -32,9 +34,11 @@ function violationBlocks(invocation: Invocation, scenario: string, violation: Vi
     where && says("at ", { code: where }),
     trace && {
       ...lineBlock(invocation, scenario, otherTrace ? "one state," : "seen", trace, violation),
-      changes,
+      changes: violation.gain === undefined ? changes : [],
       replays: [replay],
+      ...(loop && { command: replayCommand(invocation, scenario, [...trace, ...toLoop, ...loop], violation) }),
     },
+    left && says(left),
     otherTrace && lineBlock(invocation, scenario, "the other,", otherTrace, {}),
     fix && says(`fix: ${fix}`),
     known && aside("or, to live with it for now: ", { code: known }),

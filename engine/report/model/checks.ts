@@ -1,5 +1,6 @@
 import { isStopped } from "../../measure/depths.js";
 import { knownName } from "../../measure/figures/known.js";
+import { judgedText } from "../../measure/figures/loops.js";
 import type { Reach } from "../../measure/parts.js";
 import type { Violation } from "../../play/violation.js";
 import { own } from "../../util/data.js";
@@ -25,7 +26,18 @@ function reachText({ count, firstDepth }: Reach): string {
 
 /** Every check of one version, failures first. */
 function checksOf({ baseline, violations }: Version): CheckResult[] {
-  const { never, everyStep, sometimes, outcomes, known, covers, samples } = baseline;
+  const {
+    never,
+    everyStep,
+    sometimes,
+    outcomes,
+    known,
+    covers,
+    samples,
+    softLock,
+    alwaysReachable = {},
+    policy,
+  } = baseline;
   const extent = searched(baseline);
   const each = <Value>(
     kind: string,
@@ -40,6 +52,10 @@ function checksOf({ baseline, violations }: Version): CheckResult[] {
     known.some(({ check, count }) => check === name && count > 0)
       ? ["known", "broken, but only where `known` allows it"]
       : ["held", `${text} ${extent}`];
+  const inReach = (undecided: number, name: string): ReturnType<typeof held> => {
+    const [result, detail] = held("", name);
+    return result === "known" ? [result, detail] : [undecided > 0 ? "open" : "held", judgedText(baseline, undecided)];
+  };
   const ranges = (["rates", "means"] as const).flatMap((figure) =>
     each("range", samples?.require[figure] ?? {}, ([min, max], name) => [
       "held",
@@ -49,6 +65,10 @@ function checksOf({ baseline, violations }: Version): CheckResult[] {
   const checks: CheckResult[] = [
     ...each("never", never, (_, name) => held("not reached", name)),
     ...each("everyStep", everyStep, (_, name) => held("true of every move", name)),
+    ...each("alwaysReachable", alwaysReachable, ({ undecided }, name) => inReach(undecided, name)),
+    ...each("forbid", Object.fromEntries((policy.forbid ?? []).map((name) => [name, true])), (_, name) =>
+      name === "soft-lock" && softLock ? inReach(softLock.undecided, name) : held("none", name),
+    ),
     ...each("sometimes", sometimes, (reach, name) => {
       if (reach.count > 0) return ["met", reachText(reach)];
       return samples?.sometimes.includes(name) ? ["met", "in a sample"] : ["open", `not reached ${extent}`];

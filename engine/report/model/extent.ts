@@ -39,8 +39,14 @@ export function extentOf(baselines: readonly Baseline[]): string {
   const rows = baselines.flatMap(({ corpus = [] }) => corpus);
   const samples = sum(baselines.map(({ samples }) => samples?.count ?? 0));
   const pins = sum(baselines.map(({ pins }) => Object.keys(pins).length));
+  const states = sum(baselines.map(({ states }) => states.total));
+  const undecided = sum(
+    baselines.map(({ softLock, alwaysReachable = {} }) =>
+      Math.max(softLock?.undecided ?? 0, ...Object.values(alwaysReachable).map(({ undecided }) => undecided)),
+    ),
+  );
   return [
-    counted(sum(baselines.map(({ states }) => states.total)), "state"),
+    counted(states, "state") + (undecided > 0 ? ` (${grouped(states - undecided)} judged for locks)` : ""),
     reach + (limits.length > 0 ? ` (cut by ${limits.join(" and ")})` : ""),
     ...(samples > 0 ? [counted(samples, "sample")] : []),
     ...(pins > 0 ? [counted(pins, "pinned line")] : []),

@@ -31,7 +31,7 @@ function findingsJson(
     const shared = finding.trace && finding.topic !== "corpus" ? undefined : traceFor(finding);
     const [trace, origin] = [shared ?? finding.trace, originOf((shared ? difference?.state : finding) ?? {})];
     const isOldTrace = shared ? undefined : finding.isOldTrace;
-    const { check, otherTrace, where, fix } = violation ?? {};
+    const { check, otherTrace, toLoop, loop, gain, where, fix } = violation ?? {};
     return {
       verdict,
       message: sentenceOf(finding),
@@ -42,6 +42,9 @@ function findingsJson(
       against,
       check,
       otherTrace,
+      toLoop,
+      loop,
+      gain,
       where,
       fix,
     };

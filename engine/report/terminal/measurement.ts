@@ -43,7 +43,7 @@ export function measurementLines(
   const faults = violationLines(terminal, name, violations, replays);
   if (isBrief || isStopped(baseline)) return [heading, ...indented(faults)];
   const rows: Row[] = [
-    ...MEASURES.flatMap((measure) => measure.rows?.(baseline) ?? []),
+    ...MEASURES.flatMap((measure) => measure.rows?.({ ...baseline, softLock: measurement.softLock }) ?? []),
     ["never met", ...blindSpots([baseline])],
     ["audit", `${counted(auditedStates, "state")} played again, for mutation, nondeterminism and a coarse key`],
     ["hash", `the chance of a collision is ${collisionChance.toExponential(1)}`],

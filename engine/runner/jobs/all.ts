@@ -1,6 +1,16 @@
 import { climbJob } from "./climb.js";
 import { fuzzJob } from "./fuzz.js";
-import { corpusJob, examplesJob, offersJob, outlineJob, pinJob, printsJob, rowsJob, samplesJob } from "./lines.js";
+import {
+  corpusJob,
+  examplesJob,
+  offersJob,
+  outlineJob,
+  pinJob,
+  printsJob,
+  rowsJob,
+  samplesJob,
+  stretchesJob,
+} from "./lines.js";
 import { measureJob } from "./measure.js";
 import { auditedReplayJob, replayJob } from "./replay.js";
 
@@ -11,6 +21,7 @@ export const JOBS = {
   auditedReplay: auditedReplayJob,
   pin: pinJob,
   corpus: corpusJob,
+  stretches: stretchesJob,
   rows: rowsJob,
   samples: samplesJob,
   prints: printsJob,

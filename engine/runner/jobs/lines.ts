@@ -2,10 +2,13 @@ import { walkerFor } from "../../audit/vet.js";
 import { type PinnedLine, pinOf } from "../../baseline/pins.js";
 import { MEASURING_V1, pinOfFormat1 } from "../../baseline/v1/upgrade.js";
 import { type ExampleRequest, type Examples, examplesOf } from "../../compare/notes/examples.js";
+import { recorder } from "../../coverage/recorder.js";
 import { type CorpusRow, rowOf } from "../../fuzz/corpus.js";
 import type { Plan } from "../../fuzz/distil.js";
 import { regrow, replayRows } from "../../fuzz/repair.js";
 import { knownName } from "../../measure/figures/known.js";
+import type { Stretch } from "../../measure/loops/counters.js";
+import { repeatedStretch, StretchFinder } from "../../measure/loops/counters.js";
 import { sampleAt } from "../../measure/sampler.js";
 import { following, followingLoosely } from "../../play/choosers.js";
 import type { Game } from "../../play/game.js";
@@ -24,6 +27,9 @@ export interface LinesChecked {
   found: Violation[];
   /** The `known` entries that fired, by name. */
   fired: string[];
+  /** What the policy does not forbid. */
+  warned?: Violation[];
+  stretches?: Stretch[];
 }
 
 function firedOn({ knownCounts, game }: Walker): string[] {
@@ -38,7 +44,12 @@ export function pinJob(
   const play = (game: Game): ReturnType<typeof pinJob> => {
     const walker = walkerFor(game, { inPlace: !asFormat1 });
     const pin = (asFormat1 ? pinOfFormat1 : pinOf)(walker, line);
-    return { pin, found: [...walker.violations.values()], fired: firedOn(walker) };
+    return {
+      pin,
+      found: [...walker.violations.values()],
+      fired: firedOn(walker),
+      warned: [...walker.warnings.values()],
+    };
   };
   const options = asFormat1 ? { olderHash: MEASURING_V1.hash } : {};
   return playInTime(context, options, play, (violation) => ({
@@ -55,15 +66,33 @@ export type CorpusJob =
 /** Replays a part of the corpus, or grows rows for what the whole no longer meets. */
 export function corpusJob(job: CorpusJob, context: PlayContext): LinesChecked & { rows: CorpusRow[] } {
   const play = (game: Game): ReturnType<typeof corpusJob> => {
-    const walker = walkerFor(game, { inPlace: true });
+    const { onView, stretches } = new StretchFinder();
+    const walker = walkerFor(game, { inPlace: true, onView });
     const { rows, violations } =
       "wanted" in job
         ? regrow(walker, job.stored, job.replayed, job.wanted, context.scenario.samples?.prefer)
         : replayRows(walker, job.stored, job.vocabulary);
     const found = violations.map((violation) => shrink(walkerFor(game, { inPlace: true }), violation));
-    return { rows, found, fired: firedOn(walker) };
+    return {
+      rows,
+      found,
+      fired: firedOn(walker),
+      warned: [...walker.warnings.values()],
+      stretches: [...stretches.values()],
+    };
   };
   return playInTime(context, {}, play, (violation) => ({ rows: [], found: [violation], fired: [] }));
+}
+
+/** Tries to repeat stretches of stored lines. */
+export function stretchesJob(stretches: Stretch[], context: PlayContext): Violation[] {
+  recorder.count(false);
+  return playInTime(
+    context,
+    {},
+    (game) => repeatedStretch(game, stretches),
+    () => [],
+  );
 }
 
 /** Makes rows of planned lines. The other way, which must give the same, takes them backwards and through `clone`. */

@@ -4,6 +4,7 @@ import { type PlayGraph, playGraphOf } from "../../compare/difference.js";
 import { recorder } from "../../coverage/recorder.js";
 import { Exploration } from "../../measure/exploration.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
+import { addWarnings } from "../../measure/loops/warnings.js";
 import type { Measurement } from "../../measure/measurement.js";
 import type { Replay } from "../../play/replay.js";
 import { addViolations, misbehaviour, type Violation, violationOf } from "../../play/violation.js";
@@ -77,8 +78,9 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
   const firedOnLines = new Set<string>();
   const pins = mapRecord(job.pins, (line, name) => {
     recorder.count(true);
-    const { pin, found, fired } = pinJob({ line, asFormat1: job.asFormat1 }, context);
+    const { pin, found, fired, warned = [] } = pinJob({ line, asFormat1: job.asFormat1 }, context);
     addViolations(violations, found, `on the pinned line "${name}"`);
+    addWarnings(measurement, warned);
     for (const entry of fired) firedOnLines.add(entry);
     return pin;
   });

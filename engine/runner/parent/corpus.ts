@@ -1,5 +1,6 @@
 import { type CorpusRow, goalsOf, inRowOrder, lostGoals, stepsIn } from "../../fuzz/corpus.js";
 import type { Met } from "../../play/prints.js";
+import type { Violation } from "../../play/violation.js";
 import { without } from "../../util/data.js";
 import type { CorpusJob, LinesChecked } from "../jobs/lines.js";
 import { runTwiceIfNeeded } from "./crash.js";
@@ -15,11 +16,19 @@ async function runParts(runner: Runner, name: string, jobs: CorpusJob[]): Promis
   const parts = await Promise.all(
     jobs.map((job) => runTwiceIfNeeded(runner, "corpus", name, () => job, { keepsModules: true })),
   );
-  const results = parts.map((part) => ("crash" in part ? { rows: [], found: [part.crash], fired: [] } : part.result));
-  const found = results
-    .flatMap(({ found }) => found)
-    .sort((a, b) => (a.trace?.length ?? Infinity) - (b.trace?.length ?? Infinity));
-  return { rows: results.flatMap(({ rows }) => rows), found, fired: results.flatMap(({ fired }) => fired) };
+  const results = parts.map(
+    (part): CorpusRun => ("crash" in part ? { rows: [], found: [part.crash], fired: [] } : part.result),
+  );
+  const shortestFirst = (violations: Violation[]): Violation[] =>
+    violations.sort((a, b) => (a.trace?.length ?? Infinity) - (b.trace?.length ?? Infinity));
+  const found = shortestFirst(results.flatMap(({ found }) => found));
+  const warned = shortestFirst(results.flatMap(({ warned = [] }) => warned));
+  const stretches = found.length > 0 ? [] : results.flatMap(({ stretches = [] }) => stretches);
+  const tried =
+    stretches.length > 0 &&
+    (await runTwiceIfNeeded(runner, "stretches", name, () => stretches, { keepsModules: true }));
+  if (tried && "result" in tried) warned.push(...tried.result);
+  return { rows: results.flatMap(({ rows }) => rows), found, fired: results.flatMap(({ fired }) => fired), warned };
 }
 
 export function replayCorpus(runner: Runner, name: string, rows: readonly CorpusRow[]): Promise<CorpusRun> {
@@ -50,5 +59,5 @@ export async function regrowCorpus(
   );
   const grown = await runParts(runner, name, wanted.size > 0 ? [{ stored, replayed: run.rows, wanted }] : []);
   const found = [...run.found, ...grown.found];
-  return { rows: found.length > 0 ? stored : inRowOrder([...run.rows, ...grown.rows]), found, fired: run.fired };
+  return { ...run, rows: found.length > 0 ? stored : inRowOrder([...run.rows, ...grown.rows]), found };
 }

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { game2048 } from "../../games/2048/index.js";
-import { makeBaseline } from "../baseline/baseline.js";
-import { judge } from "../compare/judge.js";
-import { explore } from "./explore.js";
-import { policyOf } from "./policy.js";
+import { game2048 } from "../../../games/2048/index.js";
+import { makeBaseline } from "../../baseline/baseline.js";
+import { judge } from "../../compare/judge.js";
+import { explore } from "../explore.js";
+import { policyOf } from "../policy.js";
 
 /** A game as a table. Edges lead to later nodes, so lines merge and never loop. */
 const tableGames = (players) =>
@@ -142,8 +142,6 @@ describe("odds that are not available say why", () => {
     [{ maxDepth: 3 }, (n) => n + 1, "cut (depth)"],
     [{ maxStates: 3 }, (n) => n + 1, "cut (states)"],
     [{ maxBranch: 1 }, (n) => n + 1, "cut (branch)"],
-    [{}, (n) => (n + 1) % 3, "without cycles"],
-    [{}, (n, action) => (n === 5 && action === "a" ? n : n + 1), "without cycles"],
   ])("%o %s", (limits, next, reason) => {
     const { odds, oddsUnavailable } = explore(counter(next), { ...limits, odds: true });
     expect(odds).toBeUndefined();
