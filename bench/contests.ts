@@ -75,6 +75,12 @@ function peer(name: string, file: string, workload: WorkloadName): Contestant {
 
 const jsonSet = (workload: WorkloadName): Contestant => peer("Set of JSON strings", "json-set", workload);
 
+const inPython = (...words: string[]): Contestant => ({
+  name: "Python alone",
+  prepare: () => ({ words: ["python3", "-B", "bench/peers/json_set.py", ...words] }),
+  count: ({ output }) => Number.parseInt(output, 10),
+});
+
 /** `slotBits` sizes SPIN's hash table to the model. */
 function spin(model: string, slotBits: number): Contestant {
   return {
@@ -100,6 +106,8 @@ export const CONTESTS: Contest[] = [
   againstJson("puzzle-objects", 181_440),
   againstJson("puzzle-arrays", 181_440, spin(puzzleModel(), 19)),
   againstJson("ashdeck", 18_695),
+  contest("python-ashdeck", 18_695, inPython()),
+  contest("python-start-up", 1, inPython("no search")),
   againstJson("pathogen-depth-3", 82_971, rulegate("pathogen-depth-3", 2)),
   { name: "2048-2x3", contestants: [rulegate("2048-2x3", 1), jsonSet("2048-2x3")] },
   againstJson("chess-depth-4", 77_796, rulegate("chess-depth-4", 2), withStopwatch("chess-depth-4")),

@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import type { Scenario } from "rulegate";
 
 const WHOLE = { maxStates: 100_000_000 };
@@ -27,6 +28,11 @@ const bundled = (name: string, maxDepth: number | undefined) => async (): Promis
   return { rules: scenarios[name].rules, maxDepth };
 };
 
+const python = (maxDepth: number | undefined) => async (): Promise<Scenario> => {
+  process.env.PYTHONPATH = fileURLToPath(new URL("../clients/python", import.meta.url));
+  return { rules: (await import("../games/ashdeck/python/index.js")).pythonAshdeck(), maxDepth };
+};
+
 /** Each is loaded only when it is run, so that no process pays for another's imports. */
 const WORKLOADS = {
   "two-phase-4-objects": twoPhase("twoPhaseObjects", 4),
@@ -36,6 +42,8 @@ const WORKLOADS = {
   "puzzle-objects": puzzle("puzzleObjects"),
   "puzzle-arrays": puzzle("puzzleArrays"),
   ashdeck: bundled("ashdeck-whole", undefined),
+  "python-ashdeck": python(undefined),
+  "python-start-up": python(0),
   "pathogen-depth-3": bundled("pathogen/opening", 3),
   "2048-2x3": game2048(2, 3, false),
   "2048-3x3-folded": game2048(3, 3, true),

@@ -32,4 +32,5 @@ await build({
   output: { dir: dist, format: "esm", comments: false },
 });
 chmodSync(`${dist}/cli.js`, 0o755);
+copyFileSync(`${root}clients/python/rulegate.py`, `${dist}/rulegate.py`);
 copyFileSync(`${root}node_modules/zod/LICENSE`, `${dist}/zod.LICENSE`);

@@ -93,7 +93,10 @@ describe("/rulegate update", () => {
     hub.origin.git("switch", "change");
     expect(hub.origin.read("game/baselines/race.json")).toBe(baselineFilesOf(specs)["baselines/race.json"]);
     const next = await hub.push().judge({ inputs: { "working-directory": "game" } });
-    expect(next).toMatchObject({ code: 1, summary: expect.stringContaining("wants approval for: collapse, weakened") });
+    expect(next).toMatchObject({
+      code: 1,
+      summary: expect.stringMatching(/renamed from "old".*wants approval for: collapse\./s),
+    });
   });
 
   test("is refused to a reader, for a fork, and when the head has moved", async () => {

@@ -41,7 +41,7 @@ test("a guard that blocks 4 fails check on Ashdeck, with the step that shows it"
 
 test("a scenario deleted with its baseline needs approval against the base", async () => {
   const project = await recordedRace();
-  project.edit("rulegate.config.js", "race: {", "sprint: {");
+  project.edit("rulegate.config.js", "race: { rules", "sprint: { rules: { ...rules, initial: () => ({ n: 8 }) }");
   await project.record();
   expect([project.has("baselines/race.json"), project.has("baselines/sprint.json")]).toEqual([false, true]);
   const { code, stdout } = await project.rulegate("check", "--base", "HEAD~");

@@ -47,6 +47,7 @@ test("after a crash, the warnings speak only of the scenarios that ended", async
   const { json } = await project.rulegate("check", "--base", "main", "--json");
   expect(json().warnings).toEqual([
     { file: "bonus.js", line: 3, endLine: 3, message: expect.stringContaining("the 1 scenario played here, of 2") },
+    { scenario: "a", trace: ["up", "up", "up"], message: expect.stringContaining("count 12 → 13") },
     { message: expect.stringContaining("The base has no baselines") },
   ]);
 });

@@ -131,7 +131,7 @@ test("vitest replays the corpus", async () => {
   expect((await vitest()).code).toBe(0);
   project.edit("rules.js", "bite = 3", "bite = 4");
   const { code, stdout, stderr } = await vitest();
-  expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("of the corpus play")]);
+  expect([code, stdout + stderr]).toEqual([1, expect.stringMatching(/hp −3 → −4.*replay dungeon --start/s)]);
 });
 
 test("a fault in the merge of two 512s fails the bundled gate, with its line", async () => {

@@ -41,13 +41,13 @@ test("a missing baseline fails, even with -u in CI, and all the tests share one 
   expect(failed[0].failureMessages[0]).toContain("npx rulegate update --config game/rulegate.config.js race");
 
   const starts = project.read("game/starts.log");
-  await project.remove("game/starts.log").rulegate("explore", { cwd: "game" });
+  await project.remove("game/starts.log").rulegate("check", { cwd: "game" });
   expect(starts).toBe(project.read("game/starts.log"));
 });
 
 test("only -u writes, and only drift or a new baseline", async () => {
   const project = gated(
-    "collapsed: { rules }, drifted: { rules }, gone: { rules }, kept: { rules }, weakened: { rules }",
+    "collapsed: { rules }, drifted: { rules }, gone: { rules: { ...rules, initial: () => ({ n: 1 }) } }, kept: { rules }, weakened: { rules }",
   );
   await project.rulegate("update", { cwd: "game" });
   project.commit();

@@ -1,5 +1,13 @@
-import type { Command } from "commander";
-import { type FirstBaselines, type InitFile, recordFirstBaselines, type Scaffold, scaffold } from "../commands/init.js";
+import { type Command, Option } from "commander";
+import type { InitOptions } from "../commands/init.js";
+import {
+  type FirstBaselines,
+  type InitFile,
+  LANGUAGES,
+  recordFirstBaselines,
+  type Scaffold,
+  scaffold,
+} from "../commands/init.js";
 import { ACTION_PLACEHOLDER } from "../project/workflows.js";
 import { command } from "../report/model/shell.js";
 import { gateJson } from "../report/tables/json.js";
@@ -10,9 +18,10 @@ import { printable } from "../util/text.js";
 import { addCommand, type CommonFlags, finish, inProject } from "./shared.js";
 
 export function addInit(program: Command): void {
-  addCommand(program, "init", "write a config, a vitest suite and the workflows, and record the first baseline").action(
-    async (flags: CommonFlags) => {
-      const made = scaffold(process.cwd(), flags.config);
+  addCommand(program, "init", "write a config, a vitest suite and the workflows, and record the first baseline")
+    .addOption(new Option("--language <name>", "the language of the game").choices(LANGUAGES))
+    .action(async (flags: CommonFlags & InitOptions) => {
+      const made = scaffold(process.cwd(), flags);
       const first = await inProject({ ...flags, config: made.configPath }, (project) =>
         recordFirstBaselines(project, process.cwd()),
       );
@@ -29,8 +38,7 @@ export function addInit(program: Command): void {
             [terminal.colors.bold("Next:"), ...next.map((step, at) => `  ${at + 1}. ${printable(step)}`)],
           ]),
       });
-    },
-  );
+    });
 }
 
 function fileLine({ colors }: Terminal, { path, isNew }: InitFile): string {
@@ -39,14 +47,14 @@ function fileLine({ colors }: Terminal, { path, isNew }: InitFile): string {
 
 function nextSteps(
   flags: CommonFlags,
-  { files, lacksRulegate, addVitest }: Scaffold,
+  { files, gamePath, lacksRulegate, addVitest }: Scaffold,
   { passed }: FirstBaselines,
 ): string[] {
   const [config] = files;
   const steps = [
     lacksRulegate && "Add rulegate to this project's devDependencies, from its clone or its tarball.",
     addVitest && `Add vitest, for the suite: ${addVitest}`,
-    config.isNew && `Replace the example game in ${config.path} with yours, and try it: ${command(flags, "explore")}`,
+    config.isNew && `Replace the example game in ${gamePath} with yours, and try it: ${command(flags, "explore")}`,
     config.isNew && `Record it in place of the example: ${command(flags, "update", ["--accept", "weakened"])}`,
     !passed &&
       `No baseline was recorded. Mend the violations or list them in \`known\`, then: ${command(flags, "update")}`,

@@ -39,7 +39,7 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     : undefined;
   const edits = commit ? changesSince(project.root, commit) : [];
   const started = realTime();
-  const [assessment, seen] = await watching(project, options.coverage ? "lines" : watchFor(edits), (watched) =>
+  const [assessment, seen] = await watching(project, options.coverage ? "lines" : watchFor(project, edits), (watched) =>
     assess(watched, options, baseStore),
   );
   const ms = realTime() - started;

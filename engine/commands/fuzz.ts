@@ -70,7 +70,7 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
       const fuzzed = await runFuzzing(runner, name, { seed, limit: limitFor(names.length - at, used), stored: rows });
       used += (realTime() - started) / 1000;
       const share = branchShare(fuzzed.pool.branches, runner.usage?.branches.get(name)?.totals ?? {});
-      if (runner.source && share === undefined && fuzzed.violations.length === 0)
+      if (runner.source && share === undefined && !runner.info(name)?.isExternal && fuzzed.violations.length === 0)
         throw new RulegateError(`${name}: \`source\` matches no file that the rules load: ${listed(runner.source)}.`);
       done.push([name, await saveCorpus(project, name, rows, fuzzed, share)]);
     }

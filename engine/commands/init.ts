@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { makeFiles } from "../baseline/files.js";
 import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
@@ -7,12 +7,20 @@ import type { GateResult } from "../compare/result.js";
 import { topOf } from "../project/git.js";
 import { configIn, foldersFrom, isModuleFolder } from "../project/locate.js";
 import { writeBaselineFiles } from "../project/store.js";
-import { EXAMPLE_CONFIG, suiteFor } from "../project/templates.js";
+import { EXAMPLE_CONFIG, PYTHON_CONFIG, PYTHON_ENGINE, suiteFor } from "../project/templates.js";
 import { workflowFiles } from "../project/workflows.js";
 import { RulegateError } from "../util/errors.js";
 import { assess } from "./assess.js";
 import type { Project } from "./project.js";
 import { refusalsOf } from "./update.js";
+
+export const LANGUAGES = ["typescript", "python"] as const;
+
+export interface InitOptions {
+  config?: string;
+  /** Of the example game. Default: TypeScript. */
+  language?: (typeof LANGUAGES)[number];
+}
 
 export interface InitFile {
   /** From the working directory, with `/`. */
@@ -23,6 +31,8 @@ export interface InitFile {
 
 export interface Scaffold {
   configPath: string;
+  /** The file that holds the example game, from the working directory. */
+  gamePath: string;
   /** The config comes first. */
   files: InitFile[];
   /** The project has no rulegate of its own for the suite and the workflow to run. */
@@ -54,7 +64,7 @@ const SUITE_NAMES = EXTENSIONS.map((extension) => `rulegate.test.${extension}`);
 const pathFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, "/");
 
 /** Writes the config, the vitest suite and the workflows, where there are none yet. */
-export function scaffold(workingDirectory: string, config?: string): Scaffold {
+export function scaffold(workingDirectory: string, { config, language }: InitOptions = {}): Scaffold {
   const cwd = realpathSync(workingDirectory);
   const configPath = configPathFor(cwd, config);
   const root = dirname(configPath);
@@ -65,17 +75,32 @@ export function scaffold(workingDirectory: string, config?: string): Scaffold {
   const top = topOf(root) ?? cwd;
   const manager = packageManagerOf(root, top);
   const workflows = workflowFiles({ workingDirectory: pathFrom(top, realpathSync(root)), install: manager.install });
+  const isPython = language === "python";
   const texts = [
-    [configPath, EXAMPLE_CONFIG],
+    [configPath, isPython ? PYTHON_CONFIG : EXAMPLE_CONFIG],
+    ...(isPython ? pythonFiles(root) : []),
     [join(root, suite), suiteFor(basename(configPath))],
     ...Object.entries(workflows).map(([path, text]) => [join(top, path), text]),
   ];
   return {
     configPath,
+    gamePath: pathFrom(cwd, isPython ? join(root, "engine.py") : configPath),
     files: texts.map(([path, text]) => ({ path: pathFrom(cwd, path), isNew: writeIfAbsent(path, text) })),
     lacksRulegate: !isInstalled("rulegate", root),
     ...(!isInstalled("vitest", root) && { addVitest: `${manager.add} vitest` }),
   };
+}
+
+function pythonFiles(root: string): string[][] {
+  const engine = join(root, "engine.py");
+  if (existsSync(engine) && !configIn(root) && !readFileSync(engine, "utf8").includes("rulegate"))
+    throw new RulegateError(
+      "There is an engine.py already, which does not use rulegate. Choose another folder with --config.",
+    );
+  return [
+    [engine, PYTHON_ENGINE],
+    [join(root, "rulegate.py"), readFileSync(new URL("rulegate.py", import.meta.url), "utf8")],
+  ];
 }
 
 /** Records the scenarios that have no baseline file. The others are not even measured. */

@@ -3,7 +3,11 @@ import { statSync } from "node:fs";
 export const OWN_FOLDER = new URL(".", import.meta.url).href;
 
 export function isProjectFile(url: string): boolean {
-  return url.startsWith("file:") && !url.includes("/node_modules/") && !url.startsWith(OWN_FOLDER);
+  return (
+    url.startsWith("file:") &&
+    !/\/(node_modules|site-packages|dist-packages)\//.test(url) &&
+    !url.startsWith(OWN_FOLDER)
+  );
 }
 
 export function isFile(path: string): boolean {

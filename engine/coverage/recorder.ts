@@ -1,12 +1,14 @@
 import type { Debugger, Profiler, Session } from "node:inspector";
 import { relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Engine } from "../rules/external/engine.js";
 import { ScriptBranches } from "./branches.js";
+import { EngineRecorder } from "./engine-recorder.js";
 import { watchReads } from "./loaded-files.js";
 import { isProjectFile, OWN_FOLDER } from "./project-files.js";
 import { IN_PLAY, ON_IMPORT, type Script, SOURCE_FILE, type Span, spansOf, type Usage, type Watch } from "./usage.js";
 
-const noUsage = (): Usage => ({ files: [], scripts: [], ran: [], branches: { ran: [], totals: {} } });
+const noUsage = (): Usage => ({ files: [], scripts: [], ran: [], branches: { ran: [], totals: {} }, engineLines: [] });
 
 // What rulegate itself calls while the rules are played.
 const TOOL =
@@ -21,6 +23,7 @@ class Recorder {
   private filesSent = 0;
   private session: Session | undefined;
   private isCounting = true;
+  private ofEngine: EngineRecorder | undefined;
   private root = "";
   private isSource: ((path: string) => boolean) | undefined;
   private parser: typeof import("./parse.js") | undefined;
@@ -59,21 +62,37 @@ class Recorder {
     this.settle(ON_IMPORT);
   }
 
+  /** The next job plays this external engine, or none. Its branches are then the game's, and the glue's are not. */
+  follow(engine: Engine | undefined): void {
+    if (!this.watch || engine === this.ofEngine?.engine) return;
+    this.ofEngine = engine && new EngineRecorder(engine, this.root, this.isSource);
+  }
+
+  /** The files of the external engine that is being played. */
+  engineFiles(): string[] {
+    this.ofEngine?.engine.running();
+    this.ofEngine?.take(this.usage, false);
+    return [...(this.ofEngine?.files ?? [])];
+  }
+
   /** Closes the books on what has run so far, so that `disown` cannot reach it. */
   settle(when = IN_PLAY): void {
     if (!this.session) return;
     const counted = this.take();
-    if (this.watch !== "lines" || !this.isCounting) return;
+    const isWanted = this.watch === "lines" && this.isCounting;
+    const ofEngine = this.ofEngine?.take(this.usage, isWanted);
+    if (!isWanted) return;
     for (const { scriptId, functions } of counted) {
       const script = this.scriptOf(scriptId);
       if (script) this.usage.ran.push({ script, spans: spansRun(functions), when });
     }
-    if (when === IN_PLAY) for (const outcome of this.outcomesIn(counted)) this.usage.branches.ran.push(outcome);
+    if (when === IN_PLAY)
+      for (const outcome of ofEngine ?? this.outcomesIn(counted)) this.usage.branches.ran.push(outcome);
   }
 
   /** The outcomes of the source's branches that ran since it was last asked. */
   takeBranches(): number[] {
-    return this.outcomesIn(this.take());
+    return this.ofEngine?.take(this.usage, false) ?? this.outcomesIn(this.take());
   }
 
   /** The outcomes in the functions that hold these lines, by the path of their source file. */
@@ -101,6 +120,7 @@ class Recorder {
     this.disown();
     this.usage.ran = this.usage.ran.filter(({ when }) => when === ON_IMPORT);
     this.usage.branches.ran = [];
+    this.usage.engineLines = [];
   }
 
   /** Takes in what a helper thread used. */
@@ -118,13 +138,15 @@ class Recorder {
     if (!this.watch) return undefined;
     if (this.watch === "lines") this.settle();
     // What `source` names counts even if none of it ran.
-    for (const scriptId of this.isSource ? this.parsed.keys() : []) this.branchesOf(scriptId);
+    for (const scriptId of this.isSource && !this.ofEngine ? this.parsed.keys() : []) this.branchesOf(scriptId);
+    this.ofEngine?.take(this.usage, false);
+    this.ofEngine?.handOver(this.usage);
     const { usage } = this;
     this.usage = noUsage();
     this.isCounting = true;
     const latest = [...this.loadedFiles()].slice(this.filesSent);
     this.filesSent += latest.length;
-    return { ...usage, files: [...usage.files, ...latest.filter((path) => isProjectFile(pathToFileURL(path).href))] };
+    return { ...usage, files: [...usage.files, ...latest].filter((path) => isProjectFile(pathToFileURL(path).href)) };
   }
 
   private take(): Profiler.ScriptCoverage[] {

@@ -22,8 +22,8 @@ const NOTHING_TO_RUN = /^[{})\];,]?$/;
 // esbuild ends CommonJS with this, to tell Node the names of the exports.
 const EXPORTS_NOTE = /^0 ?&& ?\(module\.exports/;
 
-export async function sourceLines({ scripts }: JoinedUsage): Promise<SourceLines> {
-  const files: SourceLines = new Map();
+export async function sourceLines({ scripts, engineLines }: JoinedUsage): Promise<SourceLines> {
+  const files: SourceLines = new Map(engineLines);
   // One file is two scripts if it was both imported and required.
   for (const script of scripts.values()) {
     for (const [path, lines] of await linesOf(script, script.marks)) {

@@ -40,6 +40,8 @@ export interface Usage {
   scripts: Script[];
   ran: { script: string; spans: Span[]; when: LineRun }[];
   branches: BranchRun;
+  /** Of an external engine's source. */
+  engineLines: { path: string; lines: number[]; hasRun: boolean }[];
 }
 
 export const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
@@ -62,17 +64,23 @@ export class JoinedUsage {
   /** With a LineRun for each character of the code. */
   readonly scripts = new Map<string, Script & { marks: Uint8Array }>();
 
+  readonly engineLines = new Map<string, Map<number, LineRun>>();
   readonly branches = new Map<string, { ran: Set<number>; totals: BranchRun["totals"] }>();
 
   constructor(readonly watch: Watch) {}
 
-  add({ files, scripts, ran, branches }: Usage, scenario: string): void {
+  add({ files, scripts, ran, branches, engineLines }: Usage, scenario: string): void {
     const known = this.branches.get(scenario) ?? { ran: new Set(), totals: {} };
     this.branches.set(scenario, {
       ran: new Set([...known.ran, ...branches.ran]),
       totals: { ...known.totals, ...branches.totals },
     });
     for (const file of files) this.files.add(file);
+    for (const { path, lines, hasRun } of engineLines) {
+      const runs = this.engineLines.get(path) ?? new Map<number, LineRun>();
+      for (const line of lines) runs.set(line, hasRun ? IN_PLAY : (runs.get(line) ?? UNRUN));
+      this.engineLines.set(path, runs);
+    }
     for (const script of scripts) {
       if (!this.scripts.has(script.id))
         this.scripts.set(script.id, { ...script, marks: new Uint8Array(script.code.length) });

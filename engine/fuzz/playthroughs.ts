@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
-import { optionShape, preferSchema } from "../measure/options.js";
+import { DEFAULT_TIMEOUT_SECONDS, optionShape, preferSchema } from "../measure/options.js";
 import { followingLoosely, type Prefer, randomly, tryingAll, upTo } from "../play/choosers.js";
 import { Game } from "../play/game.js";
 import { lineArbitrary } from "../play/line-arbitrary.js";
 import { type Chooser, Walker } from "../play/walker.js";
+import { connect } from "../rules/external/external.js";
 import type { Rules } from "../rules/rules.js";
 import { unseeded } from "../rules/seeded.js";
 import { validateRules } from "../rules/validate.js";
@@ -42,6 +43,7 @@ export function playthroughs<State, Action>(
   validateRules(rules as unknown);
   validate(optionsSchema, options as unknown, "options");
   const { maxDepth = 100, prefer, random } = options;
+  connect(rules, DEFAULT_TIMEOUT_SECONDS);
   const game = new Game(rules, { random });
   const walker = new Walker(game);
 

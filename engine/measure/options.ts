@@ -1,6 +1,7 @@
 import type { Arbitrary } from "fast-check";
 import * as z from "zod";
 import type { Known } from "../play/violation.js";
+import { connect } from "../rules/external/external.js";
 import type { AnyRules } from "../rules/rules.js";
 import { checkNames, validateRules } from "../rules/validate.js";
 import { isObject } from "../util/data.js";
@@ -100,6 +101,7 @@ const exploreSchema = exactly({ ...optionShape, thorough: z.boolean().optional()
 export function validateExploration(rules: unknown, options: unknown): void {
   validateRules(rules);
   validate(exploreSchema, options, "options");
+  connect(rules, (options as Options).timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
   validateNames(rules, options as Options, "options");
 }
 

@@ -1,7 +1,9 @@
 import { describeUnhashable, hash, Unhashable } from "../hash/hash.js";
 import type { ParentView } from "../hash/incremental.js";
 import { type DraftCount, type Drafting, draftingOf } from "../rules/drafting.js";
-import { attemptedExit, Misbehaviour } from "../rules/misbehaviour.js";
+import type { EngineHandle } from "../rules/external/handle.js";
+import { handleOf, isUndescribed } from "../rules/external/handle.js";
+import { attemptedExit, Halt, Misbehaviour } from "../rules/misbehaviour.js";
 import { randomness } from "../rules/randomness.js";
 import { type AnyRules, ILLEGAL } from "../rules/rules.js";
 import { without } from "../util/data.js";
@@ -78,6 +80,7 @@ export class CheckedRules implements Call {
   private playing = NO_LABEL;
   /** How many it has met, known ones too. */
   faults = 0;
+  private readonly engine: EngineHandle | undefined;
   private readonly drafting: Drafting<unknown> | undefined;
   private readonly never: [string, (state: unknown) => boolean][];
   private readonly knownNever: typeof this.never;
@@ -92,6 +95,7 @@ export class CheckedRules implements Call {
     const { rules, known } = game;
     this.rules = rules;
     this.labels = game.labels;
+    this.engine = handleOf(rules);
     this.drafting = draftingOf(rules);
     this.never = Object.entries(rules.never ?? {});
     this.knownNever = this.never.filter(([name]) => known.some(({ check }) => check === name));
@@ -311,6 +315,7 @@ export class CheckedRules implements Call {
   expand(state: unknown, maxBranch: number): Moves {
     const { moves, rules } = this;
     const faultsBefore = this.faults;
+    this.engine?.lookAt(state);
     const listed = this.listInto(state);
     moves.drafts = this.drafting && this.faults === faultsBefore ? this.countDrafts(state) : undefined;
     this.playListed(state, listed, maxBranch, rules, true);
@@ -417,7 +422,8 @@ export class CheckedRules implements Call {
         }
         this.calling = "reward";
         const reward = rules.reward?.(state, action, moves.states[index]);
-        if (rules.reward !== undefined) demand(Number.isFinite(reward), "reward", reward, "a finite number");
+        if (rules.reward !== undefined && !(reward === undefined && isUndescribed(rules)))
+          demand(Number.isFinite(reward), "reward", reward, "a finite number");
         moves.weights[index] = weight;
         moves.rewards[index] = reward;
       }
@@ -473,6 +479,7 @@ export class CheckedRules implements Call {
 
   private fail(error: unknown): Failed {
     attemptedExit.error = undefined;
+    if (error instanceof Halt) throw error;
     if (error instanceof RulegateError) throw this.refusal(error);
     const call = this.calling;
     const check = error instanceof Misbehaviour ? error.check : "throws";

@@ -1,6 +1,8 @@
-import { setImmediate } from "node:timers/promises";
 import { createContext, Script } from "node:vm";
+import { runningEngine } from "../rules/external/connection.js";
+import { Halt } from "../rules/misbehaviour.js";
 import { realTime } from "../rules/randomness.js";
+import { inTask } from "../rules/settling.js";
 import { clipped, grouped } from "../util/text.js";
 import { type Game, traceOf } from "./game.js";
 import { lineFrom } from "./line.js";
@@ -9,6 +11,8 @@ import { misbehaviour, type Violation, violationOn } from "./violation.js";
 export const TIMED_OUT = Symbol("timed out");
 
 const script = new Script("run()", { filename: "rulegate:deadline" });
+/** What ended the latest guarded work, if that was not its time. */
+let halt: Halt | undefined;
 let context: { run?: () => unknown } | undefined;
 
 /** Ends synchronous work that runs too long, even inside an endless loop, and leaves its state to be read. */
@@ -26,11 +30,13 @@ export class Deadline {
   guard<Result>(run: () => Result): Result | typeof TIMED_OUT {
     context ??= createContext({});
     context.run = run;
+    halt = undefined;
     try {
       const timeout = Math.min(2 ** 31 - 1, Math.max(1, Math.ceil(this.secondsLeft * 1000)));
       return script.runInContext(context, { timeout, displayErrors: false });
     } catch (error) {
-      if ((error as { code?: string } | undefined)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return TIMED_OUT;
+      if (error instanceof Halt) halt = error;
+      if (halt || (error as { code?: string } | undefined)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return TIMED_OUT;
       throw error;
     } finally {
       context.run = undefined;
@@ -38,9 +44,15 @@ export class Deadline {
   }
 }
 
-export function timeoutViolation({ latestCall }: Game, seconds: number): Violation {
+/** Says why guarded work was ended, and on which line. */
+export function timeoutViolation({ latestCall }: Game, seconds: number, fix?: string): Violation {
   const message = `the time ran out after ${grouped(seconds)} s, in or after a call to \`${clipped(latestCall.calling, 80)}\``;
-  return violationOn(misbehaviour("timeout", message), lineFrom(latestCall.origin(), traceOf(latestCall)));
+  const cause = halt ?? runningEngine()?.silence(message) ?? { check: "timeout", reason: message, output: "", fix };
+  const details = { ...(cause.output && { output: cause.output }), ...(cause.fix && { fix: cause.fix }) };
+  return violationOn(
+    misbehaviour(cause.check, cause.reason, details),
+    lineFrom(latestCall.origin(), traceOf(latestCall)),
+  );
 }
 
 /** Work that pauses after each step of play, so that it can be timed, shown and ended. */
@@ -59,18 +71,16 @@ export async function inSlices<Result>(
   onSlice: () => void,
 ): Promise<{ result: Result } | { hang: Violation }> {
   for (;;) {
-    const end = realTime() + SLICE_MS;
-    const step = game.run(() =>
-      new Deadline(hangSeconds + SLICE_MS / 1000).guard(() => {
-        let latest = work.next();
-        while (!latest.done && realTime() < end) latest = work.next();
-        return latest;
-      }),
-    );
+    const slice = (): IteratorResult<undefined, Result> => {
+      const end = realTime() + SLICE_MS;
+      let latest = work.next();
+      while (!latest.done && realTime() < end) latest = work.next();
+      return latest;
+    };
+    const step = await inTask(() => game.run(() => new Deadline(hangSeconds + SLICE_MS / 1000).guard(slice)));
     if (step === TIMED_OUT)
-      return { hang: { ...timeoutViolation(game, hangSeconds), fix: "If that call never returns, mend its loop." } };
+      return { hang: timeoutViolation(game, hangSeconds, "If that call never returns, mend its loop.") };
     onSlice();
-    await setImmediate();
     if (step.done) return { result: step.value };
   }
 }

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
-import { MISBEHAVIOURS, type MisbehaviourName } from "../rules/misbehaviour.js";
+import { type Halt, MISBEHAVIOURS, type MisbehaviourName } from "../rules/misbehaviour.js";
 import { compareText } from "../util/data.js";
 import { clipped } from "../util/text.js";
 import { canonicalText } from "../util/values.js";
@@ -24,6 +24,8 @@ export interface Fault {
   otherTrace?: string[];
   /** Where the usual advice for its check would not help. */
   fix?: string;
+  /** The end of what an external engine wrote beside its replies. */
+  output?: string;
 }
 
 export interface Violation extends Omit<Fault, "label" | "after">, Origin {
@@ -47,11 +49,11 @@ export interface Known {
   reason: string;
 }
 
-const FIXES: Record<MisbehaviourName | "waits" | "timeout" | "crash", string> = {
+const FIXES: Record<MisbehaviourName | "waits" | Halt["check"], string> = {
   throws: "Mend the error. If the engine throws to refuse a move, catch it in `apply` and return ILLEGAL.",
   exit: "Rules must return, not end the process. Give the state an `outcome` instead.",
   "bad-result":
-    "Rules are synchronous: each part does its work before it returns, and returns what the Rules type says.",
+    "Each part does its work before it returns, and returns what the Rules type says. Only `create` and `play` of `mutable(…)` may be async.",
   "duplicate-label": "Give the rules a `label` that tells these actions apart, or list the action once.",
   "unknown-label": "Add the label to `alphabet`, or stop offering the action.",
   mutation:
@@ -61,7 +63,11 @@ const FIXES: Record<MisbehaviourName | "waits" | "timeout" | "crash", string> = 
   "lossy-clone": "Make `clone` copy all that matters for play. Without `clone`, each game is rebuilt from its moves.",
   "dead-end": "Give this state an outcome, or a legal action.",
   "unguarded-commit": "Make `commit` throw or return ILLEGAL for it.",
-  waits: "Make the engine finish each move before `play` returns, or call its synchronous parts from your own `play`.",
+  "never-settles":
+    "Let the promise settle when the move is made, not when the game ends. It may wait for promises and timers, but not for the network or an import: load those at the top of the config.",
+  waits:
+    "Make `play` an async function, in `mutable(…)`. The engine then runs until it has settled, if it waits only for promises and timers.",
+  protocol: "Answer each request with one line of JSON, as the manual's page on the protocol says.",
   timeout:
     "If that call never returns, mend its loop. If the search is just large, lower `maxDepth` or raise `timeoutSeconds`.",
   crash:

@@ -1,8 +1,10 @@
 import { digest, hex, latestHash } from "../hash/digest.js";
 import { hashing, hashText } from "../hash/hash.js";
+import { isUndescribed } from "../rules/external/handle.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { type Fields, fieldsOf } from "../util/fields.js";
 import { nanPaths } from "../util/leaves.js";
+import type { Applier } from "./checked-rules.js";
 import { CheckedRules, type Listing, type Moves, type Vetted } from "./checked-rules.js";
 import { type Covered, Covers } from "./covers.js";
 import { hashExcused } from "./excused.js";
@@ -57,6 +59,7 @@ export class Walker {
   private readonly covers: Covers;
   private readonly sometimes: [string, (state: unknown) => boolean][];
   private readonly inPlace: InPlacePlayer | undefined;
+  private readonly applier: Applier | undefined;
   private isOver = true;
   private listing: Listing | undefined;
   private tried: Moves | undefined;
@@ -84,8 +87,9 @@ export class Walker {
     });
     this.covers = new Covers(this.checked);
     this.sometimes = Object.entries(game.rules.sometimes ?? {});
-    const applier = inPlace && inPlaceOf(game.rules);
-    this.inPlace = applier ? new InPlacePlayer(this.checked, applier, this.covers) : undefined;
+    const applier = inPlace ? inPlaceOf(game.rules) : undefined;
+    if (applier?.keepsState) this.applier = applier;
+    else if (applier) this.inPlace = new InPlacePlayer(this.checked, applier, this.covers);
   }
 
   get depth(): number {
@@ -187,7 +191,8 @@ export class Walker {
     if (this.isOver) return hashText(null);
     const { labels, actions } = this.list();
     const weigh = (): unknown => actions.map((action, at) => checked.weightOf(state, action, labels[at]));
-    const weights = game.rules.chance && (tried ? tried.weights.slice(0, tried.count) : checked.call("chance", weigh));
+    const all = game.rules.chance && (tried ? tried.weights.slice(0, tried.count) : checked.call("chance", weigh));
+    const weights = isUndescribed(game.rules) && Array.isArray(all) && all[0] === undefined ? undefined : all;
     const results =
       tried &&
       labels.map((label, at) => {
@@ -224,7 +229,9 @@ export class Walker {
     if (!tried) this.list();
     if (this.refused.has(name) || (tried && !tried.labels.slice(0, tried.count).includes(label))) return undefined;
     const moves =
-      inPlace?.play(state, this.line, this.list(), label) ?? tried ?? checked.expandLabel(state, this.list(), label);
+      inPlace?.play(state, this.line, this.list(), label) ??
+      tried ??
+      checked.expandLabel(state, this.list(), label, this.applier);
     const at = moves.labels.indexOf(label);
     if (at < 0 || at >= moves.count) {
       if (inPlace) this.standOn(inPlace.restored(state, this.line));

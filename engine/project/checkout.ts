@@ -65,6 +65,10 @@ function withCopy<Result>(
     for (const folder of new Set(folders.filter((folder) => isInside(top, folder)))) {
       const packages = join(copy, relative(top, folder), "node_modules");
       if (!existsSync(packages)) linkPackages(join(folder, "node_modules"), packages, top, copy);
+      for (const name of [".venv", "venv"].filter((name) => existsSync(join(folder, name, "pyvenv.cfg")))) {
+        const link = join(dirname(packages), name);
+        if (existsSync(dirname(link)) && !existsSync(link)) symlinkSync(join(folder, name), link, "junction");
+      }
     }
     const above = [...foldersFrom(dirname(top))]
       .map((folder) => join(folder, "node_modules"))

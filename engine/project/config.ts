@@ -11,6 +11,8 @@ import {
 } from "../measure/options.js";
 import { type Policy, policyOf } from "../measure/policy.js";
 import type { Known } from "../play/violation.js";
+import { connect } from "../rules/external/external.js";
+import { handleOf } from "../rules/external/handle.js";
 import type { AnyRules } from "../rules/rules.js";
 import { checkNames, validateRules } from "../rules/validate.js";
 import { compareText, isObject } from "../util/data.js";
@@ -49,6 +51,7 @@ export interface ScenarioInfo {
   /** The names of the rules' checks and metrics. */
   never: string[];
   metrics: string[];
+  isExternal: boolean;
 }
 
 const configSchema = exactly({
@@ -74,6 +77,7 @@ export function validateConfig(config: unknown): asserts config is Config {
   for (const [name, scenario] of scenarios) {
     const at = pathText("scenarios", [name]);
     validateRules(scenario.rules, `${at}.rules`);
+    connect(scenario.rules, scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
     validateNames(scenario.rules, scenario, at);
   }
   const checks = new Set(scenarios.flatMap(([, { rules }]) => checkNames(rules)));
@@ -84,6 +88,7 @@ export function validateConfig(config: unknown): asserts config is Config {
 export function scenarioIn(config: Config, name: string): Scenario {
   const scenario = config.scenarios[name];
   const { known = [], rules } = scenario;
+  connect(rules, scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
   const shared = (config.known ?? []).filter(
     ({ check, label }) =>
       checkNames(rules).includes(check) && !known.some((own) => own.check === check && own.label === label),
@@ -101,5 +106,6 @@ export function describeConfig(config: Config): ScenarioInfo[] {
       timeoutSeconds: scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
       never: Object.keys(scenario.rules.never ?? {}),
       metrics: Object.keys(scenario.rules.metrics ?? {}),
+      isExternal: handleOf(scenario.rules) !== undefined,
     }));
 }

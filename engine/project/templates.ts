@@ -35,3 +35,48 @@ import { gate } from "rulegate/vitest";
 await gate({ config: fileURLToPath(new URL("./${configName}", import.meta.url)) });
 `;
 }
+
+export const PYTHON_CONFIG = `import { defineConfig, external } from "rulegate";
+
+// The game is in engine.py. Checks may stand there or here, where they see its view.
+const rules = external({ command: [process.platform === "win32" ? "python" : "python3", "engine.py"] });
+
+${EXAMPLE_CONFIG.slice(EXAMPLE_CONFIG.indexOf("export default")).replace("calls Math.random", "uses the random module")}`;
+
+export const PYTHON_ENGINE = `"""An example to replace with your game: two players take 1 to 3 sticks in turn, and whoever takes the last one wins."""
+
+from dataclasses import dataclass
+
+import rulegate
+
+
+@dataclass
+class Game:
+    sticks: int = 10
+    turn: str = "first"
+
+
+def take(game: Game, count: int) -> None:
+    game.sticks -= count
+    game.turn = "second" if game.turn == "first" else "first"
+
+
+def winner(game: Game) -> "str | None":
+    if game.sticks > 0:
+        return None
+    return "second" if game.turn == "first" else "first"
+
+
+rulegate.serve(
+    initial=Game,
+    # The legal actions.
+    actions=lambda game: [count for count in (1, 2, 3) if count <= game.sticks],
+    # It changes the game. For a function that returns the next state, write apply= in its place.
+    play=take,
+    # None while play goes on.
+    outcome=winner,
+    label=lambda count, game: f"take{count}",
+    # States that must not be reached.
+    never={"sticks<0": lambda game: game.sticks < 0},
+)
+`;

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, RulegateError } from "../util/errors.js";
 import { clearAbandoned, OWNER } from "./scratch.js";
@@ -13,7 +13,7 @@ export function writeWhole(files: readonly [path: string, text: string][], befor
     return {
       path,
       text,
-      target: lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? target : path,
+      target,
       draft: join(dirname(target), `.${OWNER}${at}.tmp`),
     };
   });

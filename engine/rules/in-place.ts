@@ -5,6 +5,8 @@ export interface InPlace<State, Action> {
   replaces: Rules<State, Action>["apply"];
   /** The engine's own, on its own game. Without it a game is copied by replay, which makes trying a move costly. */
   clone: ((game: never) => unknown) | undefined;
+  /** Set if a state can still be read, and played from, after a move was made on it. */
+  keepsState?: boolean;
   /** Makes the move on the game itself. A refusal may leave it half changed. */
   apply(state: State, action: Action): State | Illegal;
 }

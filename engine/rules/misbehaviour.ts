@@ -1,3 +1,5 @@
+import { RulegateError } from "../util/errors.js";
+
 /** The checks on the rules' own behaviour, by the names that `known` takes. */
 export const MISBEHAVIOURS = [
   "throws",
@@ -10,6 +12,7 @@ export const MISBEHAVIOURS = [
   "coarse-key",
   "lossy-clone",
   "dead-end",
+  "never-settles",
   "unguarded-commit",
 ] as const;
 
@@ -31,3 +34,20 @@ export class Misbehaviour extends Error {
 
 /** The error that was thrown in place of `process.exit`, kept until it is reported, since the rules may catch it. */
 export const attemptedExit: { error: Misbehaviour | undefined } = { error: undefined };
+
+/** An engine in another process failed so that play cannot go on. It ends the run, as a time-out does. */
+export class Halt extends RulegateError {
+  constructor(
+    readonly check: "crash" | "timeout" | "protocol",
+    readonly reason: string,
+    /** The end of what the engine wrote beside its replies. */
+    readonly output: string,
+    readonly fix?: string,
+  ) {
+    super([`${reason}.${fix ? ` ${fix}` : ""}`, ...outputLines(output)].join("\n"));
+  }
+}
+
+export function outputLines(output = ""): string[] {
+  return output === "" ? [] : ["The engine's last output:", ...output.split("\n").map((line) => `  ${line}`)];
+}

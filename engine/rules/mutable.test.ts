@@ -45,8 +45,7 @@ describe.each([
   });
 
   test("refuses an asynchronous `play`", () => {
-    const { violations } = explore(mutable({ ...lamps, ...extra, play: async () => {} }));
-    expect(violations).toMatchObject([{ check: "bad-result", trace: ["a"] }]);
+    expect(() => explore(mutable({ ...lamps, ...extra, play: async () => {} }))).toThrow("These rules await");
   });
 });
 

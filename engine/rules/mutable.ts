@@ -7,10 +7,12 @@ import { liftObservers } from "./lift.js";
 import { Misbehaviour } from "./misbehaviour.js";
 import { randomness } from "./randomness.js";
 import { ILLEGAL, type Illegal, type Observers, type Rules } from "./rules.js";
+import { settled } from "./settling.js";
 import { validateParts } from "./validate.js";
 
 export interface MutableEngine<Game extends object, Action> extends Observers<NoInfer<Game>, NoInfer<Action>> {
-  create: Rules<Game, never>["initial"];
+  /** It may be async, as may `play`. Each is then run until the engine has settled at its next prompt. */
+  create: Rules<Game | PromiseLike<Game>, never>["initial"];
   actions(game: Game): readonly Action[];
   /** Changes the game. It may return ILLEGAL to refuse; any other result is ignored. */
   play(game: Game, action: Action): unknown;
@@ -51,12 +53,17 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
   if (engine.clone !== undefined && typeof engine.clone !== "function") {
     throw new RulegateError("mutable(…).clone must be a function.");
   }
+  const isAsync = [engine.create, engine.play].some(
+    (part) => types.isAsyncFunction(part) && !types.isGeneratorFunction(part),
+  );
   const lastSteps = new WeakMap<Game, PlayedMove<Action>>();
   const origins = new WeakMap<Game, Creation>();
   const create = ({ start, draws }: Creation = { start: [], draws: 0 }): Game => {
     randomness.position = draws;
     // An engine may use its start up, as it does a deck.
-    return engine.create(...(start.length > 0 ? structuredClone(start) : start));
+    return settled("create", isAsync, () =>
+      engine.create(...(start.length > 0 ? structuredClone(start) : start)),
+    ) as Game;
   };
   const labelOf = (action: Action, game: Game): string => engine.label?.(action, game) ?? defaultLabel(action);
 
@@ -68,7 +75,7 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
       throw new Misbehaviour("nondeterminism", `a copy of the game does not list the action ${label}`);
     }
     randomness.position = draws;
-    return engine.play(copy, own as Action);
+    return settled("play", isAsync, () => engine.play(copy, own as Action));
   };
 
   const copyOf = (game: Game): Game => {
@@ -90,7 +97,6 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     const step = { action, label, draws, previous: lastSteps.get(game) };
     const next = isInPlace ? game : copyOf(game);
     const result = playOn(next, isInPlace ? { ...step, label: undefined } : step);
-    if (result instanceof Promise) return result as never;
     if (types.isGeneratorObject(result))
       throw new Misbehaviour("bad-result", "`play` returned a generator, whose code never runs");
     if (result === ILLEGAL) return ILLEGAL;

@@ -6,6 +6,8 @@ import { randomAt } from "./generator.js";
 export interface Luck {
   draw(position: number): number;
   now: number;
+  /** If it comes from one. */
+  seed?: number;
 }
 
 /** The one generator that the rules of this thread draw from. */
@@ -30,7 +32,7 @@ export function seededLuck(seed: number): Luck {
     position < STREAMS
       ? randomAt(seed, position)
       : randomAt(Math.floor(position / STREAM_LENGTH) >>> 0, position % STREAM_LENGTH);
-  return { draw, now: FIXED_TIME };
+  return { draw, now: FIXED_TIME, seed };
 }
 
 /** Where the draws of one stream begin. They do not depend on the scenario's seed. */

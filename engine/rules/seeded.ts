@@ -1,5 +1,7 @@
 import { types } from "node:util";
 import { DRAFTING, draftingOf, type StagedRules } from "./drafting.js";
+import type { ExternalRules } from "./external/handle.js";
+import { ENGINE, handleOf } from "./external/handle.js";
 import { seedAt } from "./generator.js";
 import { IN_PLACE, inPlaceOf, type MutableRules } from "./in-place.js";
 import { liftObservers } from "./lift.js";
@@ -48,7 +50,7 @@ export function unseeded(state: unknown): unknown {
 /** Rules that carry the generator along each line. They are played under fixed luck. */
 export function seeded<State, Action>(
   rules: Rules<State, Action>,
-): StagedRules<Seeded<State>, Action> & MutableRules<Seeded<State>, Action> {
+): StagedRules<Seeded<State>, Action> & MutableRules<Seeded<State>, Action> & ExternalRules {
   const resume = ({ state, draws }: Seeded<State>): State => {
     randomness.position = draws;
     return state;
@@ -80,10 +82,11 @@ export function seeded<State, Action>(
     actions: (state) => rules.actions(resume(state)),
     apply,
     [IN_PLACE]: inPlace && {
+      ...inPlace,
       replaces: apply,
-      clone: inPlace.clone,
       apply: applying(inPlace),
     },
+    [ENGINE]: handleOf(rules),
     key: (state) => ({ state: identity(state), draws: state.draws }),
     [DRAFTING]: drafting && {
       guarded: drafting.guarded,

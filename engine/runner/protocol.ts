@@ -5,6 +5,8 @@ import type { Reshape } from "../rules/reshape.js";
 /** What a process, and each of its threads, is started with. */
 export interface ChildOptions extends LoadOptions {
   watch?: Watch;
+  /** Whether an earlier process ran the `build` commands of this version. */
+  isBuilt?: boolean;
 }
 
 export type ToChild =
@@ -44,4 +46,6 @@ export interface JobProgress {
   text: string;
   /** The number of the state being played, from which to look into a crash. */
   current?: number;
+  /** The process may be silent for so long from now on. */
+  seconds?: number;
 }

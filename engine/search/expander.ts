@@ -8,6 +8,8 @@ import { hashExcused } from "../play/excused.js";
 import type { Game } from "../play/game.js";
 import { FAILED } from "../play/results.js";
 import { type Fault, faultKey } from "../play/violation.js";
+import type { EngineHandle } from "../rules/external/handle.js";
+import { handleOf, isUndescribed } from "../rules/external/handle.js";
 import { randomness } from "../rules/randomness.js";
 import { Seeded } from "../rules/seeded.js";
 import { nanPaths } from "../util/leaves.js";
@@ -70,6 +72,7 @@ export class Expander {
   private unkept = new Map<string, FaultHit>();
   private faults = this.tally.checks.faults;
   private readonly rebuilder: Rebuilder;
+  private readonly engine: EngineHandle | undefined;
   private readonly covers: Covers;
   private readonly parent = new ParentView();
   private readonly sometimes: [string, (state: unknown) => boolean][];
@@ -104,6 +107,7 @@ export class Expander {
       vet: vet && ((label) => vet(this.current, label)),
     });
     this.rebuilder = new Rebuilder(game, tree);
+    this.engine = handleOf(rules);
     this.covers = new Covers(this.checked);
     this.sometimes = Object.entries(rules.sometimes ?? {});
     this.goals = Object.entries(rules.alwaysReachable ?? {});
@@ -132,7 +136,9 @@ export class Expander {
       if ((id & 31) === 0) this.hooks.onTick?.(id);
       const index = id - this.firstHeld;
       const state = index >= 0 && index < this.held.length ? this.held[index] : this.rebuilder.at(id);
+      if (task.mode === "expand") this.engine?.lookAhead(this.held, index, task.to - this.firstHeld);
       if (state === FAILED || !this.visit(state, task, destination)) tally.changed = id;
+      else if (task.mode === "expand") this.engine?.release(state);
       if (tally.needsCare || (tally.isOverfull && task.mode === "probe")) break;
     }
     hashing.isQuick = isQuick;
@@ -259,6 +265,7 @@ export class Expander {
     const tally = this.tally.moves;
     const isNear = task.isQuick && this.current < NEAREST_STATES;
     const isWeighed = rules.chance !== undefined || rules.reward !== undefined;
+    const isLoose = isWeighed && isUndescribed(rules);
     let high = 0;
     let low = 0;
     let count = 0;
@@ -281,8 +288,10 @@ export class Expander {
       stir(words[0] ^ labelHashes[label * 2], words[1] ^ labelHashes[label * 2 + 1]);
       mix(digest[0] ^ viewHigh, digest[1] ^ viewLow);
       if (isWeighed) {
-        absorb(moves.weights[index]);
-        absorb(moves.rewards[index]);
+        if (!isLoose || (moves.weights[index] ?? moves.rewards[index]) !== undefined) {
+          absorb(moves.weights[index]);
+          absorb(moves.rewards[index]);
+        }
         moves.weights[count] = moves.weights[index];
         moves.rewards[count] = moves.rewards[index];
       }
@@ -341,6 +350,8 @@ export class Expander {
         this.tally.isOverfull = true;
         if (this.hasNever && !isProbe) this.checkUnkept(moves.states[index], moves.labels[index]);
       }
+      if (target === size) this.engine?.keep(moves.states[index]);
+      else this.engine?.release(moves.states[index]);
       if (checked.rules.key !== undefined && target !== ABSENT) this.link(moves.labels[index], target, destination);
       if (!task.keepsEdges) continue;
       details.targets.push(target);

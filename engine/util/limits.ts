@@ -10,5 +10,6 @@ export const LIMITS = {
   sequenceDepth: 1000,
   /** Moves kept to look for loops that no policy forbids. */
   unaskedEdges: 1_000_000,
+  replyBytes: 32 * 2 ** 20,
   baselineBytes: 32 * 2 ** 20,
 } as const;

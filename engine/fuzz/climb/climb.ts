@@ -8,6 +8,7 @@ import { misbehaviour, type Violation, violationOf } from "../../play/violation.
 import type { Walker } from "../../play/walker.js";
 import { seedAt, seededRandom } from "../../rules/generator.js";
 import type { AnyRules } from "../../rules/rules.js";
+import { inTask } from "../../rules/settling.js";
 import { mapRecord } from "../../util/data.js";
 import { type BestLine, Book, type Chapter, type ChapterKey } from "../book/book.js";
 import type { Limit } from "../limit.js";
@@ -76,7 +77,9 @@ class Climb {
     await this.resume();
     const startValue = this.proven?.line.value ?? null;
     if (!this.hasFailed) await this.climb();
-    const violations = [...this.walker.violations.values()].map((violation) => this.shortened(violation));
+    const violations = await inTask(() =>
+      [...this.walker.violations.values()].map((violation) => this.shortened(violation)),
+    );
     const { book, chapter, steps } = this;
     // A later run has other luck, and would pass where this one failed.
     if (this.hasFailed) book.write(chapter, { steps: steps - this.savedSteps, violationLabels: violations[0].trace });

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Game } from "../../play/game.js";
+import { isUndescribed } from "../../rules/external/handle.js";
 import type { StateGraph } from "../../search/graph.js";
 import { namesIn, own, sortedRecord } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
@@ -75,7 +76,8 @@ function oddsOf({ labels, rules }: Game, graph: StateGraph, solver: Solver): Non
     ),
     random: sortedRecord(outcomes.map((outcome) => [labels.names[outcome], chanceOf(outcome, () => "random")])),
   };
-  const bestReward = rules.reward && players.size <= 1 ? solver.bestReward() : Number.NaN;
+  const hasRewards = isUndescribed(rules) ? details.rewards.some(Boolean) : rules.reward;
+  const bestReward = hasRewards && players.size <= 1 ? solver.bestReward() : Number.NaN;
   return Number.isNaN(bestReward) ? odds : { ...odds, bestReward: rounded(bestReward) };
 }
 

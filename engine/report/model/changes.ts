@@ -7,6 +7,7 @@ import { leftInLoop } from "../../measure/loops/warnings.js";
 import type { Origin } from "../../play/line.js";
 import type { Replay } from "../../play/replay.js";
 import type { Violation } from "../../play/violation.js";
+import { outputLines } from "../../rules/misbehaviour.js";
 import { counted, excerpts, listed, traceText } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
 import { aside, type Block, type LineBlock, placeOf, says, scenarioWords, type Words } from "./blocks.js";
@@ -40,6 +41,7 @@ function violationBlocks(invocation: Invocation, scenario: string, violation: Vi
     },
     left && says(left),
     otherTrace && lineBlock(invocation, scenario, "the other,", otherTrace, {}),
+    ...outputLines(violation.output).map((line) => aside(line)),
     fix && says(`fix: ${fix}`),
     known && aside("or, to live with it for now: ", { code: known }),
   ].filter((block) => typeof block === "object");

@@ -31,7 +31,7 @@ function findingsJson(
     const shared = finding.trace && finding.topic !== "corpus" ? undefined : traceFor(finding);
     const [trace, origin] = [shared ?? finding.trace, originOf((shared ? difference?.state : finding) ?? {})];
     const isOldTrace = shared ? undefined : finding.isOldTrace;
-    const { check, otherTrace, toLoop, loop, gain, where, fix } = violation ?? {};
+    const { check, otherTrace, toLoop, loop, gain, where, output, fix } = violation ?? {};
     return {
       verdict,
       message: sentenceOf(finding),
@@ -46,6 +46,7 @@ function findingsJson(
       loop,
       gain,
       where,
+      output,
       fix,
     };
   });

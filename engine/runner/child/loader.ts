@@ -3,6 +3,7 @@ import { recorder } from "../../coverage/recorder.js";
 import { describeError, sourceOf } from "../../play/violation.js";
 import { type Config, type Scenario, scenarioIn, validateConfig } from "../../project/config.js";
 import { interceptRandomness, type Luck, randomness, seededLuck } from "../../rules/randomness.js";
+import { enableSettling } from "../../rules/settling.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import type { LoadOptions } from "../protocol.js";
 import { enableImports, importAnew } from "./importer.js";
@@ -42,6 +43,7 @@ export class Loader {
     try {
       await enableImports(dirname(configPath));
       interceptRandomness();
+      enableSettling();
       const config = await this.import(seededLuck(onlySeed ?? 0));
       validateConfig(config);
       await recorder.noteImport(dirname(configPath), config.source);

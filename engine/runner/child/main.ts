@@ -1,15 +1,18 @@
 import { writeSync } from "node:fs";
 import { recorder } from "../../coverage/recorder.js";
 import { describeConfig } from "../../project/config.js";
+import { builds } from "../../rules/external/build.js";
+import { engineOf } from "../../rules/external/engine.js";
 import { realTime } from "../../rules/randomness.js";
 import { reshaped } from "../../rules/reshape.js";
+import { inTask } from "../../rules/settling.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import { JOBS, type JobKind } from "../jobs/all.js";
 import type { JobContext } from "../jobs/context.js";
 import { Journal } from "../journal.js";
 import type { ChildOptions, FromChild, ToChild } from "../protocol.js";
 import { captureExitAndOutput, takePrinted } from "./capture.js";
-import { endWithParent } from "./lifetime.js";
+import { endGroup, endWithParent } from "./lifetime.js";
 import { Loader, NeedsNewProcess } from "./loader.js";
 
 // The entry of the process that runs the rules. It loads one config, then does one job at a time.
@@ -49,16 +52,25 @@ function receive(message: ToChild): void {
     const loaded = await loader.scenario(name, message.keepsModules);
     const scenario = reshape ? { ...loaded, rules: reshaped(loaded.rules, reshape) } : loaded;
     const journal = message.journal === undefined ? undefined : new Journal(message.journal);
-    // Other threads load the rules as they are.
-    const context: JobContext = { name, scenario, loader, journal, threads: () => (reshape ? 1 : threads), report };
-    const result = await JOBS[message.kind as JobKind](message.input as never, context);
+    const engine = engineOf(scenario.rules);
+    // Other threads load the rules as they are, and an external engine is the one process that does the work.
+    const context: JobContext = {
+      name,
+      scenario,
+      loader,
+      journal,
+      threads: () => (reshape || engine ? 1 : threads),
+      report,
+    };
+    recorder.follow(engine);
+    const result = await inTask(() => JOBS[message.kind as JobKind](message.input as never, context));
     journal?.close();
     return { type: "done", result, printed: takePrinted(), usage: recorder.handOver() };
   });
 }
 
 process.setSourceMapsEnabled(true);
-process.on("disconnect", () => exit(0));
+process.on("disconnect", endGroup);
 process.on("message", receive);
 process.on("uncaughtException", (error) => {
   writeSync(2, `${error?.stack ?? error}\n`);
@@ -67,6 +79,8 @@ process.on("uncaughtException", (error) => {
 // Rules that see `process.send` may take rulegate for a parent of their own.
 process.send = undefined;
 endWithParent();
+builds.isDone = options.isBuilt ?? false;
+builds.onStart = (seconds) => send({ type: "progress", progress: { text: "", seconds } });
 captureExitAndOutput();
 await answer(async () => {
   await recorder.start(options.watch);

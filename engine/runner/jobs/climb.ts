@@ -4,6 +4,7 @@ import { sourcesFingerprint } from "../../coverage/source-fingerprint.js";
 import type { ClimbOptions } from "../../fuzz/climb/climb.js";
 import type { ClimbOutcome, ClimbResult } from "../../fuzz/climb/result.js";
 import { hashText } from "../../hash/hash.js";
+import { inTask } from "../../rules/settling.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import { counted, grouped } from "../../util/text.js";
 import type { JobContext } from "./context.js";
@@ -15,7 +16,7 @@ export async function climbJob(
   job: ClimbJob,
   { name, scenario, loader, journal, report }: JobContext,
 ): Promise<ClimbOutcome & Pick<ClimbResult, "replays">> {
-  const sources = sourcesFingerprint(loader.options.configPath, recorder.loadedFiles());
+  const sources = sourcesFingerprint(loader.options.configPath, recorder.loadedFiles(), recorder.engineFiles());
   const { climb } = await import("../../fuzz/climb/climb.js").catch((error) => {
     throw new RulegateError(`The search needs the package libsql, which could not be loaded: ${messageOf(error)}`);
   });
@@ -32,6 +33,8 @@ export async function climbJob(
         return { text: `${Math.min(100, Math.floor(shareUsed * 100))}%, ${counted(steps, "step")}${best}` };
       }),
   });
-  const replays = replayViolations(outcome.violations, { scenario: { ...scenario, timeoutSeconds: job.hangSeconds } });
+  const replays = await inTask(() =>
+    replayViolations(outcome.violations, { scenario: { ...scenario, timeoutSeconds: job.hangSeconds } }),
+  );
   return { ...outcome, replays };
 }

@@ -6,6 +6,7 @@ import { Deadline, inSlices, TIMED_OUT } from "../../play/deadline.js";
 import { Game } from "../../play/game.js";
 import { shrink } from "../../play/shrink.js";
 import type { Violation } from "../../play/violation.js";
+import { inTask } from "../../rules/settling.js";
 import type { JobContext } from "./context.js";
 
 export interface FuzzJob {
@@ -36,7 +37,7 @@ export async function fuzzJob(
     report(() => ({ text: "" }));
     return short === TIMED_OUT ? violation : short;
   };
-  const violations = "hang" in done ? result.violations : result.violations.map(shortened);
+  const violations = "hang" in done ? result.violations : await inTask(() => result.violations.map(shortened));
   const aims = changed ? recorder.branchesNear(changed).map((id) => featureOf(KIND.branch, id)) : [];
   return { ...result, violations, triesCheaply: game.triesCheaply, aims };
 }

@@ -1,4 +1,4 @@
-import type { Pins } from "../../baseline/pins.js";
+import type { PinnedLine, Pins } from "../../baseline/pins.js";
 import { MEASURING_V1 } from "../../baseline/v1/upgrade.js";
 import { type PlayGraph, playGraphOf } from "../../compare/difference.js";
 import { recorder } from "../../coverage/recorder.js";
@@ -6,10 +6,12 @@ import { Exploration } from "../../measure/exploration.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
 import { addWarnings } from "../../measure/loops/warnings.js";
 import type { Measurement } from "../../measure/measurement.js";
+import type { Line } from "../../play/line.js";
 import type { Replay } from "../../play/replay.js";
 import { addViolations, misbehaviour, type Violation, violationOf } from "../../play/violation.js";
 import type { Scenario } from "../../project/config.js";
 import { seededLuck } from "../../rules/randomness.js";
+import { inTask } from "../../rules/settling.js";
 import type { StateGraph } from "../../search/graph.js";
 import { mapRecord } from "../../util/data.js";
 import { grouped } from "../../util/text.js";
@@ -76,17 +78,18 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
   const { violations } = measurement;
   await exploration.checkAfterPause(violations);
   const firedOnLines = new Set<string>();
-  const pins = mapRecord(job.pins, (line, name) => {
+  const replayPin = (line: Line, name: string): PinnedLine => {
     recorder.count(true);
     const { pin, found, fired, warned = [] } = pinJob({ line, asFormat1: job.asFormat1 }, context);
     addViolations(violations, found, `on the pinned line "${name}"`);
     addWarnings(measurement, warned);
     for (const entry of fired) firedOnLines.add(entry);
     return pin;
-  });
+  };
+  const pins = await inTask(() => mapRecord(job.pins, replayPin));
   if (job.asFormat1) return { measurement, pins, replays: [] };
   if (measurement.states.truncated.includes("states")) recorder.forget();
-  const replays = replayViolations(violations, context);
+  const replays = await inTask(() => replayViolations(violations, context));
   if (violations.length === 0 && !scenario.random) violations.push(...(await checkImport(context)));
   const isOneOfMany = !!scenario.starts || !!measurement.moves.drawsPerDepth?.some((draws) => draws > 0);
   return {
@@ -109,7 +112,9 @@ async function finish(exploration: Exploration, threads: WorkerThreads): Promise
     let measurement = exploration.resume();
     while (!measurement) {
       const replies = await threads.replies();
-      measurement = Array.isArray(replies) ? exploration.resume(replies) : exploration.stop(replies);
+      measurement = Array.isArray(replies)
+        ? await inTask(() => exploration.resume(replies))
+        : exploration.stop(replies);
     }
     return measurement;
   } finally {
@@ -122,7 +127,7 @@ async function checkImport({ loader, name, scenario }: JobContext): Promise<Viol
   if (!loader.importUsedLuck) return [];
   recorder.count(false);
   const other = await loader.importAgain(name, { ...seededLuck(1), now: Date.UTC(2031, 6, 15, 17, 43, 29) });
-  if (!other || !loader.importUsedLuck || openingOf(other) === openingOf(scenario)) return [];
+  if (!other || !loader.importUsedLuck || (await inTask(() => openingOf(other) === openingOf(scenario)))) return [];
   const message = "the rules are not deterministic: they depend on randomness or the time when they are imported";
   return [violationOf(misbehaviour("nondeterminism", message), [])];
 }

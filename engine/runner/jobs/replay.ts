@@ -50,7 +50,7 @@ export function replayJob({ line, lastSteps, ignoresKnown }: ReplayJob, context:
 /** A whole replay, which also shows what only the audit finds. */
 export async function auditedReplayJob(line: Line, context: PlayContext): Promise<Replay> {
   const played = replayJob({ line, ignoresKnown: true }, context);
-  if (played.violations.some(({ check }) => check === "timeout")) return played;
+  if (played.violations.some(({ check }) => ["timeout", "crash", "protocol"].includes(check))) return played;
   // A step may be refused for the very fault that the audit finds.
   const upToRefusal = lineFrom(line, line.labels.slice(0, played.steps.length));
   const audited = playInTime(
@@ -86,7 +86,7 @@ async function searchedViolations(line: Line, scenario: Scenario): Promise<Viola
 /** The end of each violation's trace, where it can be shown. */
 export function replayViolations(violations: readonly Violation[], context: PlayContext): (Replay | undefined)[] {
   return violations.map(({ trace, check, ...origin }) =>
-    trace && check !== "timeout"
+    trace && check !== "timeout" && check !== "crash"
       ? replayJob({ line: lineFrom(origin, trace), lastSteps: SHOWN_STEPS }, context)
       : undefined,
   );

@@ -20,6 +20,7 @@ export class RulesProcess {
   private readonly child: ChildProcess;
   private readonly ended: Promise<void>;
   private output = "";
+  private isGone = false;
   private watchdog: NodeJS.Timeout | undefined;
   private death: Death | undefined;
   private settle: ((answer: ChildAnswer) => void) | undefined;
@@ -32,21 +33,26 @@ export class RulesProcess {
       // Rules that read the local time zone or locale must measure the same everywhere.
       env: { ...env, TZ: "UTC", LC_ALL: "en_US.UTF-8" },
       execArgv,
+      // A group of its own, so that whatever it starts can be ended with it. Windows does that by itself.
+      detached: process.platform !== "win32",
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
-    const forget = onExit(() => void this.child.kill("SIGKILL"));
+    const forget = onExit(() => this.kill());
     this.child.stderr?.on("data", (chunk) => {
       this.output = (this.output + chunk).slice(-20_000);
     });
     this.child.on("message", (message: FromChild) => {
       if (message.type !== "progress") return this.settle?.(message);
+      if (message.progress.seconds) this.watch(message.progress.seconds);
       this.watchdog?.refresh();
       this.onProgress?.(message.progress);
     });
     this.child.on("error", (error) => this.die(`could not be started (${error.message})`));
     this.ended = new Promise((resolve) => {
       this.child.on("exit", (code, signal) => {
+        this.kill();
+        this.isGone = true;
         forget();
         resolve();
         // Its last words may still be in the pipe, which a process that it started may keep open for good.
@@ -61,10 +67,7 @@ export class RulesProcess {
   answer(seconds: number): Promise<ChildAnswer> {
     if (this.death) return Promise.resolve(this.death);
     return new Promise((resolve) => {
-      this.watchdog = setTimeout(
-        () => this.die(`did not answer within ${Math.round(seconds)} s`, true),
-        Math.min(seconds * 1000, LONGEST_TIMER_MS),
-      );
+      this.watch(seconds);
       this.settle = (answer) => {
         clearTimeout(this.watchdog);
         this.watchdog = undefined;
@@ -85,8 +88,26 @@ export class RulesProcess {
 
   private die(how: string, isTimeout = false): void {
     this.death ??= { type: "died", how, isTimeout };
-    this.child.kill("SIGKILL");
+    this.kill();
     this.settle?.(this.death);
+  }
+
+  private watch(seconds: number): void {
+    clearTimeout(this.watchdog);
+    this.watchdog = setTimeout(
+      () => this.die(`did not answer within ${Math.round(seconds)} s`, true),
+      Math.min(seconds * 1000, LONGEST_TIMER_MS),
+    );
+  }
+
+  private kill(): void {
+    const { pid } = this.child;
+    if (pid === undefined || this.isGone) return;
+    try {
+      process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
+    } catch {
+      // It has ended, and left nothing behind.
+    }
   }
 
   private causeOfDeath(code: number | null, signal: string | null): string {

@@ -192,7 +192,12 @@ export class Runner {
 
   private async start(onlySeed?: number): Promise<RulesProcess> {
     if (this.isClosed) throw new RulegateError("The run was ended.");
-    const options: ChildOptions = { configPath: this.configPath, onlySeed, watch: this.usage?.watch };
+    const options: ChildOptions = {
+      configPath: this.configPath,
+      onlySeed,
+      watch: this.usage?.watch,
+      isBuilt: this.scenarios.length > 0,
+    };
     const process = new RulesProcess(options, this.options.nodeFlags);
     this.processes.add(process);
     const answer = await process.answer(LOAD_SECONDS);

@@ -1,0 +1,109 @@
+import { RulegateError } from "../../util/errors.js";
+import type { MutableRules } from "../in-place.js";
+import { IN_PLACE } from "../in-place.js";
+import { liftObservers } from "../lift.js";
+import type { AnyRules, Observers, Rules } from "../rules.js";
+import { validateParts } from "../validate.js";
+import { Engine, engineOf } from "./engine.js";
+import type { EngineState } from "./games.js";
+import type { ExternalRules } from "./handle.js";
+import { ENGINE } from "./handle.js";
+import type { Description, StateReply } from "./replies.js";
+
+/** Its checks and other parts see the engine's view. Its actions are labels. */
+export interface ExternalEngine<View> extends Omit<Observers<View, string>, "label"> {
+  /** The program and its arguments. It is started in the config's folder, without a shell. */
+  command: readonly string[];
+  /** A command that makes the program. It runs once for each version of the rules. */
+  build?: readonly string[];
+}
+
+/** Adapts an engine that runs in another process, and answers the protocol of docs/protocol.md. */
+// biome-ignore lint/suspicious/noExplicitAny: a view is JSON of the engine's own making, unless its type is given
+export function external<View = any>(options: ExternalEngine<View>): Rules<unknown, string> {
+  validateParts(options, "external(…)", [], ["command", "build"]);
+  for (const part of ["command", "build"] as const) {
+    const words: unknown = options[part];
+    const isValid = Array.isArray(words) && !!words[0] && words.every((word) => typeof word === "string");
+    if (!isValid && (words !== undefined || part === "command"))
+      throw new RulegateError(
+        `external(…).${part} must list the program and its arguments, as in ["python3", "engine.py"].`,
+      );
+  }
+  if ("label" in options) throw new RulegateError("external(…) takes no `label`: the engine's actions are its labels.");
+  const engine = new Engine(options.command, options.build);
+  const rules: MutableRules<EngineState, string> & ExternalRules = {
+    ...liftObservers(options, ({ reply }: EngineState) => reply.view as View),
+    initial: (start) => engine.start(start),
+    actions: ({ reply }) => reply.actions,
+    apply: (state, label) => engine.play(state, label),
+    [ENGINE]: engine,
+  };
+  rules[IN_PLACE] = {
+    replaces: rules.apply,
+    get clone() {
+      return engine.can.copy ? () => undefined : undefined;
+    },
+    apply: (state, label) => engine.play(state, label, true),
+    keepsState: true,
+  };
+  return rules as Rules<unknown, string>;
+}
+
+const connected = new WeakSet<AnyRules>();
+
+/** Gives external rules the parts that their engine has. Other rules stay as they are. */
+export function connect(rules: AnyRules, timeoutSeconds: number): void {
+  const engine = engineOf(rules);
+  engine?.open(timeoutSeconds);
+  if (!engine || connected.has(rules)) return;
+  connected.add(rules);
+  const { has = ["outcome", "player", "weights", "reward"], covers = {} } = engine.description ?? {};
+  const own = rules as Observers<EngineState, string>;
+  if (has.includes("outcome")) own.outcome ??= ({ reply }) => reply.outcome ?? undefined;
+  if (has.includes("player")) own.player ??= ({ reply }) => (reply.player ?? undefined) as string;
+  if (has.includes("weights")) own.chance ??= ({ reply }, label) => weightIn(reply, label);
+  if (has.includes("reward")) own.reward ??= (_before, _label, { reply }) => (reply.reward ?? undefined) as number;
+  if (has.includes("key")) own.key ??= ({ reply }) => reply.key;
+
+  const add = <Part>(
+    kind: Exclude<keyof Description, "has">,
+    names: string[],
+    partOf: (name: string) => Part,
+  ): void => {
+    const twice = names.find((name) => Object.hasOwn(own[kind] ?? {}, name));
+    if (twice !== undefined) throw new RulegateError(`Both the engine and the config have "${twice}" in \`${kind}\`.`);
+    Object.assign(own, { [kind]: { ...own[kind], ...Object.fromEntries(names.map((name) => [name, partOf(name)])) } });
+  };
+  const { everyStep = [], metrics = [] } = engine.description ?? {};
+  for (const kind of ["never", "sometimes", "alwaysReachable"] as const)
+    add(
+      kind,
+      engine.description?.[kind] ?? [],
+      (name) =>
+        ({ reply }: EngineState) =>
+          reply[kind]?.includes(name) ?? false,
+    );
+  add(
+    "everyStep",
+    everyStep,
+    (name) =>
+      (_before: unknown, _label: string, { reply }: EngineState) =>
+        !reply.everyStep?.includes(name),
+  );
+  add(
+    "metrics",
+    metrics,
+    (name) =>
+      ({ reply }: EngineState) =>
+        reply.metrics?.[name],
+  );
+  add("covers", Object.keys(covers), (list) => ({
+    items: covers[list],
+    uses: (_before: unknown, _label: string, { reply }: EngineState) => reply.uses?.[list],
+  }));
+}
+
+function weightIn({ weights, actions }: StateReply, label: string): number | undefined {
+  return (Array.isArray(weights) ? weights[actions.indexOf(label)] : weights?.[label]) ?? undefined;
+}

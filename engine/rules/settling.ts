@@ -1,0 +1,163 @@
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import timers from "node:timers";
+import timerPromises from "node:timers/promises";
+import { RulegateError } from "../util/errors.js";
+import { grouped } from "../util/text.js";
+import { Misbehaviour } from "./misbehaviour.js";
+
+// An engine that awaits is run to a standstill inside the call that moves it: Node's queues of promises and ticks are
+// emptied there and then, and its timers fire at once. So the search and the walker stay synchronous.
+
+const MOST_TIMERS = 10_000;
+/** An interval that is not cleared after so many rounds is a heartbeat, not a part of the move. */
+const MOST_ROUNDS = 1000;
+
+interface Timer {
+  handle: { hasRef(): boolean };
+  fire(): void;
+  cancel(): void;
+  due: number;
+  /** For an interval. */
+  period?: number;
+  rounds: number;
+}
+
+/** The timers of the call that is being made, by their real handles. */
+const pending = new Map<unknown, Timer>();
+let rejections: unknown[] = [];
+let [isInstalled, isCapturing, now] = [false, false, 0];
+
+const { setImmediate: realSetImmediate } = timers;
+
+/** Node empties its queues only from a task, never from the code after an `await`. So play that may await starts here. */
+export function inTask<Result>(work: () => Result): Promise<Awaited<Result>> {
+  return new Promise((resolve, reject) => {
+    realSetImmediate(() => {
+      try {
+        resolve(work() as Awaited<Result>);
+      } catch (error) {
+        reject(error);
+      }
+      isCapturing = false;
+    });
+  });
+}
+
+/** Lets this thread play engines that await. Call it before they are imported, since they may keep the timer functions. */
+export function enableSettling(): void {
+  isInstalled = true;
+  process.on("unhandledRejection", (reason) => isCapturing && rejections.push(reason));
+  for (const kind of ["Timeout", "Interval", "Immediate"] as const) {
+    const clear = timers[`clear${kind}`] as (handle: unknown) => void;
+    replace([globalThis, timers], `clear${kind}`, (real, [handle]) => {
+      for (const key of pending.keys())
+        if (key === handle || (typeof handle === "number" && Number(key) === handle)) pending.delete(key);
+      return real(handle);
+    });
+    replace([globalThis, timers], `set${kind}`, (real, [callback, ...rest]) => {
+      // It is a real timer until the call proves to be one that is waited for.
+      const handle = real(callback, ...rest) as Timer["handle"];
+      if (!isCapturing) return handle;
+      const delay = kind === "Immediate" ? 0 : Math.max(1, Number(rest.shift()) || 1);
+      const fire = (): void => (callback as (...args: unknown[]) => void).apply(handle, rest);
+      const period = kind === "Interval" ? delay : undefined;
+      pending.set(handle, { handle, fire, cancel: () => clear(handle), due: now + delay, period, rounds: 0 });
+      return handle;
+    });
+  }
+  const later = (delay: unknown, value?: unknown): Promise<unknown> =>
+    new Promise((resolve) => setTimeout(resolve, delay as number, value));
+  replace([timerPromises], "setTimeout", (real, args) => (isCapturing ? later(args[0], args[1]) : real(...args)));
+  replace([timerPromises], "setImmediate", (real, args) => (isCapturing ? later(0, args[0]) : real(...args)));
+  replace([fs.promises], "readFile", (real, args) =>
+    isCapturing ? new Promise((resolve) => resolve(Reflect.apply(fs.readFileSync, fs, args))) : real(...args),
+  );
+  syncBuiltinESMExports();
+}
+
+type Call = (...args: unknown[]) => unknown;
+
+/** A proxy keeps what hangs on the function, such as its promisified form. */
+function replace(owners: object[], name: string, call: (real: Call, args: unknown[]) => unknown): void {
+  const proxy = new Proxy(Reflect.get(owners[0], name) as Call, { apply: (real, _self, args) => call(real, args) });
+  for (const owner of owners) Reflect.set(owner, name, proxy);
+}
+
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+}
+
+/** The call's result, once all that it set going has come to rest. Unless `isAsync`, only if it returns a promise. */
+export function settled<Result>(name: string, isAsync: boolean, call: () => Result): Awaited<Result> {
+  if (isAsync && !isInstalled) throw needsConfig();
+  // A time-out skips every `finally`.
+  if (pending.size > 0) pending.clear();
+  isCapturing = true;
+  try {
+    const result = call();
+    return (isAsync || isThenable(result) ? settle(name, result) : result) as Awaited<Result>;
+  } finally {
+    isCapturing = false;
+    if (pending.size > 0) pending.clear();
+  }
+}
+
+function needsConfig(): RulegateError {
+  return new RulegateError(
+    "These rules await, and a synchronous function such as explore() cannot wait for them. Give them a scenario in rulegate.config.ts, and run `rulegate explore` or the vitest gate.",
+  );
+}
+
+function settle(name: string, result: unknown): unknown {
+  let answer: { value: unknown } | undefined;
+  rejections = [];
+  Promise.resolve(result).then(
+    (value) => {
+      answer = { value };
+    },
+    (reason) => rejections.push(reason),
+  );
+  if (!isInstalled) throw needsConfig();
+  try {
+    for (let fired = 0; fired <= MOST_TIMERS; fired++) {
+      emptyQueues();
+      if (rejections.length > 0) throw rejections[0];
+      const timer = nextTimer(answer === undefined);
+      if (!timer && answer) return answer.value;
+      if (!timer) throw new Misbehaviour("never-settles", `the promise of \`${name}\` never settles`);
+      now = timer.due;
+      timer.cancel();
+      if (timer.period === undefined) pending.delete(timer.handle);
+      else [timer.due, timer.rounds] = [now + timer.period, timer.rounds + 1];
+      timer.fire();
+    }
+    throw new Misbehaviour(
+      "never-settles",
+      `after \`${name}\`, ${grouped(MOST_TIMERS)} timers fired and the engine set more`,
+    );
+  } finally {
+    for (const timer of pending.values()) timer.cancel();
+    pending.clear();
+  }
+}
+
+function emptyQueues(): void {
+  let hasRun = false;
+  void Promise.resolve().then(() => {
+    hasRun = true;
+  });
+  // No public function does this. It has been there, under this name, since Node's first releases.
+  (process as unknown as { _tickCallback(): void })._tickCallback();
+  if (!hasRun) throw needsConfig();
+}
+
+/** A timer that would not keep Node alive is in the background, and fires only if the call is still waiting. */
+function nextTimer(isWaiting: boolean): Timer | undefined {
+  let next: Timer | undefined;
+  for (const timer of pending.values()) {
+    const isWanted = isWaiting || timer.rounds > 0 || timer.handle.hasRef();
+    if (isWanted && timer.rounds < MOST_ROUNDS && timer.due < (next?.due ?? Infinity)) next = timer;
+  }
+  return next;
+}

@@ -1,0 +1,156 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { codeBlock } from "./support/docs.js";
+import { REPOSITORY, TempProject } from "./support/project.js";
+
+const CLIENT = readFileSync(join(REPOSITORY, "clients/python/rulegate.py"), "utf8");
+const explored = async (project) => (await project.rulegate("explore", "--json")).json().scenarios;
+
+/** `scenarios` may use `python(…arguments)`. */
+function pythonProject(engine: string, scenarios: string, files = {}) {
+  return new TempProject({
+    "rulegate.py": CLIENT,
+    "engine.py": engine,
+    "rulegate.config.js": `import { external } from "rulegate";
+      const python = (...words) => external({ command: ["python3", "engine.py", ...words] });
+      export default { scenarios: { ${scenarios} } };`,
+    ...files,
+  });
+}
+
+test("Ashdeck in Python has the baselines and the corpus of the TypeScript one", async () => {
+  const project = new TempProject({
+    "ashdeck/python/rulegate.py": CLIENT,
+    "rulegate.config.ts": `import { pythonAshdeck } from "./ashdeck/python/index.js";
+      export default { scenarios: { ashdeck: { rules: pythonAshdeck(), maxDepth: 12, maxStates: 200_000, maxBranch: 6 } } };`,
+  });
+  const { code, stdout } = await project.addGame("ashdeck").addBaselines("ashdeck").rulegate("check");
+  expect([code, stdout]).toEqual([0, expect.stringContaining("7,637 states, to 12 steps, a corpus of")]);
+});
+
+test("init sets a Python project up, whose changes then get patch notes", async () => {
+  const project = new TempProject().install("rulegate");
+  expect((await project.rulegate("init", "--language", "python")).stdout).toContain(
+    "Replace the example game in engine.py",
+  );
+  project.commit();
+  expect((await project.rulegate("check")).code).toBe(0);
+  project.edit("engine.py", "game.sticks -= count", "game.sticks -= min(count, 2)");
+  expect(await project.rulegate("check")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("take3: sticks −3 → −2"),
+  });
+});
+
+test("the manual's game must fix its luck, and each sample then has its own", async () => {
+  const { loose, fixed } = await explored(
+    pythonProject(
+      codeBlock("docs/external.md", "Python", "python"),
+      "loose: { rules: python() }, fixed: { rules: python(), random: { seed: 1 }, samples: { count: 600, depth: 3, seed: 1 } }",
+    ),
+  );
+  expect([loose.violations, fixed.violations]).toMatchObject([[{ check: "nondeterminism", trace: ["roll"] }], []]);
+  // Of 12 equally likely throws, seven give 3, and the others 1, 2, 4, 5 and 6.
+  const throws = [1, 2, 4, 5, 6, ...new Array(7).fill(3)];
+  const wins = throws.flatMap((a) => throws.flatMap((b) => throws.filter((c) => a + b + c > 9))).length / 12 ** 3;
+  expect(Math.abs(fixed.samples.rates.won.value - wins)).toBeLessThan(0.06);
+});
+
+test("checks in Python, errors, prints, odd values and states that change behind rulegate's back", async () => {
+  const engine = `import copy, enum, sys
+import rulegate
+Mood = enum.Enum("Mood", "CALM")
+def play(game, action):
+    print({"a": "dict that looks like a reply"})
+    game["bag"].append(action)
+    if sys.argv[1] == "raises" and game["bag"] == ["b", "b"]:
+        raise KeyError("ghost")
+    return game
+parts = {
+    "checks": dict(play=play, never={"two": lambda game: game["bag"] == ["a", "b"]}, sometimes={"full": lambda game: len(game["bag"]) == 2},
+                   every_step={"no b first": lambda before, action, after: bool(before["bag"]) or action != "b"},
+                   covers={"letters": (["a", "b", "c"], lambda before, action, after: action)}),
+    "raises": dict(play=play), "replayed": dict(play=play, clone=None), "mutates": dict(apply=play), "shallow": dict(play=play, clone=copy.copy),
+}[sys.argv[1]]
+rulegate.serve(initial=lambda: {"bag": [], "set": {"y", "x"}, "mood": Mood.CALM, "big": 2**70}, actions=lambda game: ["a", "b"], **parts)
+`;
+  const names = ["checks", "raises", "replayed", "mutates", "shallow"];
+  const all = await explored(
+    pythonProject(engine, names.map((name) => `${name}: { rules: python("${name}"), maxDepth: 3 }`).join()),
+  );
+  const found = (name) => all[name].violations.map(({ message, trace }) => `${trace.join(" ")}: ${message}`).sort();
+  expect(found("checks")).toEqual(['a b: "two" was reached', 'b: "no b first" failed']);
+  expect(all.checks).toMatchObject({
+    sometimes: { full: { count: 4 } },
+    covers: { letters: { used: ["a", "b"], unused: ["c"] } },
+  });
+  expect(found("raises")).toEqual(["b b: the engine reported an error: KeyError: 'ghost', at engine.py:8"]);
+  expect([found("replayed"), all.replayed.fingerprints]).toEqual([[], all.checks.fingerprints]);
+  expect(found("mutates").join()).toContain("`apply` changed the state");
+  expect(found("shallow").join()).toContain("`clone` shares a part with the game");
+});
+
+test("fuzz and the warnings go by the Python source", async () => {
+  const game = `def step(state, action):
+    floor, gold = state
+    if action == "dig":
+        if floor == 7 and gold % 3 == 2:
+            return (floor, gold + 50)
+        if floor == 99:
+            return (floor, 0)
+        return (floor, gold + 1)
+    return (floor + 1, gold)
+`;
+  const engine = `import game, rulegate
+rulegate.serve(initial=lambda: (0, 0), actions=lambda state: ["dig", "down"], apply=game.step,
+               outcome=lambda state: "out" if state[0] == 9 or state[1] > 80 else None)
+`;
+  const project = await pythonProject(engine, "mine: { rules: python(), maxDepth: 2 }", { "game.py": game }).record();
+  // Of its 7 branches, only the one for floor 99 cannot run.
+  expect((await project.rulegate("fuzz", "--steps", "3000")).stdout).toContain("85% of the branches");
+  project.commit();
+  const { coverage } = (await project.rulegate("check", "--coverage", "--json")).json();
+  expect(coverage.find(({ file }) => file === "game.py").unrun).toEqual([7]);
+  project.edit("game.py", "(floor, 0)", "(floor, 1)");
+  const { passed, warnings } = (await project.rulegate("check", "--base", "main", "--json")).json();
+  expect([passed, warnings[0]]).toMatchObject([true, { file: "game.py", line: 7 }]);
+  project.edit("game.py", "+ 50", "+ 51");
+  expect(await project.rulegate("check")).toMatchObject({ code: 1, stdout: expect.stringContaining("dig") });
+});
+
+test("Gymnasium: Taxi has the 404 states of its documentation, and FrozenLake the odds of value iteration", async () => {
+  const engine = `import json, sys
+import gymnasium, rulegate
+if sys.argv[1] == "taxi":
+    env = gymnasium.make(max(name for name in gymnasium.registry if name.startswith("Taxi-"))).unwrapped
+    starts = [state for state, chance in enumerate(env.initial_state_distrib) if chance > 0]
+    def drive(state, action):
+        if state == "deal":
+            return (action, False)
+        env.s = state[0]
+        after, _, is_over, _, _ = env.step(action)
+        return (after, is_over)
+    rulegate.serve(initial=lambda: "deal", actions=lambda state: starts if state == "deal" else range(6), apply=drive,
+                   outcome=lambda state: "delivered" if state[1] is True else None)
+else:
+    env = gymnasium.make("FrozenLake-v1").unwrapped
+    tiles = env.desc.flatten()
+    values = [0.0] * 16
+    for _ in range(5000):
+        values = [max(sum(chance * (reward if is_over else values[to]) for chance, to, reward, is_over in env.P[at][way]) for way in range(4)) for at in range(16)]
+    json.dump(values[0], open("value.json", "w"))
+    rulegate.serve(
+        initial=lambda: (0, None),
+        actions=lambda state: range(4 if state[1] is None else len(env.P[state[0]][state[1]])),
+        apply=lambda state, pick: (state[0], pick) if state[1] is None else (env.P[state[0]][state[1]][pick][1], None),
+        chance=lambda state, pick: None if state[1] is None else env.P[state[0]][state[1]][pick][0],
+        outcome=lambda state: {b"G": "won", b"H": "lost"}.get(bytes(tiles[state[0]])),
+    )
+`;
+  const project = pythonProject(engine, 'taxi: { rules: python("taxi") }, lake: { rules: python("lake"), odds: true }');
+  const { taxi, lake } = await explored(project);
+  // The first state only chooses among the starts.
+  expect([taxi.states.total - 1, taxi.outcomes.delivered.count, taxi.violations]).toEqual([404, 4, []]);
+  expect(lake.odds.best.won).toBeCloseTo(JSON.parse(project.read("value.json")), 6);
+});
