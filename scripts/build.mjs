@@ -1,5 +1,5 @@
 // Builds dist/. Types are made apart, by tsc, as only the published package needs them.
-import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
 
@@ -12,7 +12,7 @@ const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDepende
 );
 
 for (const name of existsSync(dist) ? readdirSync(dist) : []) {
-  if (name !== "types") rmSync(`${dist}/${name}`, { recursive: true });
+  if (!name.startsWith("types")) rmSync(`${dist}/${name}`, { recursive: true });
 }
 // Not esbuild: it turns a top-level `const` into `var`, which V8 cannot fold, and that slows the search by a tenth.
 await build({
@@ -32,5 +32,7 @@ await build({
   output: { dir: dist, format: "esm", comments: false },
 });
 chmodSync(`${dist}/cli.js`, 0o755);
-copyFileSync(`${root}clients/python/rulegate.py`, `${dist}/rulegate.py`);
+// Node can require an ES module, but TypeScript gives CommonJS its types only from a CommonJS file.
+for (const name of ["index", "vitest", "fast-check"])
+  writeFileSync(`${dist}/${name}.cjs`, `module.exports = require("./${name}.js");\n`);
 copyFileSync(`${root}node_modules/zod/LICENSE`, `${dist}/zod.LICENSE`);

@@ -6,6 +6,10 @@ const WORKFLOWS = ["rulegate.yml", "rulegate.commands.yml", "rulegate.review.yml
   (name) => `.github/workflows/${name}`,
 );
 
+const ACTION = ["action.yml", "action/index.mjs", "action/LICENSES.txt"].map(
+  (name) => `.github/actions/rulegate/${name}`,
+);
+
 test("in an empty folder, init sets up a gate that passes, and says what to do next", async () => {
   const project = new TempProject().remove("package.json");
   const { code, stdout } = await project.rulegate("init");
@@ -13,9 +17,14 @@ test("in an empty folder, init sets up a gate that passes, and says what to do n
     expect(stdout).toContain(`wrote ${file}\n`);
     expect(project.has(file)).toBe(true);
   }
-  expect(stdout).toMatch(/Next:.*Add rulegate.*--save-dev vitest.*Replace the example.*replace rulegate\/rulegate@v1/s);
+  expect(stdout).toMatch(/Next:.*Add rulegate.*--save-dev vitest.*Replace the example/s);
   expect(code).toBe(0);
-  expect((await project.rulegate("check")).code).toBe(0);
+  const stale = expect.stringContaining("is not the Action of the installed rulegate");
+  expect(await project.rulegate("check")).toMatchObject({
+    code: 0,
+    stdout: expect.not.stringContaining("not the Action"),
+  });
+  expect(await project.write({ [ACTION[1]]: "// older" }).rulegate("check")).toMatchObject({ code: 0, stdout: stale });
 });
 
 const counting = (never) => `const rules = {
@@ -37,7 +46,7 @@ test("init overwrites nothing, and records only the scenarios that have no basel
     expect(json().files).toContainEqual({ path, isNew: false });
   }
   const written = json().files.flatMap(({ path, isNew }) => (isNew ? [path] : []));
-  expect(written).toEqual([...WORKFLOWS.slice(1), "baselines/fresh.json"]);
+  expect(written).toEqual([...WORKFLOWS.slice(1), ...ACTION, "baselines/fresh.json"]);
   expect(code).toBe(0);
 });
 
@@ -50,9 +59,37 @@ test("init shows a violation, and records nothing", async () => {
 
 test("--config chooses the folder, and refuses a name that would not be found", () => {
   const project = new TempProject();
-  expect(() => scaffold(project.root, "gate.ts")).toThrow("Call it one of: rulegate.config.ts");
+  expect(() => scaffold(project.root, { config: "gate.ts" })).toThrow("Call it one of: rulegate.config.ts");
   expect(project.has(".github")).toBe(false);
-  const { files } = scaffold(project.root, "game/rulegate.config.mjs");
+  const { files } = scaffold(project.root, { config: "game/rulegate.config.mjs" });
   expect(files.slice(0, 2).map(({ path }) => path)).toEqual(["game/rulegate.config.mjs", "game/rulegate.test.ts"]);
-  expect(() => scaffold(project.root, "game/rulegate.config.ts")).toThrow("has a config already");
+  expect(() => scaffold(project.root, { config: "game/rulegate.config.ts" })).toThrow("has a config already");
+});
+
+test.each([
+  ["package-lock.json", /- run: npm ci\n {6}- id/],
+  ["bun.lock", /bun install --frozen-lockfile"\n {6}- id/],
+])(
+  "in a workspace with %s, the workflow installs at the top, on this Node, for the real default branch",
+  (lockfile, install) => {
+    const project = new TempProject({
+      [lockfile]: "",
+      "packages/game/package.json": '{ "devDependencies": { "rulegate": "file:../../../r.tgz" } }',
+    });
+    project.git("init", "--initial-branch=master");
+    expect(scaffold(project.path("packages/game")).outsideSource).toBe("../../../r.tgz");
+    const gate = project.read(".github/workflows/rulegate-packages-game.yml");
+    expect(gate).toMatch(install);
+    for (const text of ["branches: [master]", `node-version: "${process.versions.node}"`]) expect(gate).toContain(text);
+  },
+);
+
+test("--action names a hosted Action, and then none is copied", () => {
+  const project = new TempProject();
+  expect(() => scaffold(project.root, { action: "studio" })).toThrow("OWNER/REPO@REF");
+  scaffold(project.root, { action: "studio/gate@v2" });
+  expect([project.read(WORKFLOWS[0]).match(/uses: studio\/gate@v2/g).length, project.has(".github/actions")]).toEqual([
+    2,
+    false,
+  ]);
 });

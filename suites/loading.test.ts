@@ -70,3 +70,41 @@ test.each([
   expect(json()).toEqual({ passed: false, error: expect.stringMatching(message) });
   expect(code).toBe(2);
 });
+
+test("an ES module imports CommonJS, and a circular import calls a function early that declares a class", async () => {
+  const project = new TempProject({
+    "top.cjs": "module.exports = { top: require('./two.cjs') };",
+    "two.cjs": "module.exports = 2;",
+    "a.ts":
+      'import { early } from "./b.js";\nexport function make() { class Card {} return Card.name; }\nexport const name = early;',
+    "b.ts": 'import { make } from "./a.js";\nexport const early = make();',
+    "rulegate.config.ts": `import limits from "./top.cjs";\nimport { name } from "./a.js";
+      export default { scenarios: { game: { rules: ${rulesTo('limits.top + (name === "Card" ? 4 : 0)')} } } };`,
+  });
+  expect(await statesIn(project)).toEqual([7]);
+  expect((await project.rulegate("check", "--coverage", "--json")).json().coverage.map(({ file }) => file)).toContain(
+    "top.cjs",
+  );
+});
+
+test.each([
+  ["module", 'import "./hero.png";', /"\.\/hero\.png" in rules\.ts: only a bundler/],
+  ["commonjs", 'import "./hero.png";', /"\.\/hero\.png" in rules\.ts: only a bundler/],
+  ["module", 'import "./package.json?raw";', /"\.\/package\.json\?raw" in rules\.ts: only a bundler/],
+  [
+    "module",
+    "export const top = import.meta.env.VITE_TOP;",
+    /rules\.ts:1:\d+ uses import\.meta\.env, which only a bundler/,
+  ],
+])("without Vite, a %s project with `%s` is told the file and the fix", async (type, code, message) => {
+  const files = {
+    "package.json": JSON.stringify({ type }),
+    "hero.png": "<picture>",
+    "rules.ts": code,
+    "rulegate.config.ts": 'import "./rules";',
+  };
+  expect(await new TempProject(files).rulegate("check")).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(message),
+  });
+});

@@ -12,7 +12,8 @@ on:
 
 concurrency:
   group: rulegate-${{ github.event.pull_request.number || github.run_id }}
-  cancel-in-progress: true
+  # A new title or text is no reason to stop a run.
+  cancel-in-progress: ${{ github.event.action != 'edited' }}
 
 permissions: {}
 
@@ -30,7 +31,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: 24
+          node-version: "24"
       - run: npm ci
       - id: measure
         uses: ./
@@ -70,11 +71,20 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      # This job holds a token that can write, so a fork's copy of the Action must not run in it.
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+          ref: ${{ github.event.pull_request.head.repo.full_name != github.repository && github.event.pull_request.base.sha || github.sha }}
+          path: .rulegate-action
+          sparse-checkout: action
       - uses: actions/download-artifact@v8
         with:
           pattern: rulegate-measurement*
           path: ${{ runner.temp }}/measurements
-      - uses: ./
+      - uses: ./.rulegate-action
+        # A run that was cancelled leaves the report as it is.
+        if: needs.measure.result != 'cancelled'
         with:
           mode: judge
           measurements: ${{ runner.temp }}/measurements

@@ -8,7 +8,6 @@ import {
   type Scaffold,
   scaffold,
 } from "../commands/init.js";
-import { ACTION_PLACEHOLDER } from "../project/workflows.js";
 import { command } from "../report/model/shell.js";
 import { gateJson } from "../report/tables/json.js";
 import { changedLines } from "../report/terminal/changes.js";
@@ -17,9 +16,12 @@ import { spaced, type Terminal } from "../report/terminal/layout.js";
 import { printable } from "../util/text.js";
 import { addCommand, type CommonFlags, finish, inProject } from "./shared.js";
 
+const FROM_TARBALL = "put its tarball into vendor/, install it from there, and commit it.";
+
 export function addInit(program: Command): void {
   addCommand(program, "init", "write a config, a vitest suite and the workflows, and record the first baseline")
     .addOption(new Option("--language <name>", "the language of the game").choices(LANGUAGES))
+    .option("--action <owner/repo@ref>", "name a hosted Action in the workflows, in place of a copy")
     .action(async (flags: CommonFlags & InitOptions) => {
       const made = scaffold(process.cwd(), flags);
       const first = await inProject({ ...flags, config: made.configPath }, (project) =>
@@ -47,12 +49,14 @@ function fileLine({ colors }: Terminal, { path, isNew }: InitFile): string {
 
 function nextSteps(
   flags: CommonFlags,
-  { files, gamePath, lacksRulegate, addVitest }: Scaffold,
+  { files, gamePath, lacksRulegate, outsideSource, addVitest }: Scaffold,
   { passed }: FirstBaselines,
 ): string[] {
   const [config] = files;
   const steps = [
-    lacksRulegate && "Add rulegate to this project's devDependencies, from its clone or its tarball.",
+    lacksRulegate && `Add rulegate to this project's devDependencies: ${FROM_TARBALL}`,
+    outsideSource &&
+      `CI will not have ${outsideSource}, from which rulegate is installed: it lies outside the repository, or git ignores it. So ${FROM_TARBALL}`,
     addVitest && `Add vitest, for the suite: ${addVitest}`,
     config.isNew && `Replace the example game in ${gamePath} with yours, and try it: ${command(flags, "explore")}`,
     config.isNew && `Record it in place of the example: ${command(flags, "update", ["--accept", "weakened"])}`,
@@ -60,8 +64,6 @@ function nextSteps(
       `No baseline was recorded. Mend the violations or list them in \`known\`, then: ${command(flags, "update")}`,
     `If the game is too large to search whole, grow a corpus that sees the rest: ${command(flags, "fuzz")}`,
     `Run the gate: ${command(flags, "check")}, or npx vitest run`,
-    files.some(({ path, isNew }) => isNew && path.endsWith(".yml")) &&
-      `In the workflows, replace ${ACTION_PLACEHOLDER} with the repository that hosts the Action for you.`,
     "Commit these files. On GitHub, make the job that the first workflow names a required check.",
   ];
   return steps.filter((step) => typeof step === "string");

@@ -7,6 +7,7 @@ import type { GateResult } from "../compare/result.js";
 import { hasPlayChanged, unseenChanges } from "../compare/unseen.js";
 import { isStopped } from "../measure/depths.js";
 import type { Approvable } from "../measure/policy.js";
+import { staleActionWarning } from "../project/action-copy.js";
 import { changesSince } from "../project/changes.js";
 import { baseFilesAt, forkPoint } from "../project/git.js";
 import { realTime } from "../rules/randomness.js";
@@ -44,6 +45,8 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   );
   const ms = realTime() - started;
   const result = { ...assessment.result, ...(options.coverage && { coverage: seen.coverage }) };
+  const stale = staleActionWarning(project.root);
+  if (stale) result.warnings.push({ message: stale });
   for (const [name, share] of options.coverage ? seen.branchShares : [])
     Object.assign(result.scenarios[name], { branchShare: share, wasWatched: true });
   await explainChanges(project, result.scenarios, commit);

@@ -2,13 +2,14 @@ import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
 import { isOfPlay, type Judgement, type Judgements } from "../compare/judgement.js";
 import { isStopped } from "../measure/depths.js";
 import { tryGit } from "../project/git.js";
+import { LAST_DIGITS } from "../report/model/notes.js";
 import type { Trial } from "../runner/jobs/lines.js";
 import { own } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { grouped } from "../util/text.js";
 import { isSame } from "../util/values.js";
 import { addExamples } from "./examples.js";
-import { storedTrials } from "./lines.js";
+import { KEEPS, storedTrials } from "./lines.js";
 import type { Project } from "./project.js";
 import { differenceOf, Unfaithful, withVersionAt } from "./versions.js";
 
@@ -99,9 +100,17 @@ export async function addDifferences(project: Project, judgements: Judgements, b
     const commit = [head, baseCommit, ...[...pending.keys()].map(recordedIn)].find(
       (commit) => commit && !tried.has(commit),
     );
-    if (!commit) return;
+    if (!commit) break;
     tried.add(commit);
     await explainFrom(project, commit, pending);
+  }
+  for (const [name, judgement] of pending) {
+    const isUnreproduced = (judgement.noDifference ?? (isEdited ? "" : NOT_IN_GIT)) === NOT_IN_GIT;
+    if (
+      isUnreproduced &&
+      (await project.runner.run("fractions", name, changedTrials(judgement), KEEPS).catch(() => false))
+    )
+      judgement.noDifference = `${NOT_IN_GIT}\nLikely cause: the game computes with fractions, and the baseline was recorded on another Node than this ${process.version}. ${LAST_DIGITS}`;
   }
 }
 

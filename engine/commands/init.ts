@@ -4,11 +4,13 @@ import { makeFiles } from "../baseline/files.js";
 import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
 import type { Judgements } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
-import { topOf } from "../project/git.js";
-import { configIn, foldersFrom, isModuleFolder } from "../project/locate.js";
+import { actionFiles, packageFile, staleActionWarning } from "../project/action-copy.js";
+import { defaultBranch, topOf } from "../project/git.js";
+import { configIn, isModuleFolder } from "../project/locate.js";
+import { isInstalled, outsideSource, packageManagerOf } from "../project/packages.js";
 import { writeBaselineFiles } from "../project/store.js";
 import { EXAMPLE_CONFIG, PYTHON_CONFIG, PYTHON_ENGINE, suiteFor } from "../project/templates.js";
-import { workflowFiles } from "../project/workflows.js";
+import { ACTION_FOLDER, workflowFiles } from "../project/workflows.js";
 import { RulegateError } from "../util/errors.js";
 import { assess } from "./assess.js";
 import type { Project } from "./project.js";
@@ -20,6 +22,8 @@ export interface InitOptions {
   config?: string;
   /** Of the example game. Default: TypeScript. */
   language?: (typeof LANGUAGES)[number];
+  /** A hosted Action, as OWNER/REPO@REF. Default: a copy in the repository. */
+  action?: string;
 }
 
 export interface InitFile {
@@ -37,6 +41,8 @@ export interface Scaffold {
   files: InitFile[];
   /** The project has no rulegate of its own for the suite and the workflow to run. */
   lacksRulegate: boolean;
+  /** Where it was installed from, if git does not hold that. */
+  outsideSource?: string;
   /** The command that adds vitest, if the project lacks it. */
   addVitest?: string;
 }
@@ -45,18 +51,6 @@ export interface FirstBaselines extends GateResult {
   files: InitFile[];
 }
 
-interface PackageManager {
-  lockfile: string;
-  install: string;
-  add: string;
-}
-
-const NPM: PackageManager = { lockfile: "package-lock.json", install: "npm ci", add: "npm install --save-dev" };
-const PACKAGE_MANAGERS: PackageManager[] = [
-  NPM,
-  { lockfile: "pnpm-lock.yaml", install: "corepack enable && pnpm install --frozen-lockfile", add: "pnpm add -D" },
-  { lockfile: "yarn.lock", install: "corepack enable && yarn install --frozen-lockfile", add: "yarn add -D" },
-];
 const EXTENSIONS = ["ts", "mts", "js", "mjs"];
 const NEW_CONFIG_NAMES = EXTENSIONS.map((extension) => `rulegate.config.${extension}`);
 const SUITE_NAMES = EXTENSIONS.map((extension) => `rulegate.test.${extension}`);
@@ -64,7 +58,9 @@ const SUITE_NAMES = EXTENSIONS.map((extension) => `rulegate.test.${extension}`);
 const pathFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, "/");
 
 /** Writes the config, the vitest suite and the workflows, where there are none yet. */
-export function scaffold(workingDirectory: string, { config, language }: InitOptions = {}): Scaffold {
+export function scaffold(workingDirectory: string, { config, language, action }: InitOptions = {}): Scaffold {
+  if (action !== undefined && !/^[\w-][\w.-]*\/[\w./-]+@[\w./-]+$/.test(action))
+    throw new RulegateError(`--action takes OWNER/REPO@REF, as in studio/rulegate@v1, not "${action}".`);
   const cwd = realpathSync(workingDirectory);
   const configPath = configPathFor(cwd, config);
   const root = dirname(configPath);
@@ -74,19 +70,34 @@ export function scaffold(workingDirectory: string, { config, language }: InitOpt
   mkdirSync(root, { recursive: true });
   const top = topOf(root) ?? cwd;
   const manager = packageManagerOf(root, top);
-  const workflows = workflowFiles({ workingDirectory: pathFrom(top, realpathSync(root)), install: manager.install });
+  const workflows = workflowFiles({
+    workingDirectory: pathFrom(top, realpathSync(root)),
+    install: manager.install,
+    installDirectory: pathFrom(top, realpathSync(manager.folder)),
+    node: process.versions.node,
+    branch: defaultBranch(root),
+    action,
+  });
+  // Workflows that are there already may name a hosted Action, and then a copy would lie unused.
+  const isCopyUsed = Object.entries(workflows).some(([path, text]) =>
+    (existsSync(join(top, path)) ? readFileSync(join(top, path), "utf8") : text).includes(ACTION_FOLDER),
+  );
   const isPython = language === "python";
   const texts = [
     [configPath, isPython ? PYTHON_CONFIG : EXAMPLE_CONFIG],
     ...(isPython ? pythonFiles(root) : []),
     [join(root, suite), suiteFor(basename(configPath))],
-    ...Object.entries(workflows).map(([path, text]) => [join(top, path), text]),
+    ...Object.entries({ ...workflows, ...(isCopyUsed && actionFiles()) }).map(([path, text]) => [
+      join(top, path),
+      text,
+    ]),
   ];
   return {
     configPath,
     gamePath: pathFrom(cwd, isPython ? join(root, "engine.py") : configPath),
     files: texts.map(([path, text]) => ({ path: pathFrom(cwd, path), isNew: writeIfAbsent(path, text) })),
     lacksRulegate: !isInstalled("rulegate", root),
+    outsideSource: outsideSource(root, top),
     ...(!isInstalled("vitest", root) && { addVitest: `${manager.add} vitest` }),
   };
 }
@@ -99,7 +110,7 @@ function pythonFiles(root: string): string[][] {
     );
   return [
     [engine, PYTHON_ENGINE],
-    [join(root, "rulegate.py"), readFileSync(new URL("rulegate.py", import.meta.url), "utf8")],
+    [join(root, "rulegate.py"), packageFile("clients/python/rulegate.py")],
   ];
 }
 
@@ -121,7 +132,14 @@ export async function recordFirstBaselines(project: Project, cwd: string): Promi
   const files = project.names
     .filter((name) => existsSync(pathOf(name)))
     .map((name) => ({ path: pathFrom(realpathSync(cwd), pathOf(name)), isNew: fresh.includes(name) }));
-  return { ...result, passed, scenarios, files };
+  const stale = staleActionWarning(project.root);
+  return {
+    ...result,
+    passed,
+    scenarios,
+    files,
+    warnings: [...result.warnings, ...(stale ? [{ message: stale }] : [])],
+  };
 }
 
 function configPathFor(cwd: string, config: string | undefined): string {
@@ -135,19 +153,6 @@ function configPathFor(cwd: string, config: string | undefined): string {
     throw new RulegateError(`The workflow finds a config by its name. Call it one of: ${NEW_CONFIG_NAMES.join(", ")}.`);
   }
   return named;
-}
-
-function packageManagerOf(root: string, top: string): PackageManager {
-  for (const folder of foldersFrom(root)) {
-    const manager = PACKAGE_MANAGERS.find(({ lockfile }) => existsSync(join(folder, lockfile)));
-    if (manager) return manager;
-    if (folder === top) break;
-  }
-  return NPM;
-}
-
-function isInstalled(name: string, root: string): boolean {
-  return [...foldersFrom(root)].some((folder) => existsSync(join(folder, "node_modules", name)));
 }
 
 function writeIfAbsent(path: string, text: string): boolean {

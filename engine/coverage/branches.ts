@@ -96,6 +96,6 @@ function branchOf(node: AnyNode): Branch | undefined {
 /** Compilers put helpers such as `__name` and `__export` at the top of a file. */
 function isCompilerHelper(statement: AnyNode): boolean {
   const { declarations, expression } = statement as Node & { declarations?: AnyNode[]; expression?: AnyNode };
-  const name = declarations?.[0].id ?? expression?.callee;
+  const name = declarations?.[0].id ?? expression?.callee ?? statement.id;
   return /^__[a-z]/.test((name as { name?: string } | undefined)?.name ?? "");
 }

@@ -3,11 +3,12 @@ import Module, { syncBuiltinESMExports } from "node:module";
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
+import { usesSyncHooks } from "./hook-kind.js";
 
 // Node and tsx read these to find and compile modules. They are the rules' own only if they are imported.
 const TOOL_FILE = /^(package|[jt]sconfig.*)\.json$/;
 
-// Before Node 22.15, imports are read on a thread of their own, which only a hook can see into.
+// Imports may be read on a thread of their own, which only a hook can see into.
 const TELLING_HOOK = `
   let port;
   export const initialize = (data) => void (port = data);
@@ -16,7 +17,7 @@ const TELLING_HOOK = `
 type Load = (url: string, context: unknown, next: (url: string, context: unknown) => unknown) => unknown;
 
 /** Notes the files that this thread imports or reads. Returns a function that gives all of their paths so far. */
-export function watchReads(): () => ReadonlySet<string> {
+export function watchReads(): () => Set<string> {
   const paths = new Set<string>();
   const catchUp = watchImports((url) => url.startsWith("file:") && paths.add(fileURLToPath(url)));
   watchFileSystem((path) => TOOL_FILE.test(basename(path)) || paths.add(path));
@@ -28,7 +29,7 @@ export function watchReads(): () => ReadonlySet<string> {
 
 function watchImports(onImport: (url: string) => void): () => void {
   const { registerHooks } = Module as { registerHooks?(hooks: { load: Load }): void };
-  if (registerHooks) {
+  if (registerHooks && usesSyncHooks()) {
     registerHooks({
       load: (url, context, next) => {
         onImport(url);

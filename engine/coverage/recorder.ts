@@ -17,7 +17,7 @@ const TOOL =
 /** Records what the rules of this thread load and run. Until it is started, it does nothing. */
 class Recorder {
   /** All that this thread has imported or read. */
-  loadedFiles: () => ReadonlySet<string> = () => new Set();
+  loadedFiles: () => Set<string> = () => new Set();
   private usage = noUsage();
   private watch: Watch | undefined;
   private filesSent = 0;

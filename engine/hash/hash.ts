@@ -45,6 +45,8 @@ export const hashing = {
   older: undefined as InstanceHasher | undefined,
   /** How many NaNs it has hashed. */
   nans: 0,
+  /** And how many numbers with a long fraction, whose last digits may depend on the version of Node. */
+  fractions: 0,
 };
 
 let valuesLeft = 0;
@@ -89,6 +91,7 @@ function hashNumber(value: number): void {
     hashing.nans++;
     set(4, CONSTANT);
   } else {
+    if (Math.fround(value) !== value && !Number.isInteger(value)) hashing.fractions++;
     floatBits.setFloat64(0, value);
     mix(floatBits.getInt32(0) ^ FLOAT, floatBits.getInt32(4));
   }

@@ -12,6 +12,7 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { isFile } from "../coverage/project-files.js";
 import { folderAt, git } from "./git.js";
 import { foldersFrom } from "./locate.js";
+import { copyPnp, pnpFolderOf } from "./pnp.js";
 import { withScratch } from "./scratch.js";
 
 /** Lends a copy of a commit that runs with today's packages. `use` gets the copy's counterpart of `root`. */
@@ -60,6 +61,7 @@ function withCopy<Result>(
   return withScratch((scratch) => {
     const top = realpathSync(git(root, ["rev-parse", "--show-toplevel"]));
     const copy = join(scratch, "tree", basename(top));
+    mkdirSync(copy, { recursive: true });
     const manifests = fill(top, copy, scratch).filter((path) => basename(path) === "package.json");
     const folders = [...manifests.map((path) => join(top, dirname(path))), ...foldersFrom(root)];
     for (const folder of new Set(folders.filter((folder) => isInside(top, folder)))) {
@@ -70,6 +72,8 @@ function withCopy<Result>(
         if (existsSync(dirname(link)) && !existsSync(link)) symlinkSync(join(folder, name), link, "junction");
       }
     }
+    const pnp = pnpFolderOf(root);
+    if (pnp && isInside(top, pnp)) copyPnp(pnp, join(copy, relative(top, pnp)));
     const above = [...foldersFrom(dirname(top))]
       .map((folder) => join(folder, "node_modules"))
       .find((path) => existsSync(path));

@@ -34,9 +34,9 @@ export function git(folder: string, args: readonly string[], options?: GitOption
 }
 
 /** Undefined where git fails or prints nothing. */
-export function tryGit(folder: string, args: readonly string[]): string | undefined {
+export function tryGit(folder: string, args: readonly string[], options?: GitOptions): string | undefined {
   try {
-    return git(folder, args) || undefined;
+    return git(folder, args, options) || undefined;
   } catch {
     return undefined;
   }
@@ -118,4 +118,13 @@ export function baseFilesAt(root: string, commit: string): Files {
   const folder = folderAt(root, commit);
   const isMoved = folder !== git(root, ["rev-parse", "--show-prefix"]);
   return isMoved ? baselineFilesAt(topOf(root) as string, `${commit}:${folder}`) : baselineFilesAt(root, commit);
+}
+
+/** The branch that pull requests merge into, as far as a clone can tell. */
+export function defaultBranch(folder: string): string | undefined {
+  const remote = tryGit(folder, ["symbolic-ref", "--short", "refs/remotes/origin/HEAD"]);
+  const usual = ["main", "master"].find((name) =>
+    tryGit(folder, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]),
+  );
+  return remote?.replace(/^origin\//, "") ?? usual ?? tryGit(folder, ["symbolic-ref", "--short", "HEAD"]);
 }

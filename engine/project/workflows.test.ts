@@ -33,7 +33,16 @@ describe.each([1, 4])("the gate on %i machines", (shards) => {
     const steps = [jobs.judge, ...Object.values(commands.jobs)].flatMap((job) => job.steps);
     expect(steps.flatMap(({ run }) => run ?? [])).toEqual(["exit 1"]);
     expect(steps.flatMap((step) => step.with?.mode ?? [])).toEqual(["judge", "respond", "commit"]);
-    expect(steps.filter((step) => step.with?.ref)).toEqual([]);
+    expect(steps.filter((step) => step.with?.ref)).toEqual([jobs.judge.steps[1]]);
+  });
+
+  test("takes the judge from the base for a fork, and leaves the report alone when a run is cancelled", () => {
+    const [, { with: checkout }, , judge] = jobs.judge.steps;
+    expect(checkout.ref).toContain("head.repo.full_name != github.repository && github.event.pull_request.base.sha");
+    expect(judge).toMatchObject({
+      uses: `./${checkout.path}/.github/actions/rulegate`,
+      if: "needs.measure.result != 'cancelled'",
+    });
   });
 });
 

@@ -1,17 +1,23 @@
 import { posix } from "node:path";
 import { RulegateError } from "../util/errors.js";
 
-/** Stands for the repository that hosts the Action. */
-export const ACTION_PLACEHOLDER = "rulegate/rulegate@v1";
+/** Where `init` puts its copy of the Action, from the top of the repository. */
+export const ACTION_FOLDER = ".github/actions/rulegate";
 
 export interface WorkflowOptions {
   /** The config's folder, from the top of the repository. Default: the top. */
   workingDirectory?: string;
   /** The command that installs the project's packages. Default: `npm ci`. */
   install?: string;
+  /** The folder that it runs in. Default: the config's. */
+  installDirectory?: string;
+  /** The version of Node that the baselines are recorded with. */
+  node?: string;
+  /** The branch that pull requests merge into. Default: main. */
+  branch?: string;
   /** How many machines share the scenarios. Default: 1. */
   shards?: number;
-  /** What `uses:` names. */
+  /** What `uses:` names. Default: the copy in ACTION_FOLDER. */
   action?: string;
 }
 
@@ -33,7 +39,7 @@ const DOWNLOAD = `- uses: actions/download-artifact@v8
           path: ${MEASUREMENTS}`;
 
 /** The line that points a step at the project, unless that is the top. */
-function folderLine({ workingDirectory }: Setup, indent: number): string {
+function folderLine({ workingDirectory }: Pick<Setup, "workingDirectory">, indent: number): string {
   return workingDirectory === "." ? "" : `\n${" ".repeat(indent)}working-directory: ${scalar(workingDirectory)}`;
 }
 
@@ -66,8 +72,8 @@ function measureJob(setup: Setup): string {
       ${CHECKOUT}
       - uses: actions/setup-node@v6
         with:
-          node-version: 24
-      - run: ${scalar(install)}${folderLine(setup, 8)}
+          node-version: ${JSON.stringify(setup.node)}
+      - run: ${scalar(install)}${folderLine({ workingDirectory: setup.installDirectory }, 8)}
       - id: measure
         uses: ${action}
         with:
@@ -79,8 +85,24 @@ function measureJob(setup: Setup): string {
 `;
 }
 
+const TRUSTED_FOLDER = ".rulegate-action";
+
+/** A step that gets the Action from where no fork can change it, and what `uses:` then names. */
+function trustedAction(action: string): [step: string, uses: string] {
+  if (!action.startsWith("./")) return ["", action];
+  const pull = "github.event.pull_request";
+  const step = `
+      # This job holds a token that can write, so a fork's copy of the Action must not run in it.
+      ${CHECKOUT}
+          ref: ${expression(`${pull}.head.repo.full_name != github.repository && ${pull}.base.sha || github.sha`)}
+          path: ${TRUSTED_FOLDER}
+          sparse-checkout: ${posix.join(action, "action")}`;
+  return [step, `./${posix.join(TRUSTED_FOLDER, action).replace(/\/$/, "")}`];
+}
+
 function gateWorkflow(setup: Setup): string {
-  const { name, action, shards } = setup;
+  const { name, shards, branch } = setup;
+  const [fetchAction, action] = trustedAction(setup.action);
   const reportUrl =
     shards > 1
       ? `${expression("github.server_url")}/${expression("github.repository")}/actions/runs/${expression("github.run_id")}#artifacts`
@@ -95,11 +117,12 @@ on:
   merge_group:
   # Only branches that pull requests merge into: a push is not judged against a base.
   push:
-    branches: [main]
+    branches: [${/^[a-z][\w/-]*$/.test(branch) ? branch : JSON.stringify(branch)}]
 
 concurrency:
   group: ${name}-${expression("github.event.pull_request.number || github.run_id")}
-  cancel-in-progress: true
+  # A new title or text is no reason to stop a run.
+  cancel-in-progress: ${expression("github.event.action != 'edited'")}
 
 permissions: {}
 
@@ -116,9 +139,11 @@ ${measureJob(setup)}
       contents: read
       pull-requests: write
     steps:
-      ${CHECKOUT}
+      ${CHECKOUT}${fetchAction}
       ${DOWNLOAD}
       - uses: ${action}
+        # A run that was cancelled leaves the report as it is.
+        if: needs.measure.result != 'cancelled'
         with:
           mode: judge
           measurements: ${MEASUREMENTS}
@@ -207,14 +232,15 @@ jobs:
  * answer comments and reviews. Projects in one repository share the last, whose text is always the same.
  */
 export function workflowFiles(options: WorkflowOptions = {}): Record<string, string> {
-  const { install = "npm ci", shards = 1, action = ACTION_PLACEHOLDER } = options;
+  const { install = "npm ci", shards = 1, action = `./${ACTION_FOLDER}`, node = "24", branch = "main" } = options;
   const workingDirectory = posix.normalize(`${options.workingDirectory || "."}/`.replaceAll("\\", "/")).slice(0, -1);
   if (/^(\.\.)?(\/|$)|\$\{\{/.test(workingDirectory))
     throw new RulegateError(
       `A workflow cannot work in "${options.workingDirectory}": name a folder of the repository.`,
     );
   const name = ["rulegate", ...(workingDirectory.match(/[\p{L}\p{N}_]+/gu) ?? [])].join("-");
-  const setup = { name, workingDirectory, install, shards, action };
+  const installDirectory = (options.installDirectory ?? workingDirectory) || ".";
+  const setup = { name, workingDirectory, install, installDirectory, node, branch, shards, action };
   return {
     [`.github/workflows/${name}.yml`]: gateWorkflow(setup),
     [`.github/workflows/${name}.commands.yml`]: commandsWorkflow(setup),

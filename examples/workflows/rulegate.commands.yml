@@ -23,8 +23,11 @@ jobs:
     outputs:
       run-id: ${{ steps.respond.outputs.run-id }}
     steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
       - id: respond
-        uses: rulegate/rulegate@v1
+        uses: ./.github/actions/rulegate
         with:
           mode: respond
 
@@ -47,7 +50,7 @@ jobs:
           path: ${{ runner.temp }}/measurements
           run-id: ${{ needs.respond.outputs.run-id }}
           github-token: ${{ github.token }}
-      - uses: rulegate/rulegate@v1
+      - uses: ./.github/actions/rulegate
         with:
           mode: commit
           measurements: ${{ runner.temp }}/measurements

@@ -36,6 +36,8 @@ interface Step {
   event?: string;
   payload?: object;
   env?: object;
+  /** The Action's own file. Default: today's source, bundled. */
+  main?: string;
 }
 
 /** A repository on a stand-in GitHub, with one pull request from "change" into "main", and a runner's workspace. */
@@ -119,7 +121,13 @@ export class Hub {
   }
 
   /** Runs the bundle as the runner would, with action.yml's defaults. */
-  async run({ inputs = {}, event = "pull_request", payload = { pull_request: this.api.pull }, env = {} }: Step = {}) {
+  async run({
+    inputs = {},
+    event = "pull_request",
+    payload = { pull_request: this.api.pull },
+    env = {},
+    main,
+  }: Step = {}) {
     const runner = new TempProject({ "event.json": JSON.stringify(payload), output: "", summary: "" });
     mkdirSync(runner.path("temp"));
     const given = { "github-token": TOKEN, "html-report": "false", ...inputs };
@@ -131,7 +139,7 @@ export class Hub {
     ]);
     const { code, stdout, stderr } = await run(
       process.execPath,
-      [join(bundleFolder(), posix.basename(manifest.runs.main))],
+      [main ?? join(bundleFolder(), posix.basename(manifest.runs.main))],
       {
         cwd: this.workspace.root,
         env: {

@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { configIn, foldersFrom } from "../../project/locate.js";
+import { pnpFolderOf, withPnpOf } from "../../project/pnp.js";
 import { RulegateError } from "../../util/errors.js";
 import type { Inputs } from "../inputs.js";
 import { log } from "../log.js";
@@ -21,8 +22,22 @@ function commandIn(folder: string): string | undefined {
   }
 }
 
+function pnpPackage(root: string, env: NodeJS.ProcessEnv): string[] {
+  const script =
+    'path.join(path.dirname(require.resolve("rulegate/package.json")), require("rulegate/package.json").bin.rulegate)';
+  const { status, stdout } = spawnSync(process.execPath, ["--print", script], { cwd: root, env, encoding: "utf8" });
+  return status === 0 ? [stdout.trim()] : [];
+}
+
+/** The project's own Node, since floats can differ between versions. The runner's is the last resort. */
+function findNode(): string {
+  return spawnSync("node", ["--version"]).status === 0 ? "node" : process.execPath;
+}
+
 /** The nearest installed rulegate, or the project itself if it is rulegate. */
-function findCommand(root: string): string {
+function findCommand(root: string, env: NodeJS.ProcessEnv): string {
+  const [zipped] = pnpFolderOf(root) ? pnpPackage(root, env) : [];
+  if (zipped) return zipped;
   const command = [...foldersFrom(root)]
     .flatMap((folder) => [folder, join(folder, "node_modules", "rulegate")])
     .map(commandIn)
@@ -43,10 +58,11 @@ function environmentWithout(token: string): NodeJS.ProcessEnv {
 export async function runInstalled(root: string, { token, config, folder }: Inputs, args: string[]): Promise<void> {
   if (config === undefined && !configIn(root))
     throw new RulegateError(`There is no rulegate.config.ts in "${folder}". Set "working-directory" or "config".`);
-  const words = [findCommand(root), ...args, ...(config === undefined ? [] : [`--config=${config}`])];
-  const child = spawn(process.execPath, words, {
+  const env = withPnpOf(root, environmentWithout(token));
+  const words = [findCommand(root, env), ...args, ...(config === undefined ? [] : [`--config=${config}`])];
+  const child = spawn(findNode(), words, {
     cwd: root,
-    env: environmentWithout(token),
+    env,
     stdio: ["ignore", "ignore", "pipe"],
   });
   const said: string[] = [];

@@ -10,6 +10,13 @@ import { commandsIn, marker } from "../slash.js";
 
 const LONGEST_WAIT_MINUTES = 60;
 
+export const HELD =
+  "Its run waits for a maintainer. Read the pull request's code, and then press **Approve workflows to run**.";
+
+export function isHeld({ conclusion }: Run): boolean {
+  return conclusion === "action_required";
+}
+
 export async function isWriter(api: Api, user: User | null | undefined): Promise<boolean> {
   return !!user && !isBot(user) && (await api.canWrite(user));
 }
@@ -60,6 +67,7 @@ export async function updateTarget(
   if (ref === pull.base.repo.default_branch) throw new RulegateError("The default branch is never written to.");
   const run = await endedRun(api, workflow, sha, ref);
   if (!run) throw new RulegateError(`${workflow} has not run for the last commit. Ask again when it has.`);
+  if (isHeld(run)) throw new RulegateError("Nothing was measured, as the run waits for a maintainer to approve it.");
   // A commit's own date can be set at will, but a run's is GitHub's.
   if (!(Date.parse(run.created_at) < Date.parse(comment.created_at)))
     throw new RulegateError("The pull request has changed since the comment. Read the new report, then ask again.");

@@ -110,6 +110,14 @@ function rowBlock(invocation: Invocation, row: NoteRow): NoteBlock {
   };
 }
 
+export const LAST_DIGITS =
+  "Powers, logarithms and the like differ in their last digits between versions of Node. Use one version everywhere, or round such numbers in `view`.";
+
+function differsInLastDigits({ before, after }: Effect): boolean {
+  const [was, is] = [before, after].map((text) => Number(text?.replace("−", "-").replaceAll(",", "")));
+  return before !== after && !Number.isInteger(was + is) && Math.abs(was - is) <= 1e-12 * Math.abs(was);
+}
+
 /** What the rows may leave unsaid, each sentence once. */
 export function noteCaveats(judgements: Noted): string[] {
   const warnings = Object.entries(judgements).flatMap(([scenario, { difference }]) => {
@@ -120,6 +128,8 @@ export function noteCaveats(judgements: Noted): string[] {
       hiddenAfter === 0 &&
         "Another start may hide later changes: only steps from a state that is as it was are compared.",
       !!hiddenAfter && `After ${counted(hiddenAfter, "step")} no state is as it was, which may hide later changes.`,
+      notes.some(({ effects }) => effects.some(differsInLastDigits)) &&
+        `Some numbers differ only in their last digits. ${LAST_DIGITS}`,
       skipped && "So many steps changed that not all were looked at. A rare change may have no row.",
     ];
     return messages.flatMap((message) => (message && notes.length > 0 ? [{ message, scenario }] : []));

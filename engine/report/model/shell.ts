@@ -6,17 +6,22 @@ export interface Invocation {
   config?: string;
 }
 
-const LONGEST_COMMAND = 100_000;
+const LONGEST_COMMAND = process.platform === "win32" ? 8000 : 100_000;
 
-/** One word for a POSIX shell. */
-export function quote(word: string): string {
-  return /^[\p{L}\p{N}_@+:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+/** One word for a POSIX shell, or on Windows for the command prompt, whose quotes Git Bash and PowerShell mostly share. */
+export function quote(word: string, platform: string = process.platform): string {
+  if (platform !== "win32") return /^[\p{L}\p{N}_@+:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  if (/^[\p{L}\p{N}_+:./-]+$/u.test(word)) return word;
+  // Backslashes count double only before a quote. A doubled quote keeps the prompt from reading & or | in what follows.
+  return `"${word.replace(/(\\*)"/g, '$1$1""').replace(/\\+$/, "$&$&")}"`;
 }
 
 export function command({ config }: Invocation, name: string, words: readonly string[] = []): string {
-  return ["npx rulegate", name, ...[...(config === undefined ? [] : ["--config", config]), ...words].map(quote)].join(
-    " ",
-  );
+  return [
+    "npx rulegate",
+    name,
+    ...[...(config === undefined ? [] : ["--config", config]), ...words].map((word) => quote(word)),
+  ].join(" ");
 }
 
 /** A command that can be pasted, whatever the labels hold. */

@@ -1,4 +1,6 @@
 import type { LoadFnOutput, LoadHookContext, ResolveFnOutput, ResolveHookContext } from "node:module";
+import { relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { isProjectFile, OWN_FOLDER } from "../../coverage/project-files.js";
 
 // Module hooks, in front of tsx's. They give each scenario new instances of the project's own modules: a URL with a
@@ -11,6 +13,32 @@ const OWN_MODULES = new Map([
 ]);
 
 type Eventually<Value> = Value | Promise<Value>;
+
+/** Modules that a bundler compiled, by their URL. `imports` gives the URL of each other one that it names. */
+export type Compiled = Map<string, { code: string; imports: Record<string, string> }>;
+
+let compiled: Compiled = new Map();
+
+export function initialize(modules: Compiled | undefined): void {
+  compiled = modules ?? compiled;
+}
+
+const NEEDS_BUNDLER =
+  /\.(png|jpe?g|gif|svg|webp|avif|ico|mp3|ogg|wav|css|s[ac]ss|less|ya?ml|toml|txt|csv|md|html|glsl|vue|svelte|ttf|woff2?)$|\?(raw|url|inline|worker)\b/;
+
+/** The error for an import that only a bundler can load, if it is one. */
+export function bundlerError(target: string, specifier: string, importer: string): Error | undefined {
+  if (!NEEDS_BUNDLER.test(target)) return undefined;
+  return new Error(
+    `Cannot import "${specifier}" in ${relative(process.cwd(), importer)}: only a bundler loads that. Keep it out of the modules that hold the rules, or read the file with node:fs. A Vite project is loaded through its own Vite.`,
+  );
+}
+
+// tsx names classes and functions with a helper in a `var`, which a circular import can reach before it is set.
+const NAME_HELPER = 'var __name=(target,value)=>__defProp(target,"name",{value,configurable:true});';
+const HOISTED_HELPER = 'function __name(t,value){return Object.defineProperty(t,"name",{value})}'.padEnd(
+  NAME_HELPER.length,
+);
 
 const resolved = new Map<string, ResolveFnOutput>();
 const loaded = new Map<string, LoadFnOutput>();
@@ -44,15 +72,22 @@ export function resolve(
   const generation = (GENERATION.exec(specifier) ?? GENERATION.exec(context.parentURL ?? ""))?.[1];
   if (generation === undefined || [...context.conditions].includes("require")) return next(specifier, context);
   const [target, parentURL] = [specifier.replace(GENERATION, ""), context.parentURL?.replace(GENERATION, "")];
+  const bundled = compiled.get(parentURL ?? "")?.imports[target] ?? (compiled.has(target) ? target : undefined);
+  if (bundled) return { url: inGeneration(bundled, generation), format: "module", shortCircuit: true };
   return remembered(
     resolved,
     `${parentURL} ${target}`,
     () => next(target, { ...context, parentURL }),
-    (result) => ({
-      ...result,
-      url: isProjectFile(result.url) ? inGeneration(result.url, generation) : result.url,
-      shortCircuit: true,
-    }),
+    (result) => {
+      const error =
+        parentURL && !context.importAttributes.type && bundlerError(result.url, target, fileURLToPath(parentURL));
+      if (error) throw error;
+      return {
+        ...result,
+        url: isProjectFile(result.url) ? inGeneration(result.url, generation) : result.url,
+        shortCircuit: true,
+      };
+    },
   );
 }
 
@@ -63,6 +98,7 @@ export function load(
 ): Eventually<LoadFnOutput> {
   if (!GENERATION.test(url)) return next(url, context);
   const plain = url.replace(GENERATION, "");
+  if (compiled.has(plain)) return { format: "module", source: compiled.get(plain)?.code, shortCircuit: true };
   return remembered(
     loaded,
     plain,
@@ -70,8 +106,12 @@ export function load(
     // Bytes would be moved to the other thread, and be gone from the cache.
     ({ format, source }) => ({
       format,
-      source: source instanceof Uint8Array ? Buffer.from(source).toString() : source,
+      source: hoisted(source instanceof Uint8Array ? Buffer.from(source).toString() : source),
       shortCircuit: true,
     }),
   );
+}
+
+function hoisted(source: LoadFnOutput["source"]): LoadFnOutput["source"] {
+  return typeof source === "string" ? source.replace(NAME_HELPER, HOISTED_HELPER) : source;
 }

@@ -1,12 +1,16 @@
+import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { isFile } from "../../coverage/project-files.js";
 import { recorder } from "../../coverage/recorder.js";
 import { describeError, sourceOf } from "../../play/violation.js";
 import { type Config, type Scenario, scenarioIn, validateConfig } from "../../project/config.js";
 import { interceptRandomness, type Luck, randomness, seededLuck } from "../../rules/randomness.js";
 import { enableSettling } from "../../rules/settling.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
+import { clipped } from "../../util/text.js";
 import type { LoadOptions } from "../protocol.js";
-import { enableImports, importAnew } from "./importer.js";
+import { enableImports, importAnew, leaveVite } from "./importer.js";
 import { watchHeap } from "./lifetime.js";
 
 /** The scenario cannot have modules of its own in this process. */
@@ -31,7 +35,7 @@ export class Loader {
   importDraws = 0;
   private isUsed = false;
   private canImportAgain = false;
-  private readonly globals = new Set(Object.keys(globalThis));
+  private globals = new Set<string>();
   private isFull = (): boolean => false;
   private latest: { name: string; scenario: Scenario } | undefined;
   private first: Config | undefined;
@@ -41,10 +45,11 @@ export class Loader {
   async open(): Promise<Config> {
     const { configPath, onlySeed } = this.options;
     try {
-      await enableImports(dirname(configPath));
+      const viteError = await enableImports(configPath);
+      this.globals = new Set(Object.keys(globalThis));
       interceptRandomness();
       enableSettling();
-      const config = await this.import(seededLuck(onlySeed ?? 0));
+      const config = await this.importFirst(seededLuck(onlySeed ?? 0), viteError);
       validateConfig(config);
       await recorder.noteImport(dirname(configPath), config.source);
       this.first = config;
@@ -82,6 +87,27 @@ export class Loader {
     return config && scenarioIn(config, name);
   }
 
+  /** Rules that Vite cannot build may be plain Node's, in a project that uses Vite for something else. */
+  private async importFirst(luck: Luck, viteError: unknown): Promise<unknown> {
+    if (viteError === undefined) {
+      return this.import(luck).catch((error) => {
+        const isCommonJs = /^(require|module|exports|__dirname|__filename) is not defined/.test(messageOf(error));
+        return isCommonJs && leaveVite() ? this.import(luck) : Promise.reject(error);
+      });
+    }
+    const why = clipped(
+      stripVTControlCharacters(messageOf(viteError))
+        .replace(/\nRequire stack:.*/s, "")
+        .trim(),
+      1500,
+    );
+    const config = await this.import(luck).catch((error) => {
+      throw new RulegateError(`the project's Vite could not build it: ${why}\nWithout Vite, ${explainFailure(error)}`);
+    });
+    console.error(`rulegate loaded the rules without the project's Vite, which could not build them: ${why}`);
+    return config;
+  }
+
   private async import(luck: Luck): Promise<unknown> {
     const { calls } = randomness;
     randomness.luck = luck;
@@ -103,12 +129,20 @@ export class Loader {
 function explainFailure(error: unknown): string {
   if (error instanceof RulegateError) return error.message;
   const text = messageOf(error)
-    .replace(/\?rulegate=\d+/g, "")
+    .replace(/\?(vite=\d+&)?rulegate=\d+/g, "")
     .replace(/\nRequire stack:.*/s, "");
   if (/Top-level await/.test(text))
     return `${text}\nName the config rulegate.config.mts, or set "type": "module" in package.json.`;
   if (/:1:0: ERROR: Unexpected "\uFFFD"/.test(text)) return `${text}\nThat file may be in UTF-16. Save it as UTF-8.`;
-  if (/^Transform failed|^Cannot find (module|package)/.test(text)) return `it could not be loaded. ${text}`;
+  if (/^Transform failed|^Cannot (import|find module|find package)/.test(text))
+    return `it could not be loaded. ${text}`;
   const where = sourceOf(error);
+  const [, file, line] = /^(.*):(\d+):\d+$/.exec(where ?? "") ?? [];
+  const meta =
+    file &&
+    isFile(file) &&
+    /import\.meta\.(env|glob)/.exec(readFileSync(file, "utf8").split("\n")[Number(line) - 1] ?? "");
+  if (meta)
+    return `it could not be loaded. ${where} uses ${meta[0]}, which only a bundler provides. Pass those values in from outside the rules, or add vite to this package.`;
   return `it could not be loaded. ${text.length > 400 ? text : describeError(error)}${where ? `\n  at ${where}` : ""}`;
 }

@@ -3,6 +3,7 @@ import { fuzzJob } from "./fuzz.js";
 import {
   corpusJob,
   examplesJob,
+  fractionsJob,
   offersJob,
   outlineJob,
   pinJob,
@@ -25,6 +26,7 @@ export const JOBS = {
   rows: rowsJob,
   samples: samplesJob,
   prints: printsJob,
+  fractions: fractionsJob,
   offers: offersJob,
   outline: outlineJob,
   examples: examplesJob,

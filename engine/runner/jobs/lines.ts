@@ -6,6 +6,8 @@ import { recorder } from "../../coverage/recorder.js";
 import { type CorpusRow, rowOf } from "../../fuzz/corpus.js";
 import type { Plan } from "../../fuzz/distil.js";
 import { regrow, replayRows } from "../../fuzz/repair.js";
+import { hashing } from "../../hash/hash.js";
+import { Exploration } from "../../measure/exploration.js";
 import { knownName } from "../../measure/figures/known.js";
 import type { Stretch } from "../../measure/loops/counters.js";
 import { repeatedStretch, StretchFinder } from "../../measure/loops/counters.js";
@@ -156,6 +158,16 @@ export function printsJob(
       return { line: printed.line, prints: printed.prints };
     }),
   );
+}
+
+/** Whether the start of the search, the samples or these lines meet a number with a long fraction. */
+export function fractionsJob(trials: Trial[], context: PlayContext): boolean {
+  const { scenario } = context;
+  const { fractions } = hashing;
+  const samples = scenario.samples && { ...scenario.samples, count: Math.min(scenario.samples.count, 20) };
+  new Exploration(scenario.rules, { ...scenario, maxStates: 5000, odds: false, samples }).resume();
+  printsJob({ trials: trials.slice(0, 20) }, context);
+  return hashing.fractions !== fractions;
 }
 
 export function offersJob(lines: Line[], context: PlayContext): Offer[] {

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { dirname } from "node:path";
 import { onExit } from "signal-exit";
+import { withPnpOf } from "../../project/pnp.js";
 import type { FromChild, JobProgress, LoadOptions, ToChild } from "../protocol.js";
 
 export type ChildAnswer = Exclude<FromChild, { type: "progress" }> | Death;
@@ -31,7 +32,11 @@ export class RulesProcess {
     this.child = fork(new URL("child.js", import.meta.url), [JSON.stringify(options)], {
       cwd: dirname(options.configPath),
       // Rules that read the local time zone or locale must measure the same everywhere.
-      env: { ...env, TZ: "UTC", LC_ALL: "en_US.UTF-8" },
+      env: {
+        ...(process.versions.pnp ? withPnpOf(dirname(options.configPath), env) : env),
+        TZ: "UTC",
+        LC_ALL: "en_US.UTF-8",
+      },
       execArgv,
       // A group of its own, so that whatever it starts can be ended with it. Windows does that by itself.
       detached: process.platform !== "win32",

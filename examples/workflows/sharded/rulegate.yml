@@ -12,7 +12,8 @@ on:
 
 concurrency:
   group: rulegate-${{ github.event.pull_request.number || github.run_id }}
-  cancel-in-progress: true
+  # A new title or text is no reason to stop a run.
+  cancel-in-progress: ${{ github.event.action != 'edited' }}
 
 permissions: {}
 
@@ -32,10 +33,10 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: 24
+          node-version: "24"
       - run: npm ci
       - id: measure
-        uses: rulegate/rulegate@v1
+        uses: ./.github/actions/rulegate
         with:
           mode: measure
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
@@ -73,11 +74,20 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      # This job holds a token that can write, so a fork's copy of the Action must not run in it.
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+          ref: ${{ github.event.pull_request.head.repo.full_name != github.repository && github.event.pull_request.base.sha || github.sha }}
+          path: .rulegate-action
+          sparse-checkout: .github/actions/rulegate/action
       - uses: actions/download-artifact@v8
         with:
           pattern: rulegate-measurement*
           path: ${{ runner.temp }}/measurements
-      - uses: rulegate/rulegate@v1
+      - uses: ./.rulegate-action/.github/actions/rulegate
+        # A run that was cancelled leaves the report as it is.
+        if: needs.measure.result != 'cancelled'
         with:
           mode: judge
           measurements: ${{ runner.temp }}/measurements

@@ -1,0 +1,63 @@
+import { existsSync, readFileSync } from "node:fs";
+import { isAbsolute, join, relative, resolve } from "node:path";
+import { tryGit } from "./git.js";
+import { foldersFrom } from "./locate.js";
+
+export interface PackageManager {
+  /** The folder that it installs in. */
+  folder: string;
+  /** The command for a clean machine that has only Node. */
+  install: string;
+  add: string;
+}
+
+// Node has not shipped corepack since 25.
+const COREPACK = "npm install --global --force corepack";
+const MANAGERS = [
+  { lockfile: "package-lock.json", install: "npm ci", add: "npm install --save-dev" },
+  { lockfile: "pnpm-lock.yaml", install: `${COREPACK} && pnpm install --frozen-lockfile`, add: "pnpm add -D" },
+  { lockfile: "yarn.lock", install: `${COREPACK} && yarn install --frozen-lockfile`, add: "yarn add -D" },
+  ...["bun.lock", "bun.lockb"].map((lockfile) => ({
+    lockfile,
+    install: "npm install --global --allow-scripts=bun bun && bun install --frozen-lockfile",
+    add: "bun add --dev",
+  })),
+];
+
+/** By the nearest lockfile, which in a workspace lies above the package. */
+export function packageManagerOf(root: string, top: string): PackageManager {
+  for (const folder of foldersFrom(root)) {
+    const manager = MANAGERS.find(({ lockfile }) => existsSync(join(folder, lockfile)));
+    if (manager) return { ...manager, folder };
+    if (folder === top) break;
+  }
+  return { ...MANAGERS[0], folder: root };
+}
+
+export function isInstalled(name: string, root: string): boolean {
+  return [...foldersFrom(root)].some(
+    (folder) => existsSync(join(folder, "node_modules", name)) || specOf(name, folder) !== undefined,
+  );
+}
+
+function specOf(name: string, folder: string): string | undefined {
+  try {
+    const { dependencies, devDependencies } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    return devDependencies?.[name] ?? dependencies?.[name];
+  } catch {
+    return undefined;
+  }
+}
+
+/** The path from which rulegate was installed, if another machine would not have it. */
+export function outsideSource(root: string, top: string): string | undefined {
+  for (const folder of foldersFrom(root)) {
+    const path = /^(?:git\+)?(?:file|link|portal):(?:\/\/)?(.*)/.exec(specOf("rulegate", folder) ?? "")?.[1];
+    const isIgnored = (file: string): boolean =>
+      !!tryGit(folder, ["check-ignore", "--", file], { env: { GIT_LITERAL_PATHSPECS: "0" } });
+    if (path && (isAbsolute(path) || relative(top, resolve(folder, path)).startsWith("..") || isIgnored(path)))
+      return path;
+    if (folder === top) break;
+  }
+  return undefined;
+}
