@@ -4,7 +4,7 @@ import { codeBlock } from "./support/docs.js";
 import { TempProject } from "./support/project.js";
 
 test.each(["Engines that await", "Generators"])("the recipe for %s is searched whole", async (heading) => {
-  const project = new TempProject({ "rulegate.config.ts": codeBlock("docs/engines.md", heading) });
+  const project = new TempProject({ "rulegate.config.ts": codeBlock("docs/reference/engines.md", heading) });
   const { duel } = (await project.rulegate("explore", "--json")).json().scenarios;
   expect([duel.states.perDepth, Object.keys(duel.outcomes), duel.violations]).toEqual([[1, 2, 1], ["over"], []]);
 });

@@ -9,7 +9,8 @@ const UNRUN = "No scenario ran this changed code. Add one that reaches it.";
 const UNMOVED = "The rules load this file, and it changed while no play did: either a refactor or a blind spot.";
 
 test("a card beyond the horizon is a blind spot until it has a scenario of its own", async () => {
-  const [, recipe] = /```ts\n(.*?)```/s.exec(readFileSync(join(REPOSITORY, "docs/coverage.md"), "utf8")) ?? [];
+  const [, recipe] =
+    /```ts\n(.*?)```/s.exec(readFileSync(join(REPOSITORY, "docs/reference/coverage.md"), "utf8")) ?? [];
   const project = new TempProject({ "rulegate.config.ts": recipe }).addGame("ashdeck");
   const spec = JSON.parse(project.read("ashdeck/spec.json"));
   spec.cards.meteor = { count: 1, cost: 1, damage: 0, block: 0 };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { measured, recipeProject, TIC_TAC_TOE } from "./support/engines.js";
 
-// The recipes of docs/engines.md that take seconds on the real packages.
+// The recipes of docs/reference/engines.md that take seconds on the real packages.
 
 test("chess.js gives the published counts to depth 3", async () => {
   const { states, sequences, warnings } = await measured(recipeProject("chess.js"));

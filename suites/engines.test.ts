@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { measured, recipeProject, TIC_TAC_TOE } from "./support/engines.js";
 
-// The recipes of docs/engines.md, on the real packages.
+// The recipes of docs/reference/engines.md, on the real packages.
 
 test("boardgame.io without a view gets a warning that names its logs and its id", async () => {
   const project = recipeProject("boardgame.io", { "game.ts": TIC_TAC_TOE })

@@ -102,7 +102,7 @@ test("the Action shows an external engine's change", async () => {
 
 test("the protocol's example in C# is built and solved", async () => {
   const [engine, config] = ["csharp", "ts"].map((language) =>
-    codeBlock("docs/protocol.md", "An example in C#", language),
+    codeBlock("docs/reference/protocol.md", "An example in C#", language),
   );
   const { sticks } = await explored(new TempProject({ "Engine.cs": engine, "rulegate.config.ts": config }));
   // Ten is no multiple of four, so the first player can force a win.

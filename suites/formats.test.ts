@@ -11,9 +11,11 @@ import { defaultLabel } from "../engine/util/values.js";
 import { REPOSITORY, TempProject } from "./support/project.js";
 
 // Users have committed files made with these values. If a test here fails, do not change its vectors: the change needs
-// a new format version, and a migration. The value book's schema is frozen in engine/book.
+// a new format version, and a migration. The value book's schema is frozen in engine/fuzz/book.
 
 const FORMAT_1 = join(REPOSITORY, "suites/formats/1");
+
+const FORMAT_2 = join(REPOSITORY, "suites/formats/2");
 
 class Card {
   cost = 1;
@@ -58,16 +60,54 @@ test("format 1 baselines and pinned lines still pass, and still catch a change",
   expect((await project.rulegate("check", "dice/whole")).stdout).toContain('"win" leads somewhere else at step 3');
 });
 
-test("format 1 files are read whole: written again, they have the same bytes", () => {
-  const files = readBaselineFiles(FORMAT_1);
-  const written = [...parseStore(files)].flatMap(([name, { baseline }]) => [...makeFiles(name, baseline)]);
-  expect(new Map(written.filter(([, text]) => text !== undefined))).toEqual(
-    new Map([...files].map(([path, bytes]) => [path, String(bytes)])),
+test("format 2 baselines, pins and corpora still pass, and still catch a change", async () => {
+  const project = new TempProject().install("fast-check");
+  cpSync(FORMAT_2, project.root, { recursive: true });
+  const { code, json } = await project.rulegate("check", "--json");
+  expect([code, Object.keys(json().scenarios), json().warnings]).toEqual([0, ["dice", "ruin", "sampled"], []]);
+  project.edit("rulegate.config.js", "state.total + step,", "state.total + step + Number(state.total > 14),");
+  const { findings } = (await project.rulegate("check", "dice", "--json")).json().scenarios.dice;
+  expect(findings.map(({ message }) => message)).toEqual(
+    expect.arrayContaining([expect.stringContaining("pinned line"), expect.stringContaining("corpus")]),
   );
 });
+
+test.each([FORMAT_1, FORMAT_2])(
+  "stored files are read whole: written again, they have the same bytes (%#)",
+  (folder) => {
+    const files = new Map([...readBaselineFiles(folder)].filter(([path]) => !path.endsWith(".branches.txt")));
+    const written = [...parseStore(files)].flatMap(([name, { baseline }]) => [...makeFiles(name, baseline)]);
+    expect(new Map(written.filter(([, text]) => text !== undefined))).toEqual(
+      new Map([...files].map(([path, bytes]) => [path, String(bytes)])),
+    );
+  },
+);
 
 test("an approval given under one release holds under the next", () => {
   expect(judgeAgainstBase(parseStore(readBaselineFiles(FORMAT_1)), new Map()).approvalCode).toBe(
     "2cb6486a17e24cfc9a6d11c45bd7988e",
   );
+});
+
+test.each([
+  [[1, "1", [2.5], { a: null }], "1cb1accd00353bd2"],
+  [new Map([[1, "a"]]), "c918750901a3e172"],
+  [new Set([2, 1]), "b1fc1647c82e6e2a"],
+  [
+    new Map([
+      [0, new Set([1])],
+      [1, new Set([0])],
+    ]),
+    "41c305cabad5b167",
+  ],
+  [Object.assign([1], { extra: 2 }), "db0c3e616d109835"],
+  [{ [Symbol("mark")]: 1 }, "c2a2b0ce1a3118f9"],
+  [new RangeError("far"), "e324f718f89c15e6"],
+  [Uint8Array.of(1, 2, 3, 4, 5), "8611955ee23da7a4"],
+  [Float32Array.of(0.5), "75cff7d7fc91fd8b"],
+  [new Date(86_400_000), "88da78c90cb2cc83"],
+  [/a/g, "102d8d386123b4f4"],
+  [new Card(), "e281fa4413a56939"],
+])("the hash of format 2, of value %#", (value, hash) => {
+  expect(hashText(value)).toBe(hash);
 });

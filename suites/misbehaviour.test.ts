@@ -97,7 +97,7 @@ describe("one run of rules that misbehave in every way", () => {
 
 test("the guide's known violation is counted in the baseline, and is reported once it no longer fires", async () => {
   const project = new TempProject({
-    "rulegate.config.ts": codeBlock("docs/misbehaviour.md", "Known violations"),
+    "rulegate.config.ts": codeBlock("docs/reference/misbehaviour.md", "Known violations"),
     "rules.ts": `export const rules = {
       initial: () => ({ hand: [] }),
       actions: ({ hand }) => (hand.length < 2 ? ["draw", "play"] : []),

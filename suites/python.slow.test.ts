@@ -46,7 +46,7 @@ test("init sets a Python project up, whose changes then get patch notes", async 
 test("the manual's game must fix its luck, and each sample then has its own", async () => {
   const { loose, fixed } = await explored(
     pythonProject(
-      codeBlock("docs/external.md", "Python", "python"),
+      codeBlock("docs/reference/external.md", "Python", "python"),
       "loose: { rules: python() }, fixed: { rules: python(), random: { seed: 1 }, samples: { count: 600, depth: 3, seed: 1 } }",
     ),
   );

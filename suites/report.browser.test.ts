@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import puppeteer from "puppeteer-core";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { TempProject } from "./support/project.js";
 import { awkwardScenarios, judged, MARKUP, resultOf, walk } from "./support/report.js";
 
@@ -11,19 +13,23 @@ import { pathogen, positions } from "./pathogen/index.js";
 const spec = readSpec(new URL("ashdeck/spec.json", import.meta.url));
 const marked = { initial: () => ({ n: 0 }), actions: () => [${JSON.stringify(MARKUP)}], never: { far: ({ n }) => n > 9 },
   apply: ({ n }, label) => ({ n: n + 1, [label]: label.repeat(60), drawn: "\\n" + label.repeat(3) }) };
+const board = [[128, 2, 0, 0], [1024, 16, 0, 4], [0, 0, 256, 0], [2048, 64, 32, 512]];
+const tiles = { initial: () => ({ board, seen: board.flat() }), actions: () => ["slide"], apply: ({ board, seen }) => ({ seen, board: board.map((row) => row.slice()) }) };
 export default { scenarios: {
   ashdeck: { rules: ashdeck(spec), maxDepth: 6 },
+  "ashdeck-deeper": { rules: ashdeck(spec), maxDepth: 7 },
+  tiles: { rules: tiles, maxDepth: 1 },
   marked: { rules: marked, maxDepth: 3 },
   pathogen: { rules: pathogen(positions["win-by-colonies-at-limit"]), odds: true },
 } };`;
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core"), "utf8");
 const PHONE = { width: 360, height: 740 };
 const DESKTOP = { width: 1280, height: 900 };
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+function findBrowser(variable: string, names: string[]) {
   const paths = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const path = process.env.CHROMIUM_PATH ?? paths.find((path) => existsSync(path));
-  if (!path) throw new Error("These tests need Chromium. Put it on PATH, or name it in CHROMIUM_PATH.");
+  const path = process.env[variable] ?? paths.find((path) => existsSync(path));
+  if (!path) throw new Error(`These tests need ${names[0]}. Put it on PATH, or name it in ${variable}.`);
   return path;
 }
 
@@ -32,7 +38,9 @@ let project: TempProject;
 const troubles: string[] = [];
 
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: findChromium() });
+  browser = await chromium.launch({
+    executablePath: findBrowser("CHROMIUM_PATH", ["chromium", "chromium-browser", "google-chrome", "chrome.exe"]),
+  });
   project = new TempProject({ "rulegate.config.ts": CONFIG })
     .install("rulegate")
     .addGame("ashdeck")
@@ -40,7 +48,7 @@ beforeAll(async () => {
   await project.record();
   project.edit("ashdeck/spec.json", '"block": 5', '"block": 4');
   project.edit("pathogen/turn.ts", "of draft.markers)", "of draft.markers.slice(0, 3))");
-  project.edit("rulegate.config.ts", "n > 9", "n > 1");
+  project.edit("rulegate.config.ts", "n > 9", "n > 1").edit("rulegate.config.ts", "row.slice()", "row.toReversed()");
   const [same, drift] = [judged(walk(), walk()), judged(walk(), walk(7))];
   const levels = Array.from({ length: 41 }, (_, at) => [`level/${at + 1}`, at % 4 === 0 ? drift : same]);
   const coverage = [{ file: `src/${"folder/".repeat(12)}rules.ts`, ran: [1, 2], unrun: [3] }];
@@ -158,12 +166,12 @@ test("a trace is stepped through by keyboard, old beside new", async () => {
   const page = await open("games");
   const stepper = cardOf(page, "ashdeck").locator(".stepper").first();
   const block = () => stepper.locator(".frame:visible tr", { hasText: "block" }).locator("td").allTextContents();
-  expect(await block()).toEqual(["5", "4"]);
+  expect(await block()).toEqual(["0", "5", "4"]);
   await tabTo(page, stepper.getByRole("button", { name: "Previous step" }));
   await page.keyboard.press("Enter");
   expect(await block()).toEqual(["0", "0"]);
   await page.keyboard.press("End");
-  expect([await focusedText(page), await block()]).toEqual(["1 p3", ["5", "4"]]);
+  expect([await focusedText(page), await block()]).toEqual(["1 p3 (guard)", ["0", "5", "4"]]);
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.press("ArrowLeft");
   expect([await focusedText(page), await block()]).toEqual(["start", ["0", "0"]]);
@@ -209,4 +217,95 @@ test("without scripts, every step of a trace is shown", async () => {
   const page = await open("games", { javaScriptEnabled: false });
   expect(await cardOf(page, "ashdeck").locator(".frame:visible").count()).toBe(2);
   expect(await page.locator("button:visible").count()).toBe(0);
+});
+
+/** Runs in the page: the numbers and words of a trace that lie on two lines. */
+function brokenWords() {
+  const broken = [];
+  for (const frame of document.querySelectorAll(".frame:not([hidden]) td")) {
+    const texts = document.createTreeWalker(frame, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      for (const { 0: word, index } of texts.currentNode.data.matchAll(/\b\w{2,7}\b/g)) {
+        const range = new Range();
+        range.setStart(texts.currentNode, index);
+        range.setEnd(texts.currentNode, index + word.length);
+        if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(word);
+      }
+    }
+  }
+  return broken;
+}
+
+test("a list of lists is a grid with every changed cell marked, and a phone breaks no number", async () => {
+  const page = await open("games", { viewport: { width: 390, height: 800 } });
+  const frame = cardOf(page, "tiles").locator(".frame:visible").first();
+  expect([await frame.locator(".grid").count(), await frame.locator(".now .grid mark").count()]).toEqual([3, 14]);
+  await cardOf(page, "marked").evaluate((card) => card.remove());
+  expect(await page.evaluate(brokenWords)).toEqual([]);
+});
+
+test("another scenario of a group shows its own moves, and both a link and Back return", async () => {
+  const page = await open("games");
+  const link = cardOf(page, "ashdeck").getByRole("link", { name: "ashdeck-deeper" });
+  await link.scrollIntoViewIfNeeded();
+  const place = await page.evaluate(() => scrollY);
+  await link.click();
+  const scenario = page.locator("#scenario-ashdeck-deeper");
+  expect(await scenario.innerText()).toMatch(/guard: block \+5 → \+4.*replay ashdeck-deeper p3/s);
+  expect(await scenario.getByRole("link", { name: "Back to" }).getAttribute("href")).toBe(
+    `#${await cardOf(page, "ashdeck").getAttribute("id")}`,
+  );
+  await page.goBack();
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(place);
+});
+
+test("opening a scenario puts it into the address, with its odds first", async () => {
+  const page = await open("games", {}, "#scenario-ashdeck");
+  await page.locator("#scenario-pathogen > summary").click();
+  expect([new URL(page.url()).hash, await page.locator("#scenario-pathogen h4").first().textContent()]).toEqual([
+    "#scenario-pathogen",
+    "Odds",
+  ]);
+});
+
+test("a table is downloaded from the page alone, and printing shows the charts", async () => {
+  const page = await open("games");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "states.csv" }).click(),
+  ]);
+  expect(readFileSync(await download.path(), "utf8")).toBe(project.read("games/tables/states.csv"));
+  const chart = page.locator("#scenario-ashdeck svg").first();
+  expect(await chart.evaluate((svg) => svg.checkVisibility())).toBe(false);
+  await page.emulateMedia({ media: "print" });
+  expect(await chart.evaluate((svg) => svg.checkVisibility())).toBe(true);
+});
+
+test.each(["light", "dark"])("axe-core finds nothing in %s", async (colorScheme) => {
+  const page = await open("games", { colorScheme }, "#scenario-pathogen");
+  await page.evaluate(AXE);
+  const { violations } = await page.evaluate(() => axe.run());
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`)).toEqual(
+    [],
+  );
+});
+
+test("in Firefox, nothing overflows, a trace steps, a link opens its scenario, and printing opens the rest", async () => {
+  const firefox = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: findBrowser("FIREFOX_PATH", ["firefox-esr", "firefox", "firefox.exe"]),
+  });
+  onTestFinished(() => firefox.close());
+  const page = await firefox.newPage();
+  await page.setViewport({ width: 390, height: 800 });
+  await page.goto(pathToFileURL(project.path("games/index.html")).href);
+  const count = (selector) => page.$$eval(selector, (all) => all.length);
+  const place = () => page.$eval(".frame:not([hidden]) .place", ({ textContent }) => textContent);
+  const last = await place();
+  await page.click('[data-move="-1"]');
+  expect(await place()).not.toBe(last);
+  await page.click('h3 a[href="#scenario-pathogen"]');
+  expect([await count(".scenario[open]"), await page.evaluate(overflows)]).toEqual([1, []]);
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  expect(await count(".scenario:not([open])")).toBe(0);
 });

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { codeBlock } from "./support/docs.js";
 import { run, TempProject } from "./support/project.js";
 
-test("the examples of docs/chance.md run, and their game can be searched", async () => {
+test("the examples of docs/reference/chance.md run, and their game can be searched", async () => {
   const project = new TempProject({
-    "rulegate.config.ts": codeBlock("docs/chance.md", "Describing chance"),
-    "property.ts": codeBlock("docs/chance.md", "Properties of your own"),
+    "rulegate.config.ts": codeBlock("docs/reference/chance.md", "Describing chance"),
+    "property.ts": codeBlock("docs/reference/chance.md", "Properties of your own"),
   });
   const { solved, sampled } = (await project.rulegate("explore", "--json")).json().scenarios;
   expect(solved.odds.best.won).toBeGreaterThan(sampled.samples.rates.won.high);

@@ -32,6 +32,7 @@ test("the workflows of init, as written, gate a pull request, commit an update a
   expect(await gate()).toBe("failure");
   await say(/\/rulegate approve \w+/.exec(api.posted[0])[0]);
   expect([api.requests.at(-1), await gate()]).toEqual([`POST /actions/runs/${run.id}/rerun`, "success"]);
+  expect(artifacts.read("rulegate-report/index.html")).toContain("approved by writer");
 
   // A fork that swaps the Action for one that passes everything is still judged by the base's.
   api.pull.head.repo.full_name = "stranger/game";

@@ -6,15 +6,27 @@ import type { Approvable } from "../measure/policy.js";
 import { checkMarkdown } from "../report/markdown/report.js";
 import { gateJson } from "../report/tables/json.js";
 import { checkLines } from "../report/terminal/gate.js";
+import type { Printed } from "../runner/protocol.js";
 import { RulegateError } from "../util/errors.js";
+import { printable } from "../util/text.js";
 import { addCoverageOptions, type CoverageFlags, saveCoverage } from "./coverage.js";
-import { acceptOption, addMeasuringCommand, finish, inProject, type MeasureFlags } from "./shared.js";
+import {
+  acceptOption,
+  addMeasuringCommand,
+  finish,
+  inProject,
+  type MeasureFlags,
+  print,
+  printedLines,
+  terminalFor,
+} from "./shared.js";
 
 interface CheckFlags extends MeasureFlags, CoverageFlags {
   base?: string;
   accept?: Approvable[];
   format?: "text" | "markdown";
   saveTo?: string;
+  watch?: boolean;
 }
 
 export function addCheck(program: Command): void {
@@ -27,12 +39,24 @@ export function addCheck(program: Command): void {
       new Option("--format <format>", "how to print the report").choices(["text", "markdown"]).conflicts("json"),
     )
     .addOption(new Option("--save-to <dir>", "for the GitHub Action: write the whole result there").hideHelp())
+    .addOption(
+      new Option("--watch", "check again whenever a file of the rules changes").conflicts([
+        "base",
+        "json",
+        "format",
+        "coverage",
+        "coverageDir",
+        "saveTo",
+        "shard",
+      ]),
+    )
     .action(async (scenarios: string[], flags: CheckFlags) => {
       if (flags.accept && flags.base === undefined) {
         throw new RulegateError(
           "`check --accept` goes with --base. To record a change, run `rulegate update --accept`.",
         );
       }
+      if (flags.watch) return watchAndPrint(flags, scenarios);
       const result = await inProject(flags, async (project) => {
         const checked = await check(project, { ...flags, scenarios });
         saveCoverage(project, flags, checked.coverage);
@@ -46,4 +70,17 @@ export function addCheck(program: Command): void {
           flags.format === "markdown" ? [checkMarkdown(terminal, result)] : checkLines(terminal, result, scenarios),
       });
     });
+}
+
+async function watchAndPrint(flags: CheckFlags, scenarios: string[]): Promise<void> {
+  const { watch } = await import("../commands/watch.js");
+  const terminal = terminalFor(flags);
+  const onPrinted = (name: string, printed: Printed): void => print(printedLines(name, printed), process.stderr);
+  for await (const result of watch({ ...flags, cwd: process.cwd(), onPrinted }, { ...flags, scenarios })) {
+    const lines =
+      result instanceof RulegateError
+        ? `error: ${result.message}`.split("\n").map(printable)
+        : checkLines(terminal, result, scenarios);
+    print([...lines, "", terminal.colors.dim("Watching for changes. Ctrl-C ends it."), ""]);
+  }
 }

@@ -95,18 +95,16 @@ export async function inProject<Result>(
   } finally {
     spinner?.stop();
     forget();
-    for (const [name, { text, writes }] of [...printed].slice(0, 3)) {
-      const lines = text
-        .trimEnd()
-        .split("\n")
-        .slice(0, 10)
-        .map((line) => `  │ ${printable(line)}`);
-      print(
-        [`${printable(name)}: the rules printed ${counted(writes, "time")}, starting with:`, ...lines],
-        process.stderr,
-      );
-    }
+    for (const [name, text] of [...printed].slice(0, 3)) print(printedLines(name, text), process.stderr);
   }
+}
+
+export function printedLines(name: string, { text, writes }: Printed): string[] {
+  const lines = text.trimEnd().split("\n").slice(0, 10);
+  return [
+    `${printable(name)}: the rules printed ${counted(writes, "time")}, starting with:`,
+    ...lines.map((line) => `  │ ${printable(line)}`),
+  ];
 }
 
 export function finish(flags: CommonFlags, output: Output): void {

@@ -1,6 +1,6 @@
 import type { Baseline } from "../baseline/baseline.js";
 import { parseStore } from "../baseline/files.js";
-import type { Store } from "../baseline/stored.js";
+import type { Store, Stored } from "../baseline/stored.js";
 import { correctionsOf } from "../baseline/v1/upgrade.js";
 import { coverageGaps, gapViolations, usedIn } from "../compare/gaps.js";
 import { judge } from "../compare/judge.js";
@@ -15,7 +15,8 @@ import { select } from "../project/selection.js";
 import { readBaselineFiles } from "../project/store.js";
 import { own, sortedRecord, without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
-import { type Measured, type MeasureOptions, measureScenario, measureScenarios } from "./explore.js";
+import { LIMITS } from "../util/limits.js";
+import { type Measured, type MeasureOptions, measureScenario, measureScenarios, searches } from "./explore.js";
 import type { Project } from "./project.js";
 
 export interface AssessOptions extends MeasureOptions {
@@ -56,10 +57,17 @@ export async function assess(
       Object.keys(baseline.covers).flatMap((list) => usedIn(baseline, list).map((item) => itemGoal(list, item))),
     );
   };
-  const measure = (name: string): Promise<Measured> => {
-    const { pins, corpus } = store.get(name) ?? {};
-    const job = { thorough, pins, corpus, usedElsewhere: usedElsewhere(name) };
-    return measureScenario(project, name, job, [store.get(name), base.get(name)]);
+  const measure = async (name: string): Promise<Measured> => {
+    const { pins, corpus, baseline } = store.get(name) ?? {};
+    // If it has changed, its graph spares the patch notes a second search.
+    const keepsGraph = (baseline?.moves.total ?? Infinity) <= LIMITS.unaskedEdges;
+    const job = { thorough, pins, corpus, keepsGraph, usedElsewhere: usedElsewhere(name) };
+    const olds = [store.get(name), base.get(name)];
+    const measured = await measureScenario(project, name, job, olds);
+    const isChanged = (old: Stored | undefined): boolean =>
+      !!old && judge(old, measured.baseline, [], measured.asFormat1).verdict !== "same";
+    if (measured.graph && olds.some(isChanged)) searches.set(measured.baseline, { ...measured });
+    return { ...measured, graph: undefined };
   };
   // Only their figures tell whether new scenarios are renamed ones, whichever of them are selected.
   const hasOrphans = without([...store.keys(), ...base.keys()], all).length > 0;

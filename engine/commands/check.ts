@@ -40,8 +40,15 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     : undefined;
   const edits = commit ? changesSince(project.root, commit) : [];
   const started = realTime();
-  const [assessment, seen] = await watching(project, options.coverage ? "lines" : watchFor(project, edits), (watched) =>
-    assess(watched, options, baseStore),
+  const [assessment, seen] = await watching(
+    project,
+    options.coverage
+      ? "lines"
+      : watchFor(
+          edits,
+          project.runner.scenarios.some(({ isExternal }) => isExternal),
+        ),
+    (watched) => assess(watched, options, baseStore),
   );
   const ms = realTime() - started;
   const result = { ...assessment.result, ...(options.coverage && { coverage: seen.coverage }) };

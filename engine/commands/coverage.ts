@@ -22,8 +22,7 @@ export interface SeenCode {
 }
 
 /** The least that must be watched to tell whether the scenarios saw these changes. */
-export function watchFor({ runner }: Project, changes: readonly FileChange[]): Watch | undefined {
-  const hasEngine = runner.scenarios.some(({ isExternal }) => isExternal);
+export function watchFor(changes: readonly FileChange[], hasEngine = false): Watch | undefined {
   if (changes.some((change) => (hasEngine || SOURCE_FILE.test(change.path)) && change.isReal)) return "lines";
   return changes.some((change) => change.isReal) ? "files" : undefined;
 }

@@ -9,6 +9,7 @@ import { RulegateError } from "../util/errors.js";
 import { grouped } from "../util/text.js";
 import { isSame } from "../util/values.js";
 import { addExamples } from "./examples.js";
+import { searches } from "./explore.js";
 import { KEEPS, storedTrials } from "./lines.js";
 import type { Project } from "./project.js";
 import { differenceOf, Unfaithful, withVersionAt } from "./versions.js";
@@ -60,6 +61,7 @@ async function explainFrom(project: Project, commit: string, pending: Pending): 
       { old, now: project, name, oldName },
       judgement.before,
       changedTrials(judgement),
+      judgement.after && searches.get(judgement.after),
     );
     judgement.noDifference = undefined;
     pending.delete(name);

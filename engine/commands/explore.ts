@@ -30,6 +30,9 @@ export interface ScenarioJob extends MeasureJob {
   usedElsewhere?: string[];
 }
 
+/** The measurement, with its graph, that a changed baseline of today's rules came from. */
+export const searches = new WeakMap<Baseline, Measured>();
+
 /** Measures a scenario and replays its corpus, side by side. */
 async function measureWithCorpus(
   runner: Runner,

@@ -17,6 +17,10 @@ export interface Project {
   runner: Runner;
   /** The scenarios, in order. */
   names: string[];
+  /** Given by one who keeps old versions loaded. */
+  versionAt?(commit: string): Promise<Project>;
+  /** Where an old version that stays loaded keeps what was measured of it. */
+  measured?: Map<string, Promise<unknown>>;
 }
 
 /** Lends a project, and leaves no process running afterwards. */

@@ -5,6 +5,7 @@ import { storedOf } from "../baseline/stored.js";
 import { type Difference, findDifference, type PlayGraph } from "../compare/difference.js";
 import { judge } from "../compare/judge.js";
 import type { Parting } from "../compare/lines.js";
+import { hashText } from "../hash/hash.js";
 import { lineFrom } from "../play/line.js";
 import type { Replay } from "../play/replay.js";
 import { withCheckout } from "../project/checkout.js";
@@ -32,11 +33,12 @@ export function withVersionIn<Result>(
   return withProject({ ...runner.options, onPrinted: undefined, cwd: folder, config }, use);
 }
 
-export function withVersionAt<Result>(
+export async function withVersionAt<Result>(
   project: Project,
   commit: string,
   use: (old: Project) => Promise<Result>,
 ): Promise<Result> {
+  if (project.versionAt) return use(await project.versionAt(commit));
   return withCheckout(project.root, commit, async (root) => {
     let isLoaded = false;
     // A missing config is thrown at once, and has nothing to do with packages.
@@ -62,6 +64,16 @@ export function unfaithful(name: string, why: string): RulegateError {
   return new Unfaithful(`${name}: the old rules cannot be trusted to be what they were: ${why}.\n${USE_BASE_DIR}`);
 }
 
+function measureOld(old: Project, name: string, expected: Baseline | undefined): Promise<Measured> {
+  const key = old.measured && hashText([name, expected]);
+  const job = { keepsGraph: true, pins: expected?.pins, corpus: expected?.corpus };
+  const measured =
+    (old.measured?.get(key as string) as Promise<Measured> | undefined) ??
+    measureScenario(old, name, job, [expected && storedOf(expected)]);
+  old.measured?.set(key as string, measured);
+  return measured;
+}
+
 /**
  * Finds where two versions of a scenario part, in the search and on the samples and these lines. The old one must
  * reproduce `expected`, if that is given.
@@ -70,12 +82,13 @@ export async function differenceOf(
   versions: Versions,
   expected: Baseline | undefined,
   trials: Trial[],
+  today?: Measured,
 ): Promise<Difference> {
   const { old, now, name, oldName = name } = versions;
   const stored = expected && storedOf(expected);
   const [before, after] = await Promise.all([
-    measureScenario(old, oldName, { keepsGraph: true, pins: expected?.pins, corpus: expected?.corpus }, [stored]),
-    measureScenario(now, name, { keepsGraph: true }),
+    measureOld(old, oldName, expected),
+    today ?? measureScenario(now, name, { keepsGraph: true }),
   ]);
   const change = stored && judge(stored, before.baseline, [], before.asFormat1).findings[0];
   if (change) {

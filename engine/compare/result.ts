@@ -30,7 +30,7 @@ export interface GateResult {
   /** The first question: do the committed baselines match the rules? */
   scenarios: Judgements;
   /** The second question, given a base: how do the rules differ from its baselines? */
-  base?: BaseChanges & { ref: string; accepted: Approvable[] };
+  base?: BaseChanges & { ref: string; accepted: Approvable[]; approvedBy?: string };
   /** The items of each `covers` list that no scenario uses. */
   gaps: Record<string, string[]>;
   warnings: Warning[];

@@ -17,10 +17,14 @@ const TELLING_HOOK = `
 type Load = (url: string, context: unknown, next: (url: string, context: unknown) => unknown) => unknown;
 
 /** Notes the files that this thread imports or reads. Returns a function that gives all of their paths so far. */
-export function watchReads(): () => Set<string> {
+export function watchReads(onRead: (path: string) => void): () => Set<string> {
   const paths = new Set<string>();
   const catchUp = watchImports((url) => url.startsWith("file:") && paths.add(fileURLToPath(url)));
-  watchFileSystem((path) => TOOL_FILE.test(basename(path)) || paths.add(path));
+  watchFileSystem((path) => {
+    if (TOOL_FILE.test(basename(path))) return;
+    paths.add(path);
+    onRead(path);
+  });
   return () => {
     catchUp();
     return paths;

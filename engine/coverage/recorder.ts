@@ -21,6 +21,8 @@ class Recorder {
   private usage = noUsage();
   private watch: Watch | undefined;
   private filesSent = 0;
+  private readonly readInPlay = new Set<string>();
+  private readonly readOnImport = new Set<string>();
   private session: Session | undefined;
   private isCounting = true;
   private ofEngine: EngineRecorder | undefined;
@@ -36,7 +38,7 @@ class Recorder {
   async start(watch: Watch | undefined): Promise<void> {
     this.watch = watch;
     if (watch === undefined) return;
-    if (watch !== "branches") this.loadedFiles = watchReads();
+    if (watch !== "branches") this.loadedFiles = watchReads((path) => this.readInPlay.add(path));
     if (watch === "files") return;
     // Without this, tsx leaves the source maps out of CommonJS.
     process.setSourceMapsEnabled(true);
@@ -58,6 +60,7 @@ class Recorder {
   /** The config was imported. What ran since `settle` was no play. */
   async noteImport(root: string, source: readonly string[] | undefined): Promise<void> {
     this.root = root;
+    for (const path of this.readInPlay) this.readOnImport.add(path);
     if (this.session && source) this.isSource ??= (await import("./source.js")).sourceMatcher(root, source);
     this.settle(ON_IMPORT);
   }
@@ -144,6 +147,10 @@ class Recorder {
     const { usage } = this;
     this.usage = noUsage();
     this.isCounting = true;
+    // A module is read once, whoever imports it next.
+    const data = [...this.readInPlay].filter((path) => !SOURCE_FILE.test(path));
+    usage.playedWith = [...data, ...(this.ofEngine?.files ?? [])].filter((path) => !this.readOnImport.has(path));
+    this.readInPlay.clear();
     const latest = [...this.loadedFiles()].slice(this.filesSent);
     this.filesSent += latest.length;
     return { ...usage, files: [...usage.files, ...latest].filter((path) => isProjectFile(pathToFileURL(path).href)) };

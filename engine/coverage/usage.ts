@@ -37,6 +37,8 @@ export type Span = [start: number, end: number];
 /** What a thread has loaded and run since its last usage. Each file and script is in only one of them. */
 export interface Usage {
   files: string[];
+  /** The files that this job read in play, and that loading the config did not. */
+  playedWith?: string[];
   scripts: Script[];
   ran: { script: string; spans: Span[]; when: LineRun }[];
   branches: BranchRun;
@@ -61,6 +63,8 @@ export function spansOf(marks: Uint8Array): Span[] {
 /** The footprints of every thread and process, joined. */
 export class JoinedUsage {
   readonly files = new Set<string>();
+  /** The scenarios that read a file in play. */
+  readonly playedWith = new Map<string, Set<string>>();
   /** With a LineRun for each character of the code. */
   readonly scripts = new Map<string, Script & { marks: Uint8Array }>();
 
@@ -69,12 +73,14 @@ export class JoinedUsage {
 
   constructor(readonly watch: Watch) {}
 
-  add({ files, scripts, ran, branches, engineLines }: Usage, scenario: string): void {
+  add({ files, scripts, ran, branches, engineLines, playedWith = [] }: Usage, scenario: string): void {
     const known = this.branches.get(scenario) ?? { ran: new Set(), totals: {} };
     this.branches.set(scenario, {
       ran: new Set([...known.ran, ...branches.ran]),
       totals: { ...known.totals, ...branches.totals },
     });
+    for (const file of playedWith)
+      this.playedWith.set(file, (this.playedWith.get(file) ?? new Set<string>()).add(scenario));
     for (const file of files) this.files.add(file);
     for (const { path, lines, hasRun } of engineLines) {
       const runs = this.engineLines.get(path) ?? new Map<number, LineRun>();

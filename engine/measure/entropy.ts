@@ -16,7 +16,7 @@ function log2(n: bigint): bigint {
   return result;
 }
 
-/** Shannon entropy of a histogram, in thousandths of a bit, rounded down. */
+/** Shannon entropy in thousandths of a bit: ⌊1000 (N·L(N) − Σ n·L(n)) / (N·2^20)⌋, where N = Σ n and L is `log2`. */
 export function entropyOf(histogram: Iterable<bigint | number | string>): number {
   let total = 0n;
   let weighted = 0n;

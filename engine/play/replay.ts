@@ -10,6 +10,8 @@ export interface ShownState {
   depth: number;
   /** The move that led here. The start has none. */
   label?: string;
+  /** Its items of `covers`. */
+  uses?: string[];
   fields: Fields;
   outcome?: string;
 }
@@ -32,7 +34,9 @@ export function replay(walker: Walker, line: Line, lastSteps = Infinity): Replay
     const { depth, outcome } = walker;
     // A view that fails is a violation of the line.
     walker.fingerprint();
-    if (depth > labels.length - lastSteps) steps.push({ depth, label: step?.label, outcome, fields: walker.fields() });
+    const uses = [...(step?.used?.values() ?? [])].flatMap((items) => [...items]);
+    if (depth > labels.length - lastSteps)
+      steps.push({ depth, label: step?.label, ...(uses.length > 0 && { uses }), outcome, fields: walker.fields() });
   }
   const refused = walker.state !== FAILED ? labels[walker.depth] : undefined;
   const onLine = new Set(walker.violations.values());

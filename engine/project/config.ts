@@ -15,7 +15,7 @@ import { connect } from "../rules/external/external.js";
 import { handleOf } from "../rules/external/handle.js";
 import type { AnyRules } from "../rules/rules.js";
 import { checkNames, validateRules } from "../rules/validate.js";
-import { compareText, isObject } from "../util/data.js";
+import { compareText, isObject, mapRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { exactly, pathText, validate } from "../util/schema.js";
 
@@ -71,7 +71,7 @@ export function validateConfig(config: unknown): asserts config is Config {
     }
   }
   validate(configSchema, config as unknown, "");
-  const scenarios = Object.entries(config.scenarios as Config["scenarios"]);
+  const scenarios = Object.entries(mapRecord(config.scenarios as Config["scenarios"], (scenario) => ({ ...scenario })));
   if (scenarios.length === 0) throw new RulegateError("`scenarios` is empty, so there is nothing to gate.");
   validateScenarioNames(scenarios.map(([name]) => name));
   for (const [name, scenario] of scenarios) {
@@ -86,7 +86,8 @@ export function validateConfig(config: unknown): asserts config is Config {
 
 /** A scenario, with what the config gives to all. */
 export function scenarioIn(config: Config, name: string): Scenario {
-  const scenario = config.scenarios[name];
+  // `rules` may be a getter, which builds them.
+  const scenario = { ...config.scenarios[name] };
   const { known = [], rules } = scenario;
   connect(rules, scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
   const shared = (config.known ?? []).filter(
@@ -99,6 +100,7 @@ export function scenarioIn(config: Config, name: string): Scenario {
 export function describeConfig(config: Config): ScenarioInfo[] {
   return Object.entries(config.scenarios)
     .sort(([a], [b]) => compareText(a, b))
+    .map(([name]) => [name, scenarioIn(config, name)] as const)
     .map(([name, scenario]) => ({
       name,
       settings: settingsOf(scenario),

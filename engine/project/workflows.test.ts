@@ -29,7 +29,7 @@ describe.each([1, 4])("the gate on %i machines", (shards) => {
   });
 
   test("gives no right to write to a job that runs the project's code", () => {
-    expect(jobs.measure.permissions).toEqual({ contents: "read" });
+    expect(jobs.measure.permissions).toEqual({ contents: "read", "pull-requests": "read" });
     const steps = [jobs.judge, ...Object.values(commands.jobs)].flatMap((job) => job.steps);
     expect(steps.flatMap(({ run }) => run ?? [])).toEqual(["exit 1"]);
     expect(steps.flatMap((step) => step.with?.mode ?? [])).toEqual(["judge", "respond", "commit"]);
@@ -65,5 +65,5 @@ test("the manual lists every input and output of the Action", () => {
   const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
   const { inputs, outputs } = parse(read("action.yml"));
   for (const name of Object.keys({ ...inputs, ...outputs }))
-    expect(read("docs/action.md")).toContain(`\n| \`${name}\` |`);
+    expect(read("docs/reference/action.md")).toContain(`\n| \`${name}\` |`);
 });

@@ -67,6 +67,7 @@ function measureJob(setup: Setup): string {
     runs-on: ubuntu-latest
     permissions:
       contents: read
+      pull-requests: read
     ${spread}
     steps:
       ${CHECKOUT}

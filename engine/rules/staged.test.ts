@@ -151,7 +151,7 @@ test.each([
 ])("%o is refused", (parts, message) => expect(() => staged({ ...coins, ...parts })).toThrow(message));
 
 test("the example in the docs plays as they say", async () => {
-  const project = new TempProject({ "coins.ts": codeBlock("docs/turns.md", "An example") });
+  const project = new TempProject({ "coins.ts": codeBlock("docs/reference/turns.md", "An example") });
   const { labels, drafts, violations } = explore((await import(project.path("coins.ts"))).rules);
   expect(Object.keys(labels)).toEqual(["1 2", "1 3", "1 4", "2 3"]);
   expect([drafts.shortestDeadEnd, violations]).toEqual([{ line: [], picks: ["5"] }, []]);

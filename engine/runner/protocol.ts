@@ -7,6 +7,8 @@ export interface ChildOptions extends LoadOptions {
   watch?: Watch;
   /** Whether an earlier process ran the `build` commands of this version. */
   isBuilt?: boolean;
+  /** It gets ready, and reads the project's files only once it is told to load. */
+  waitsToLoad?: boolean;
 }
 
 export type ToChild =
@@ -19,6 +21,7 @@ export type ToChild =
       keepsModules?: boolean;
       reshape?: Reshape;
     }
+  | { type: "load" }
   | { type: "threads"; count: number };
 
 export type FromChild =

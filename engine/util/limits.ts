@@ -1,4 +1,4 @@
-/** Set well above real use, so that a runaway is refused quickly. docs/config.md lists them. */
+/** Set well above real use, so that a runaway is refused quickly. docs/reference/config.md lists them. */
 export const LIMITS = {
   viewNesting: 1000,
   viewValues: 2_000_000,

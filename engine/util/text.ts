@@ -41,8 +41,11 @@ export function percentArrow(before: number, after: number): string {
   return `${percent(before, decimals)} → ${percent(after, decimals)}`;
 }
 
-export function quoted(names: readonly string[]): string {
-  return listed(names.map((name) => `"${name}"`));
+export function quoted(names: readonly string[], most?: number): string {
+  return listed(
+    names.map((name) => `"${name}"`),
+    most,
+  );
 }
 
 /** How far a claim holds: "" for the whole game. */

@@ -12,7 +12,7 @@ export interface CodeBlock {
   code: string;
 }
 
-/** The fenced blocks of a Markdown page, in order. The path is relative to the repository, as in "docs/engines.md". */
+/** The fenced blocks of a Markdown page, in order. The path is relative to the repository, as in "docs/reference/engines.md". */
 export function codeBlocks(docPath: string): CodeBlock[] {
   const text = readFileSync(resolve(REPOSITORY, docPath), "utf8").replaceAll("\r\n", "\n");
   const blocks: CodeBlock[] = [];

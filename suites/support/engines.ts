@@ -4,7 +4,7 @@ import { TempProject } from "./project.js";
 
 /** A project whose config is the guide's recipe for an engine, with that package or another version of it installed. */
 export function recipeProject(engine: string, files = {}, version = engine): TempProject {
-  const config = codeBlock("docs/engines.md", engine);
+  const config = codeBlock("docs/reference/engines.md", engine);
   return new TempProject({ "rulegate.config.ts": config, ...files }).install(version, engine);
 }
 

@@ -49,7 +49,12 @@ export async function runWorkflow(hub, file: string, event: string, payload: obj
         cpSync(artifacts.path("rulegate-measurement"), join(inputs.path, "rulegate-measurement"), { recursive: true });
       else if (kind.startsWith("./")) {
         const { main } = parse(hub.workspace.read(join(kind, "action.yml"))).runs;
-        const { code, outputs } = await hub.run({ inputs, event, payload, main: hub.workspace.path(join(kind, main)) });
+        const { code, outputs } = await hub.run({
+          inputs: { "html-report": "true", ...inputs },
+          event,
+          payload,
+          main: hub.workspace.path(join(kind, main)),
+        });
         scope.steps[step.id] = { outputs };
         if (code !== 0) result = "failure";
       } else if (kind !== "actions/setup-node") throw new Error(`No stand-in for the step ${kind}.`);

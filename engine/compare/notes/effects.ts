@@ -1,6 +1,7 @@
 import { hashText } from "../../hash/hash.js";
 import { isObject, own } from "../../util/data.js";
 import { alignedFields, type Fields } from "../../util/fields.js";
+import { gridOf, withGrids } from "../../util/grid.js";
 import { excerpts } from "../../util/text.js";
 
 /** A field after a move, under the old rules and the new, as text. A side that lacks the field has none. */
@@ -43,7 +44,7 @@ export function fieldOf({ field }: Effect): string {
 }
 
 export function isShort({ before = "", after = "" }: Effect): boolean {
-  return [before, after].every((text) => text.length <= SHORT_VALUE && !text.includes("\n"));
+  return [before, after].every((text) => text.length <= SHORT_VALUE && !text.includes("\n") && !gridOf(text));
 }
 
 /** The field, and the difference or else the words that came and went. */
@@ -90,10 +91,11 @@ function refined(effect: Effect): Effect[] {
 
 /** What differs between two results of a move from the state `from`. */
 export function effectsOf(from: Fields, old: Fields, now: Fields): Effect[] {
-  const [before, after] = alignedFields(old, now);
+  const [before, after] = alignedFields(withGrids(old), withGrids(now));
+  const start = withGrids(from);
   return Object.keys({ ...after, ...before })
     .filter((field) => own(before, field) !== own(after, field))
     .flatMap((field) =>
-      refined({ field, from: own(from, field), before: own(before, field), after: own(after, field) }),
+      refined({ field, from: own(start, field), before: own(before, field), after: own(after, field) }),
     );
 }

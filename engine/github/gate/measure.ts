@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setOutput } from "@actions/core";
 import { RESULT_FILE } from "../../commands/save.js";
@@ -10,11 +10,21 @@ import { annotate } from "../log.js";
 import type { Committed } from "./committed.js";
 import { runInstalled } from "./installed.js";
 import { type ShardResult, writeShard } from "./shards.js";
+import { approved } from "./verdict.js";
 
-/** The report is a help to the reviewer, so the verdict does not wait on it. */
-async function makeHtmlReport(root: string, inputs: Inputs, resultPath: string, folder: string): Promise<void> {
+/** The report is a help to the reviewer, so the verdict does not wait on it. `approvedBy` gave what approval was needed. */
+export async function makeHtmlReport(
+  { checkout }: Committed,
+  inputs: Inputs,
+  out: string,
+  approvedBy?: string,
+): Promise<void> {
+  const [resultPath, folder] = [join(out, RESULT_FILE), join(out, "html")];
+  if (!inputs.htmlReport || !existsSync(resultPath)) return;
   try {
-    await runInstalled(root, inputs, ["report", "--from", resultPath, "--out", folder]);
+    if (approvedBy !== undefined)
+      writeFileSync(resultPath, JSON.stringify(approved(JSON.parse(readFileSync(resultPath, "utf8")), approvedBy)));
+    await runInstalled(checkout.root, inputs, ["report", "--from", resultPath, "--out", folder]);
     if (existsSync(folder)) setOutput("html-report-path", folder);
   } catch (error) {
     annotate({ level: "warning", message: `The HTML report could not be made: ${messageOf(error)}` });
@@ -41,7 +51,6 @@ export async function measureShard(
   }
   writeShard(join(out, "measurement"), measurement);
   setOutput("measurement-path", join(out, "measurement"));
-  if (inputs.htmlReport && measurement.result) await makeHtmlReport(root, inputs, resultPath, join(out, "html"));
   return measurement;
 }
 

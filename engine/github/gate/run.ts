@@ -2,6 +2,7 @@ import { appendFileSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setOutput } from "@actions/core";
+import { judgeAgainstBase } from "../../compare/approval.js";
 import { gravest } from "../../compare/judgement.js";
 import { headline, type MarkdownReport, reportText, verdictOf } from "../../report/markdown/report.js";
 import { verdictCounts } from "../../report/model/advice.js";
@@ -14,7 +15,7 @@ import { findApproval } from "./approval.js";
 import { parseClaims } from "./claims.js";
 import { postComment } from "./comment.js";
 import { readCommitted } from "./committed.js";
-import { measureShard, offerBaselines } from "./measure.js";
+import { makeHtmlReport, measureShard, offerBaselines } from "./measure.js";
 import { errorReport, resultReport } from "./report.js";
 import { joinShards, readShards } from "./shards.js";
 import { approved, gateResult, judgeClaims } from "./verdict.js";
@@ -56,7 +57,8 @@ export async function runGate(inputs: Inputs): Promise<boolean> {
     const { needsApproval = [], approvalCode = "" } = judged.base ?? {};
     const approval =
       pull && needsApproval.length > 0 ? await findApproval(inputs, pull.number, approvalCode) : undefined;
-    const result = approval?.by === undefined ? judged : approved(judged);
+    const result = approval?.by === undefined ? judged : approved(judged, approval.by);
+    if (inputs.mode === "all") await makeHtmlReport(committed, inputs, out, approval?.by);
 
     offerBaselines(result.scenarios, out);
     for (const annotation of annotationsOf(committed.checkout, result)) annotate(annotation);
@@ -75,12 +77,25 @@ export async function runGate(inputs: Inputs): Promise<boolean> {
 /** The mode "measure": asks the first question of its share of the scenarios, and leaves the report to "judge". */
 export async function runMeasure(inputs: Inputs): Promise<boolean> {
   const out = makeOutputFolder();
-  const committed = readCommitted(inputs, pullOfEvent());
+  const pull = pullOfEvent();
+  const committed = readCommitted(inputs, pull);
   const { result, error } = await measureShard(committed, inputs, out);
   if (error !== undefined) throw new RulegateError(error);
   const scenarios = judgeClaims(committed.store, parseClaims(result));
   const verdict = gravest(Object.values(scenarios));
   offerBaselines(scenarios, out);
+  // Only the report's headline rests on this. The job that judges asks again.
+  const changes =
+    inputs.htmlReport &&
+    committed.base &&
+    verdict === "same" &&
+    judgeAgainstBase(committed.base.store, committed.store, undefined, scenarios);
+  const approval =
+    pull &&
+    changes &&
+    changes.needsApproval.length > 0 &&
+    (await findApproval(inputs, pull.number, changes.approvalCode ?? ""));
+  await makeHtmlReport(committed, inputs, out, approval ? approval.by : undefined);
   setOutput("verdict", verdict);
   const counts = `${verdictCounts(scenarios)}.`;
   if (verdict === "same") log(counts);

@@ -66,11 +66,11 @@ export function gateResult({ store, base }: Committed, claims: Claims): GateResu
   };
 }
 
-export function approved(result: GateResult): GateResult {
+export function approved(result: GateResult, approvedBy: string): GateResult {
   const { base, scenarios } = result;
   return {
     ...result,
     passed: gravest(Object.values(scenarios)) === "same",
-    base: base && { ...base, accepted: base.needsApproval },
+    base: base && { ...base, accepted: base.needsApproval, approvedBy },
   };
 }

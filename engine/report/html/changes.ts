@@ -1,18 +1,20 @@
 import { type Group, groupChanges } from "../../compare/groups.js";
-import type { Judgements } from "../../compare/judgement.js";
+import type { Judgement, Judgements } from "../../compare/judgement.js";
+import { noteRows } from "../../compare/notes/rows.js";
 import type { GateResult } from "../../compare/result.js";
 import { isStopped } from "../../measure/depths.js";
 import type { Verdict } from "../../measure/finding.js";
-import { clipped, counted } from "../../util/text.js";
+import { counted } from "../../util/text.js";
 import type { Block, Words } from "../model/blocks.js";
-import { changeParagraphs } from "../model/changes.js";
+import { changeParagraphs, differenceBlocks, findingBlock } from "../model/changes.js";
 import { type DepthPair, depthPairs } from "../model/depths.js";
 import { extentOf } from "../model/extent.js";
 import { log10Of } from "../model/magnitude.js";
-import { noteBlocks, reviewedIn } from "../model/notes.js";
+import { noteBlocks, noteWords, reviewedIn } from "../model/notes.js";
+import type { Page } from "./context.js";
+import { chartGrid, scenarioLink } from "./context.js";
 import { badge, type Content, commandBox, fold, type Html, html, note } from "./markup.js";
-import { chartGrid, type Page, scenarioLink } from "./scenario.js";
-import { lineView } from "./trace.js";
+import { boardsView, lineView } from "./trace.js";
 
 const MOST_OPEN_FINDINGS = 4;
 const MOST_OPEN_GROUPS = 8;
@@ -52,9 +54,8 @@ function blockView(page: Page, block: Block, charted?: string): Content {
     case "command":
       return commandBox(block.command);
     case "note": {
-      const values = block.changes.map(
-        ({ path, before, after }) =>
-          html`<div class="boards"><pre tabindex="0" class="old">${path}, old:${"\n"}${before}</pre><pre tabindex="0" class="now">${path}, new:${"\n"}${after}</pre></div>`,
+      const values = block.changes.map(({ path, before, after }) =>
+        boardsView([`${path}, old`, `${path}, new`], [before, after]),
       );
       return html`<div class="patch-note"><p><b>${block.subject}</b>: ${block.news}</p>${values}${note(inline(block.place))}${commandBox(block.command)}</div>`;
     }
@@ -97,11 +98,15 @@ export function changeCards(page: Page, judgements: Judgements, part: "change" |
   const more = ({ others }: Group): Content => others.length > 0 && html` <small>and ${others.length} more</small>`;
   const contents = groups.map((group, at) => {
     const { verdict, findings } = group.judgement;
-    const gist = clipped(findings[0]?.message ?? "", LONGEST_GIST);
+    const [row] = verdict === "drift" ? noteRows({ [group.name]: group.judgement }) : [];
+    const text = row ? noteWords(row).join(": ") : (findings[0]?.message ?? "");
+    const gist = text.length > LONGEST_GIST ? `${text.slice(0, LONGEST_GIST).replace(/\s+\S*$/, "")} …` : text;
     return html`<li>${badge(verdict)}<div class="said"><a href="#${part}-${at + 1}">${group.name}</a>${more(group)}: ${gist}</div></li>`;
   });
   const cards = groups.map((group, at) => {
     const { name, judgement } = group;
+    for (const member of [name, ...group.others])
+      if (!page.cards.has(member)) page.cards.set(member, { id: `${part}-${at + 1}`, isShown: member === name });
     const body = groupBody(page, group, part === "change");
     const extent = !judgement.after
       ? ""
@@ -114,6 +119,18 @@ export function changeCards(page: Page, judgements: Judgements, part: "change" |
       ${at < MOST_OPEN_GROUPS || ["drift", "new"].every((mild) => mild !== judgement.verdict) ? body : fold(counted(judgement.findings.length, "finding"), body)}</article>`;
   });
   return groups.length > 0 && [groups.length > 1 && findingList(contents), cards];
+}
+
+/** The failing moves of a scenario that a card only names. */
+export function ownChange(page: Page, name: string, judgement: Judgement): Content {
+  const { invocation } = page;
+  const { difference, findings } = judgement;
+  const blocks = [
+    ...noteBlocks(invocation, { [name]: judgement }),
+    ...findings.flatMap((finding) => (finding.trace ? [findingBlock(invocation, name, finding)] : [])),
+    ...(difference ? differenceBlocks(invocation, name, difference) : []),
+  ];
+  return blocks.map((block) => blockView(page, block));
 }
 
 export function patchNotesView(page: Page, result: GateResult): Content {

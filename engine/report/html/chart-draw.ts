@@ -52,6 +52,8 @@ function draw(height: number, options: Plot.PlotOptions): Drawing {
   const plot: Element = Plot.plot({ ...options, document, width: WIDTH, height, className: "chart" });
   // Plot puts the same style sheet in every chart; the page has it once.
   for (const style of [...plot.getElementsByTagName("style")]) plot.removeChild(style);
+  // The figure around the chart names it, and a group without a role may have no label.
+  for (const group of [...plot.getElementsByTagName("g")]) group.removeAttribute("aria-label");
   plot.setAttribute("font-size", "12");
   const text = new XMLSerializer().serializeToString(plot);
   return { svg: new Html(text), height };
@@ -121,7 +123,7 @@ export function drawCurves(curves: readonly Curve[], cuts: readonly Marker[]): D
   const isShort = top <= 5;
   const drawing = draw(230, {
     marginTop: 32,
-    marginLeft: 58,
+    marginLeft: 66,
     marginRight: 18,
     marginBottom: 38,
     x: {

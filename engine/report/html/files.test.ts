@@ -98,7 +98,7 @@ describe("the verdict", () => {
     expect(waiting.page).toContain("npx rulegate check --base main --accept collapse");
     expect(waiting.tables.totals.map(({ states }) => states)).toEqual([7, 3]);
     expect(reportOf(recorded, { base: base({ walk: collapse }, ["collapse"], ["collapse"]) }).heading).toBe(
-      "Passed: the change is recorded",
+      "Passed: the change is approved",
     );
     expect(reportOf(recorded, { base: base({}) }).heading).toBe("Passed: nothing changed");
   });
@@ -113,9 +113,10 @@ describe("the verdict", () => {
 
   test("a base does not hide a violation", () => {
     const broken = judged(undefined, walk(6, [1], { never: { three: ({ at }) => at === 3 } }));
-    const { heading, part } = reportOf({ walk: broken }, { base: base({}) });
+    const { heading, part, page } = reportOf({ walk: broken }, { base: base({}) });
     expect(heading).toBe("Failed: a rule is broken");
     expect(part("changes")).toContain("npx rulegate replay walk 1 1 1");
+    expect(/<header.*<\/header>/s.exec(page)[0]).toContain("npx rulegate replay walk 1 1 1");
   });
 });
 
@@ -192,4 +193,18 @@ test("rounding never hides a small share, or loses a power of ten", () => {
     "1.00 × 10²⁰",
     "44,700,000",
   ]);
+});
+
+test("a game that got shorter keeps its running total, and an outcome that no sample met has 0%", () => {
+  const { part } = reportOf({ walk: judged(walk(9, [1]), walk(2, [1]), { samples: { count: 5, depth: 4, seed: 1 } }) });
+  expect(part("scenario-walk")).toContain("9 1 → 0 10 → 3");
+  expect(part("scenario-walk")).toContain("Share of samples: won 0% → 100%");
+  expect(part("chances")).toContain("walk : chance to win – – 0% → 100%");
+});
+
+test("blind spots name every cut search with its depth, and the outcomes that it never met", () => {
+  const cut = judged(walk(), walk(), { maxDepth: 1 });
+  const levels = Object.fromEntries(Array.from({ length: 29 }, (_, at) => [`level/${at}`, cut]));
+  const spots = reportOf({ ...levels, "level/whole": judged(walk(), walk()) }).part("blind-spots");
+  expect(spots.match(/level\/\d+ : searched only within 1 step, and never met the outcome "won"/g)).toHaveLength(29);
 });

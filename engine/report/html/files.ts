@@ -4,6 +4,7 @@ import type { Invocation } from "../model/shell.js";
 import { csvOf, jsonOf, tablesOf } from "../tables/csv.js";
 import { svgFile } from "./chart-draw.js";
 import { chartsOf } from "./charts.js";
+import type { Page } from "./context.js";
 import { pageHtml } from "./page.js";
 
 /** A scenario's charts weigh about 40 kB, so the gravest get them first. */
@@ -19,18 +20,20 @@ export function reportFiles(
   const charted = scenarios
     .slice(0, MOST_CHARTED)
     .map((scenario) => ({ ...scenario, charts: chartsOf(shownVersions(scenario)) }));
-  const page = {
+  const tables = tablesOf(result, scenarios);
+  const page: Page = {
     invocation,
+    cards: new Map(),
+    tables: new Map(Object.entries(tables).map(([name, table]) => [`${name}.csv`, csvOf(table)])),
     scenarios: new Map(scenarios.map((scenario) => [scenario.name, scenario])),
     charts: new Map(charted.map(({ name, charts }) => [name, charts])),
     baselines: Object.values(result.scenarios).flatMap(({ after }) => after ?? []),
   };
-  const tables = tablesOf(result, scenarios);
   const files = new Map([
     ["index.html", pageHtml(page, result, selection)],
     ["tables.json", jsonOf(tables)],
   ]);
-  for (const [name, table] of Object.entries(tables)) files.set(`tables/${name}.csv`, csvOf(table));
+  for (const [name, text] of page.tables) files.set(`tables/${name}`, text);
   for (const { name, slug, charts } of charted) {
     for (const [kind, chart] of Object.entries(charts))
       if (chart) files.set(`charts/${slug}--${kind}.svg`, svgFile(chart.title, name, chart));

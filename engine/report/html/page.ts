@@ -1,20 +1,24 @@
 import { createHash } from "node:crypto";
-import type { Judgement } from "../../compare/judgement.js";
-import type { FileCoverage, GateResult } from "../../compare/result.js";
-import { unrunText } from "../../compare/unseen.js";
-import { isStopped, isWholeGame } from "../../measure/depths.js";
-import { isCutByKnown } from "../../measure/figures/known.js";
+import type { GateResult } from "../../compare/result.js";
 import { VERDICTS } from "../../measure/finding.js";
-import { sum } from "../../util/data.js";
-import { counted, grouped, listed } from "../../util/text.js";
+import { counted, grouped } from "../../util/text.js";
 import { acceptCommand, pendingOf, updateCommand, warningSentences } from "../model/advice.js";
-import { blindSpots, byFamily, gapSentences } from "../model/extent.js";
-import { shareText } from "../model/magnitude.js";
 import { judgementsIn } from "../model/scenarios.js";
+import { command, replayCommand } from "../model/shell.js";
 import { changeCards, MEANINGS, patchNotesView } from "./changes.js";
-import { badge, bulletList, type Content, commandBox, dataTable, Html, html, note } from "./markup.js";
-import { type Page, scenarioDetails } from "./scenario.js";
+import type { Page } from "./context.js";
+import { bulletList, type Content, commandBox, Html, html, note } from "./markup.js";
+import { scenarioDetails } from "./scenario.js";
 import { SCRIPT } from "./script.js";
+import {
+  blindSpotsSection,
+  chancesSection,
+  coverageSection,
+  downloadsSection,
+  glossary,
+  isOfLoops,
+  loopsSection,
+} from "./sections.js";
 import { STYLE } from "./style.js";
 
 const FILTER_FROM = 9;
@@ -32,7 +36,7 @@ function headline(result: GateResult): [tone: string, title: string, sentence: s
     return [
       "failed",
       "Failed: a rule is broken",
-      "A violation cannot be approved or recorded. Mend the rules, then check again.",
+      "A violation cannot be approved or recorded. Replay it to see what goes wrong, mend the rules, and check again:",
     ];
   if (verdicts.some((verdict) => verdict !== "same")) {
     if (verdicts.every((verdict) => verdict === "same" || verdict === "new"))
@@ -57,15 +61,31 @@ function headline(result: GateResult): [tone: string, title: string, sentence: s
   }
   if (!base || Object.keys(base.scenarios).length === 0)
     return ["passed", "Passed: nothing changed", "Every scenario matches its baseline, as far as the search looked."];
-  const approved =
-    base.needsApproval.length > 0
-      ? `It was approved: ${base.needsApproval.join(" and ")}.`
-      : "The policy asks for no approval.";
+  if (base.needsApproval.length === 0)
+    return [
+      "passed",
+      "Passed: the change is recorded",
+      "The baselines differ from the base’s, and match the rules. The policy asks for no approval.",
+    ];
+  const by = base.approvedBy === undefined ? "" : ` by ${base.approvedBy}`;
   return [
     "passed",
-    "Passed: the change is recorded",
-    `The baselines differ from the base’s, and match the rules. ${approved}`,
+    "Passed: the change is approved",
+    `The baselines match the rules, and this was approved${by}: ${base.needsApproval.join(" and ")}.`,
   ];
+}
+
+function violationCommand(
+  { invocation }: Page,
+  { scenarios }: GateResult,
+  selection: readonly string[],
+): string | undefined {
+  const broken = Object.entries(scenarios).flatMap(([name, { findings }]) =>
+    findings.flatMap((finding) => (finding.verdict === "violation" ? [{ name, finding }] : [])),
+  );
+  const { name, finding } = broken.find(({ finding }) => finding.trace) ?? {};
+  if (name !== undefined && finding?.trace) return replayCommand(invocation, name, finding.trace, finding);
+  return broken.length > 0 ? command(invocation, "check", selection) : undefined;
 }
 
 function verdictView(page: Page, result: GateResult, selection: readonly string[]): Html {
@@ -74,7 +94,7 @@ function verdictView(page: Page, result: GateResult, selection: readonly string[
   const next =
     tone === "waiting"
       ? acceptCommand(page.invocation, result, selection)
-      : updateCommand(page.invocation, scenarios, selection);
+      : (updateCommand(page.invocation, scenarios, selection) ?? violationCommand(page, result, selection));
   const counts = VERDICTS.flatMap((verdict) => {
     const count = [...page.scenarios.values()].filter((view) => view.verdict === verdict).length;
     return count > 0
@@ -100,63 +120,8 @@ function scenariosSection(page: Page): Content {
   ];
 }
 
-function blindSpotsSection(page: Page, { scenarios, gaps, coverage = [] }: GateResult): Content {
-  const unmet = [...byFamily(Object.keys(scenarios))].flatMap(([family, names]) => {
-    const baselines = names.flatMap((name) => scenarios[name].after ?? []).filter((baseline) => !isStopped(baseline));
-    const spots = baselines.length > 0 ? blindSpots(baselines, page.baselines) : [];
-    return spots.length > 0
-      ? [html`<b>${names.length === 1 ? names[0] : family}</b> never met ${spots.join("; ")}.`]
-      : [];
-  });
-  const isCut = ({ after }: Judgement): boolean => !!after && (!isWholeGame(after) || isCutByKnown(after));
-  const cut = Object.keys(scenarios).filter((name) => isCut(scenarios[name]));
-  const unrun = sum(coverage.map((file) => file.unrun.length));
-  const items = [
-    ...(cut.length > 0
-      ? [`The search ends before the game does in ${counted(cut.length, "scenario")}: ${listed(cut, 5)}.`]
-      : []),
-    ...unmet,
-    ...gapSentences(gaps),
-    ...(unrun > 0
-      ? [html`These scenarios never ran <a href="#coverage">${counted(unrun, "line")} of the rules</a>.`]
-      : []),
-  ];
-  if (items.length === 0)
-    return html`<p>None were found: every scenario was searched to its end, and met all that it names.</p>`;
-  return [note("What the gate did not see. A change there can pass unnoticed."), bulletList(items)];
-}
-
-function coverageSection(coverage: readonly FileCoverage[]): Content {
-  const [ran, unrun] = (["ran", "unrun"] as const).map((part) => sum(coverage.map((file) => file[part].length)));
-  const rows = coverage
-    .toSorted((a, b) => b.unrun.length - a.unrun.length)
-    .map((file) => {
-      const lines = file.ran.length + file.unrun.length;
-      const meter = html`<meter value="${file.ran.length}" max="${lines}" aria-hidden="true"></meter>`;
-      return [file.file, [meter, ` ${grouped(file.ran.length)} of ${grouped(lines)}`], unrunText(file, 30, "–") || "–"];
-    });
-  return [
-    note(
-      `The scenarios ran ${grouped(ran)} of ${counted(ran + unrun, "line")} (${shareText(ran / (ran + unrun || 1))}). The gate cannot see a change to a line that never runs.`,
-    ),
-    dataTable("Lines of the rules", ["File", "Lines run", "Not run"], rows, "words"),
-  ];
-}
-
-function glossary(): Html {
-  const words = {
-    State: "One situation of the game. Two ways to the same situation count once.",
-    Step: "One action, by a player or by chance.",
-    Sequence: "One way to play: a list of legal actions from the start.",
-    Baseline: "The recorded figures of a scenario, which the rules are held against.",
-  };
-  return html`<dl class="glossary">
-    ${Object.entries(words).map(([word, meaning]) => html`<dt>${word}</dt><dd>${meaning}</dd>`)}
-    ${VERDICTS.map((verdict) => html`<dt>${badge(verdict)}</dt><dd>${MEANINGS[verdict]}</dd>`)}</dl>`;
-}
-
 function sectionsOf(page: Page, result: GateResult): Section[] {
-  const { base, warnings, coverage } = result;
+  const { base, warnings } = result;
   const views = [...page.scenarios.values()];
   const changes = changeCards(page, judgementsIn(views, "judgement"), "change");
   const unrecorded = changeCards(page, judgementsIn(views, "unrecorded"), "unrecorded");
@@ -167,10 +132,17 @@ function sectionsOf(page: Page, result: GateResult): Section[] {
     { id: "patch-notes", title: "Patch notes", body: patchNotesView(page, result) },
     { id: "changes", title: "What changed", body: changes && [key, changes] },
     { id: "unrecorded", title: "Not yet recorded", body: unrecorded && [stale, unrecorded] },
-    { id: "warnings", title: "Warnings", body: bulletList(warningSentences(warnings)) },
+    { id: "chances", title: "Chances", body: chancesSection(page) },
+    {
+      id: "warnings",
+      title: "Warnings",
+      body: bulletList(warningSentences(warnings.filter((one) => !isOfLoops(one)))),
+    },
+    { id: "coverage", title: "Coverage", body: coverageSection(page, result) },
+    { id: "loops", title: "Locks and loops", body: loopsSection(page, result) },
     { id: "scenarios", title: "Scenarios", body: scenariosSection(page) },
     { id: "blind-spots", title: "Blind spots", body: blindSpotsSection(page, result) },
-    { id: "coverage", title: "Lines run", body: coverage && coverage.length > 0 && coverageSection(coverage) },
+    { id: "tables", title: "Tables", body: downloadsSection(page.tables) },
     { id: "words", title: "Words", body: glossary() },
   ].filter(({ body }) => body);
 }
@@ -192,7 +164,7 @@ export function pageHtml(page: Page, result: GateResult, selection: readonly str
     ${verdictView(page, result, selection)}
     <nav aria-label="Sections">${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
     <main>${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>`)}</main>
-    <footer>${note("rulegate writes these figures beside this page too: as CSV in tables/, as JSON in tables.json, and as SVG in charts/.")}</footer>
+    <footer>${note("Beside this page, rulegate also writes tables/, tables.json and the charts as SVG files.")}</footer>
     <script>${new Html(SCRIPT)}</script>
     </body></html>
     `.text;

@@ -1,5 +1,5 @@
 import type { Baseline } from "../../baseline/baseline.js";
-import { isStopped } from "../../measure/depths.js";
+import { coveredDepth, isStopped } from "../../measure/depths.js";
 import { aimOf } from "../../measure/figures/odds.js";
 import { ENTROPIES, entropyNote, sequencesByDepth } from "../../measure/figures/sequences.js";
 import { statesByDepth } from "../../measure/figures/states.js";
@@ -11,35 +11,14 @@ import { blindSpots, extentOf } from "../model/extent.js";
 import { countIn, HISTOGRAMS, type HistogramName, searched } from "../model/figures.js";
 import { type Count, countText, shareText } from "../model/magnitude.js";
 import { type ScenarioView, shownVersions } from "../model/scenarios.js";
-import { type Invocation, quote } from "../model/shell.js";
-import type { ChartName, Charts } from "./charts.js";
+import { quote } from "../model/shell.js";
+import { ownChange } from "./changes.js";
+import type { Page } from "./context.js";
+import { chartGrid } from "./context.js";
 import { badge, bulletList, type Content, compared, dataTable, fold, type Html, html, note } from "./markup.js";
 import { lineOfPlay } from "./trace.js";
 
-/** What every part of the page may need. */
-export interface Page {
-  invocation: Invocation;
-  scenarios: ReadonlyMap<string, ScenarioView>;
-  charts: ReadonlyMap<string, Charts>;
-  /** Today's figures of every scenario. */
-  baselines: readonly Baseline[];
-}
-
 const MOST_HISTOGRAM_ROWS = 40;
-
-export function scenarioLink({ scenarios }: Page, name: string): Html {
-  return html`<a href="#scenario-${scenarios.get(name)?.slug}">${name}</a>`;
-}
-
-export function chartGrid({ charts }: Page, scenario: string, names: readonly ChartName[]): Content {
-  const figures = names
-    .flatMap((name) => charts.get(scenario)?.[name] ?? [])
-    .map(
-      ({ title, caption, svg }) =>
-        html`<figure><figcaption><b>${title}</b>${caption}</figcaption><div role="img" aria-label="Chart: ${title}">${svg}</div></figure>`,
-    );
-  return figures.length > 0 && html`<div class="charts">${figures}</div>`;
-}
 
 const optionalCount = (count: Count | undefined): string | undefined =>
   count === undefined ? undefined : countText(count);
@@ -59,6 +38,8 @@ function depthTable<Row extends { depth: number; through?: number }>(
   title: string,
   versions: readonly Row[][],
   columns: Record<string, (row: Row) => Count>,
+  /** Whether a version has nothing past its last row. Otherwise it was not counted there. */
+  isWhole: readonly boolean[],
 ): Content {
   const byDepth = versions.map((rows) => new Map(rows.map((row) => [row.depth, row])));
   const depths = [...new Set(versions.flat().map(({ depth }) => depth))].sort((a, b) => a - b);
@@ -67,7 +48,14 @@ function depthTable<Row extends { depth: number; through?: number }>(
     const spans = sides.flatMap((row) =>
       row ? [(row.through ?? depth) > depth ? `${depth}–${row.through}` : String(depth)] : [],
     );
-    const cells = Object.values(columns).map((read) => compared(sides, (row) => row && countText(read(row))));
+    const cells = Object.entries(columns).map(([column, read]) =>
+      compared([...sides.entries()], ([side, row]) => {
+        const last = versions[side].at(-1);
+        if (row || !last || !isWhole[side] || depth <= (last.through ?? last.depth) || column.startsWith("Naive"))
+          return row && countText(read(row));
+        return column === "Running total" ? countText(read(last)) : "0";
+      }),
+    );
     return [compared(spans, (span) => span), ...cells];
   });
   return fold(title, dataTable(title, ["Step", ...Object.keys(columns)], rows));
@@ -80,16 +68,26 @@ function sizePart(page: Page, name: string, sides: readonly Baseline[]): Content
     chartGrid(page, name, ["states", "states-total", "sequences", "sequences-total", "bound"]),
     cuts.length > 0 &&
       note(`The search was cut (by ${cuts.join(" and ")}), so there are more sequences than were counted.`),
-    depthTable("States per step, as a table", sides.map(statesByDepth), {
-      "New states": (row) => row.states,
-      "Running total": (row) => row.runningTotal,
-    }),
-    depthTable("Sequences per step, as a table", sides.map(sequencesByDepth), {
-      Sequences: (row) => row.sequences,
-      "Running total": (row) => row.runningTotal,
-      "Naive |A|ᵈ": (row) => row.naive,
-      "States they end in": (row) => row.statesAtExactDepth,
-    }),
+    depthTable(
+      "States per step, as a table",
+      sides.map(statesByDepth),
+      {
+        "New states": (row) => row.states,
+        "Running total": (row) => row.runningTotal,
+      },
+      sides.map((side) => coveredDepth(side) === Infinity),
+    ),
+    depthTable(
+      "Sequences per step, as a table",
+      sides.map(sequencesByDepth),
+      {
+        Sequences: (row) => row.sequences,
+        "Running total": (row) => row.runningTotal,
+        "Naive |A|ᵈ": (row) => row.naive,
+        "States they end in": (row) => row.statesAtExactDepth,
+      },
+      sides.map(({ sequences }) => !Object.hasOwn(sequences.outcomes, "ongoing")),
+    ),
   ];
 }
 
@@ -184,7 +182,8 @@ function oddsPart(page: Page, name: string, sides: readonly Baseline[]): Content
     for (const key of namesIn(...sides.map((side) => side.samples?.[figure] ?? {}))) {
       add(`${lead}: ${key}`, (side) => {
         const interval = own(side.samples?.[figure], key);
-        return interval && `${show(interval.value)} (${show(interval.low)} to ${show(interval.high)})`;
+        if (!interval) return figure === "rates" && side.samples ? show(0) : undefined;
+        return `${show(interval.value)} (${show(interval.low)} to ${show(interval.high)})`;
       });
     }
   }
@@ -230,7 +229,8 @@ function scenarioBody(page: Page, scenario: ScenarioView): Content {
   const { after } = judgement;
   const sides = shownVersions(scenario).map(({ baseline }) => baseline);
   const old = sides.length > 0 ? " The figures below are the old baseline’s." : "";
-  const spots = after ? blindSpots([after], page.baselines) : [];
+  const spots = after ? blindSpots([after], page.baselines, Infinity) : [];
+  const card = page.cards.get(name);
   const said = (findings: readonly Finding[], lead = ""): Html[] =>
     findings.map((one) => html`<li>${badge(one.verdict)}<div class="said">${lead}${sentenceOf(one)}</div></li>`);
   const findings = [
@@ -243,13 +243,16 @@ function scenarioBody(page: Page, scenario: ScenarioView): Content {
       isStopped(after) &&
       html`<p class="callout">The search was stopped, so today’s rules have no figures.${old}</p>`,
     sides.length > 0 && totals(sides),
+    card &&
+      html`<p><a href="#${card.id}">← ${card.isShown ? "Its change, step by step" : "Back to the change that it shares"}</a></p>`,
+    card && !card.isShown && ownChange(page, name, judgement),
     findings.length > 0 && fold(counted(findings.length, "finding"), html`<ul class="findings">${findings}</ul>`),
     sides.length > 0 &&
       !page.charts.has(name) &&
       note(
         `So many scenarios leave no room for this one’s charts. Name it to get them: rulegate report ${quote(name)}`,
       ),
-    sides.length > 0 && [sizePart, shapePart, oddsPart, deadEndsPart].map((part) => part(page, name, sides)),
+    sides.length > 0 && [oddsPart, sizePart, shapePart, deadEndsPart].map((part) => part(page, name, sides)),
     checksPart(scenario),
     after && spots.length > 0 && [html`<h4>Blind spots</h4><p>Not met ${searched(after)}:</p>`, bulletList(spots)],
   ];

@@ -41,17 +41,31 @@ if (filter) {
   filter.addEventListener("input", ({ target }) => find(target.value));
 }
 
+// It only opens. The browser scrolls, and so remembers the place that Back returns to.
 const reveal = (hash) => {
   const scenario = all(".scenario").find(({ id }) => "#" + encodeURI(id) === hash);
   if (!scenario) return;
   if (scenario.hidden) find("");
   scenario.open = true;
-  scenario.scrollIntoView();
-  setTimeout(() => scenario.querySelector("summary").focus());
+  setTimeout(() => scenario.querySelector("summary").focus({ preventScroll: true }));
+  return scenario;
 };
 for (const link of all("main a")) link.addEventListener("click", () => reveal(link.hash));
 addEventListener("hashchange", () => reveal(location.hash));
-reveal(location.hash);
+reveal(location.hash)?.scrollIntoView();
+for (const summary of all(".scenario > summary")) {
+  const { id } = summary.parentElement;
+  summary.addEventListener("click", () => history.replaceState(null, "", "#" + (summary.parentElement.open ? "scenarios" : id)));
+}
+
+let opened = [];
+addEventListener("beforeprint", () => {
+  opened = all(".scenario:not([open])");
+  for (const scenario of opened) scenario.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const scenario of opened) scenario.open = false;
+});
 
 for (const button of all("[data-copy]")) {
   button.hidden = false;

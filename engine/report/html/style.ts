@@ -92,7 +92,7 @@ thead th { color: var(--soft); font-size: .8rem; font-weight: 600; }
 .state thead th:first-child { width: 22%; }
 .state tbody > tr > * { padding-block: .15rem; }
 .state td { font-family: var(--mono); white-space: pre-wrap; }
-.state .still { color: var(--soft); }
+.state .still, .was { color: var(--soft); }
 .state .differs { background: var(--well); }
 .state .differs > th { font-weight: 700; }
 mark { border-radius: 3px; background: color-mix(in srgb, currentColor 17%, transparent); font-weight: 700; }
@@ -100,7 +100,14 @@ mark { border-radius: 3px; background: color-mix(in srgb, currentColor 17%, tran
 .now mark { color: var(--now); }
 .boards { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 19rem), 1fr)); gap: .4rem 1.2rem; }
 .boards pre { margin: 0; overflow-x: auto; font-size: 1em; }
-.boards small { font: 600 .75rem system-ui, sans-serif; }
+.boards:has(.grid) { display: flex; flex-wrap: wrap; }
+.boards > div { min-width: 0; max-width: 100%; }
+.grid { width: fit-content; max-width: 100%; overflow-x: auto; font-family: var(--mono); white-space: nowrap; }
+.grid > div { display: table-row; }
+.grid span { display: table-cell; min-width: 2.1em; padding: .15em .3em; border: 2px solid var(--card); background: var(--page); text-align: center; }
+.grid mark { display: block; margin: -.15em -.3em; padding: .15em .3em; }
+.downloads { display: flex; flex-wrap: wrap; gap: .4rem 1.25rem; padding: 0; list-style: none; }
+.boards small { display: block; font: 600 .75rem system-ui, sans-serif; }
 
 .scenario + .scenario { border-top: 1px solid var(--line); }
 .scenario > summary { display: flex; flex-wrap: wrap; gap: 0 .75rem; align-items: baseline; padding: .5rem 1rem; border-radius: 9px; outline-offset: -2px; }
@@ -126,14 +133,11 @@ figcaption b { display: block; color: var(--ink); font-size: .93rem; font-weight
 .figures td, .figures thead { overflow-wrap: normal; }
 .figures tbody th { min-width: 5rem; }
 .words { width: 100%; }
+.words td .old, .words td .now { white-space: nowrap; }
 .words thead { white-space: nowrap; }
 .glossary { display: grid; grid-template-columns: auto 1fr; gap: .3rem 1rem; align-items: baseline; }
 .glossary dt { color: inherit; font-weight: 600; white-space: nowrap; }
 
-@media (min-width: 60rem) {
-  /* Here the boards stand under their columns' headings. */
-  .boards small { display: none; }
-}
 @media (max-width: 40rem) {
   body { padding: .6rem; }
   .verdict, .card { padding: .75rem; }
@@ -156,6 +160,7 @@ figcaption b { display: block; color: var(--ink); font-size: .93rem; font-weight
   .words tbody th small { display: block; }
 }
 @media print {
-  nav, .controls > button, .filter, [data-copy] { display: none; }
+  nav, .controls > button, .filter, [data-copy], #tables { display: none; }
+  .scenario::details-content { content-visibility: visible; }
 }
 `;

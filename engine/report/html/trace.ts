@@ -1,8 +1,9 @@
 import type { ShownState } from "../../play/replay.js";
 import { own } from "../../util/data.js";
+import { gridOf, withGrids } from "../../util/grid.js";
 import { clipped, counted, excerpts, traceText } from "../../util/text.js";
 import type { LineBlock } from "../model/blocks.js";
-import { type Piece, piecesOf } from "../model/fields.js";
+import { cellsOf, type Piece, piecesOf, usesText } from "../model/fields.js";
 import { bulletList, type Content, commandBox, type Html, html, note } from "./markup.js";
 
 const MOST_FIELDS = 40;
@@ -19,23 +20,53 @@ interface Column {
 interface Frame {
   depth: number;
   label: string | undefined;
+  uses: string[] | undefined;
+  /** The two that are compared. */
   columns: Column[];
   /** The state before this move, to tell what the move itself changed. */
   previous?: ShownState;
 }
 
 function fieldsIn(step: ShownState | undefined, showsOutcome: boolean): Record<string, string> {
-  return { ...step?.fields, ...(step && showsOutcome && { [OUTCOME]: step.outcome ?? "ongoing" }) };
+  return { ...withGrids(step?.fields ?? {}), ...(step && showsOutcome && { [OUTCOME]: step.outcome ?? "ongoing" }) };
 }
+
+/** A line may break after a comma, so that it need not within a number or a word. */
+function breakable(text: string): Content {
+  return text.split(/(?<=[,:])(?=\S)/).map((part, at) => [at > 0 && html`<wbr>`, part]);
+}
+
+const marked = ({ text, isChanged }: Piece): Content =>
+  isChanged ? html`<mark>${breakable(text)}</mark>` : breakable(text);
+const isDrawn = (value: string | undefined): boolean => !!value?.includes("\n") || gridOf(value) !== undefined;
 
 /** A value for each column, with what differs marked. Of long values, the stretch where they start to differ. */
 function valueCells(values: readonly (string | undefined)[]): Content[] {
   const [first = "(absent)", last = "(absent)"] = [values[0], values.at(-1)];
   const [old, now] = excerpts(first, last, LONGEST_VALUE);
-  if (first === last) return values.map(() => old);
-  const marked = (pieces: Piece[]): Content =>
-    pieces.map(({ text, isChanged }) => (isChanged ? html`<mark>${text}</mark>` : text));
-  return piecesOf(old, now).map(marked);
+  if (first === last) return values.map(() => breakable(old));
+  // A long word is marked whole, and the pieces around it break where they may.
+  return piecesOf(old, now).map((pieces) =>
+    pieces.map((piece) => [marked(piece), /^[,:]$/.test(piece.text) && html`<wbr>`]),
+  );
+}
+
+function gridView(cells: Piece[][]): Html {
+  const row = (pieces: Piece[]): Html =>
+    html`<div>${pieces.map((piece) => html`<span>${marked(piece)}</span> `)}</div>`;
+  return html`<div class="grid" tabindex="0">${cells.map(row)}</div>`;
+}
+
+/** Values side by side under their titles, each as a grid or as it was drawn. */
+export function boardsView(titles: readonly string[], values: readonly (string | undefined)[], before?: string): Html {
+  const texts = valueCells(values);
+  const board = (value: string | undefined, at: number): Html => {
+    const cells = cellsOf(value, values[values.length - 1 - at]);
+    const body = cells ? gridView(cells) : html`<pre tabindex="0">${"\n"}${texts[at]}</pre>`;
+    return html`<div class="${at === values.length - 1 ? "now" : "old"}"><small>${titles[at]}</small>${body}</div>`;
+  };
+  const earlier = cellsOf(before);
+  return html`<div class="boards">${earlier && html`<div><small>Before the move</small>${gridView(earlier)}</div>`}${values.map(board)}</div>`;
 }
 
 function frameBody({ columns, previous }: Frame): Html {
@@ -50,19 +81,26 @@ function frameBody({ columns, previous }: Frame): Html {
   // A small state keeps its order from step to step. Of a large one, what matters comes first.
   if (paths.length > MOST_OPEN_FIELDS) paths.sort((a, b) => rank(a) - rank(b));
   const sideClass = (at: number): string => (at === columns.length - 1 ? "now" : "old");
+  const titles = [...(previous ? ["Before the move"] : []), ...columns.map(({ title }) => title)];
   const row = (path: string): Html => {
     const values = valuesAt(path);
-    const cells = valueCells(values);
-    const board = (cell: Content, at: number): Html =>
-      html`<div class="${sideClass(at)}"><small>${columns[at].title}</small><pre tabindex="0">${"\n"}${cell}</pre></div>`;
-    const data = values.some((value) => value?.includes("\n"))
-      ? html`<td colspan="${columns.length}"><div class="boards">${cells.map(board)}</div></td>`
-      : cells.map((cell, at) => html`<td class="${sideClass(at)}">${cell}</td>`);
-    const kind = [["differs", "moved", "still"][rank(path)], Array.isArray(data) ? "" : "drawn"];
+    const was = previous && (own(earlier, path) ?? "(absent)");
+    const isBoard = values.some(isDrawn);
+    const data = isBoard
+      ? html`<td colspan="${titles.length}">${boardsView(
+          columns.map(({ title }) => title),
+          values,
+          was,
+        )}</td>`
+      : [
+          was !== undefined && html`<td class="was">${valueCells([was])}</td>`,
+          valueCells(values).map((cell, at) => html`<td class="${sideClass(at)}">${cell}</td>`),
+        ];
+    const kind = [["differs", "moved", "still"][rank(path)], isBoard ? "drawn" : ""];
     return html`<tr class="${kind.join(" ").trim()}"><th scope="row">${path}</th>${data}</tr>`;
   };
   return html`<table class="state">
-    <thead><tr><th scope="col">Field</th>${columns.map(({ title }, at) => html`<th scope="col" class="${sideClass(at)}">${title}</th>`)}</tr></thead>
+    <thead><tr><th scope="col">Field</th>${previous && html`<th scope="col">${titles[0]}</th>`}${columns.map(({ title }, at) => html`<th scope="col" class="${sideClass(at)}">${title}</th>`)}</tr></thead>
     <tbody>${paths.slice(0, MOST_FIELDS).map(row)}</tbody></table>
     ${paths.length > MOST_FIELDS && note(`And ${counted(paths.length - MOST_FIELDS, "more field")}; the replay command prints them all.`)}`;
 }
@@ -72,9 +110,9 @@ function stepper(frames: readonly Frame[]): Content {
   if (frames.length === 0) return false;
   const name = ({ label }: Frame): string => (label === undefined ? "start" : label);
   const button = (frame: Frame): Html =>
-    html`<button type="button" data-step>${frame.depth > 0 && html`<small>${frame.depth}</small> `}${clipped(name(frame), 60)}</button>`;
+    html`<button type="button" data-step>${frame.depth > 0 && html`<small>${frame.depth}</small> `}${clipped(name(frame) + usesText(frame), 60)}</button>`;
   const panel = (frame: Frame): Html =>
-    html`<div class="frame"><p class="place">${frame.depth === 0 ? "At the start" : html`After step ${frame.depth}, <code>${name(frame)}</code>${frame.previous && ". It left the grey fields as they were."}`}</p>${frameBody(frame)}</div>`;
+    html`<div class="frame"><p class="place">${frame.depth === 0 ? "At the start" : html`After step ${frame.depth}, <code>${name(frame)}</code>${usesText(frame)}${frame.previous && ". It left the grey fields as they were."}`}</p>${frameBody(frame)}</div>`;
   return html`<div class="stepper">
     ${frames[0].depth > 0 && note(`These are the last ${counted(frames.length, "state")}; the replay command prints them all.`)}
     <div class="controls" hidden>
@@ -93,11 +131,16 @@ export function lineOfPlay(lead: string, trace: readonly string[]): Html {
 function framesOf(replays: LineBlock["replays"]): Frame[] {
   const titles = replays.length > 1 ? ["Old rules", "New rules"] : ["After the move"];
   const versions = replays.flatMap((replay, at) => (replay?.steps.length ? [{ title: titles[at], ...replay }] : []));
-  return (versions.at(-1)?.steps ?? []).map(({ depth, label }, at, steps) => {
+  return (versions.at(-1)?.steps ?? []).map(({ depth, label, uses }, at, steps) => {
     const columns = versions.map(({ title, steps }) => ({ title, step: steps.find((step) => step.depth === depth) }));
-    if (replays.length > 1) return { depth, label, previous: steps[at - 1], columns };
+    if (replays.length > 1) return { depth, label, uses, previous: steps[at - 1], columns };
     const before = at > 0 ? [{ title: "Before the move", step: steps[at - 1] }] : [];
-    return { depth, label, columns: depth === 0 ? [{ title: "Start", step: steps[0] }] : [...before, ...columns] };
+    return {
+      depth,
+      label,
+      uses,
+      columns: depth === 0 ? [{ title: "Start", step: steps[0] }] : [...before, ...columns],
+    };
   });
 }
 

@@ -8,6 +8,7 @@ import { changeParagraphs, findingBlock, hasNotes, othersWords, untoldFindings }
 import { depthPairs } from "../model/depths.js";
 import { extentOf } from "../model/extent.js";
 import type { FieldChange } from "../model/fields.js";
+import { drawnText } from "../model/fields.js";
 import { noteBlocks } from "../model/notes.js";
 import type { Invocation } from "../model/shell.js";
 import { bullets, code, fenced, prose } from "./text.js";
@@ -28,7 +29,7 @@ function fromDivergence(before: string, after: string): string[] {
 
 function diffBlocks(changes: readonly FieldChange[]): string[] {
   const lines = changes.slice(0, MOST_FIELDS).flatMap(({ path, before = "(absent)", after = "(absent)" }) =>
-    fromDivergence(before, after).flatMap((text, side) => {
+    fromDivergence(drawnText(before, after), drawnText(after, before)).flatMap((text, side) => {
       const rows = text.includes("\n") ? [`${path}:`, ...text.split("\n", MOST_VALUE_LINES)] : [`${path}: ${text}`];
       return rows.map((row) => `${"-+"[side]} ${clipped(row, LONGEST_LINE)}`);
     }),

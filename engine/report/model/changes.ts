@@ -8,11 +8,12 @@ import type { Origin } from "../../play/line.js";
 import type { Replay } from "../../play/replay.js";
 import type { Violation } from "../../play/violation.js";
 import { outputLines } from "../../rules/misbehaviour.js";
+import { without } from "../../util/data.js";
 import { counted, excerpts, listed, traceText } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
 import { aside, type Block, type LineBlock, placeOf, says, scenarioWords, type Words } from "./blocks.js";
 import { differenceExtent } from "./extent.js";
-import { divergenceChanges, fieldChanges } from "./fields.js";
+import { divergenceChanges, shownChanges } from "./fields.js";
 import { type Invocation, replayCommand } from "./shell.js";
 
 const MOST_OWN_FINDINGS = 10;
@@ -30,7 +31,7 @@ function violationBlocks(invocation: Invocation, scenario: string, violation: Vi
   const steps = replay?.refused === undefined && !otherTrace ? (replay?.steps ?? []) : [];
   // What the move is meant to do is beside the point there.
   const isOfEngine = violation.check === "mutation" || violation.check === "nondeterminism";
-  const changes = steps.length < 2 || isOfEngine ? [] : fieldChanges(steps[steps.length - 2], steps[steps.length - 1]);
+  const changes = steps.length < 2 || isOfEngine ? [] : shownChanges(steps[steps.length - 2], steps[steps.length - 1]);
   return [
     where && says("at ", { code: where }),
     trace && {
@@ -89,7 +90,7 @@ export function differenceBlocks(
   const block = (lead: string, divergence: Divergence): Block => ({
     ...lineBlock(invocation, scenario, lead, divergence.trace, divergence),
     notes: moveSentences(divergence),
-    changes: divergenceChanges(divergence),
+    changes: divergenceChanges(divergence, shownChanges),
     replays: [divergence.before, divergence.after],
   });
   if (difference.isOnLine) return isBrief ? [] : [block("Beyond the search, the rules differ", state)];
@@ -127,7 +128,10 @@ export function othersWords({ others, isKnownAlike }: Group, most = MOST_OTHERS)
 export function changeParagraphs(invocation: Invocation, group: Group, isFull = false): Block[][] {
   const { name, judgement, others } = group;
   const { before, after, difference, noDifference } = judgement;
-  const shown = (findings: Finding[]): Finding[] => (isFull ? findings : untoldFindings(judgement, findings));
+  const shown = (findings: Finding[]): Finding[] => {
+    const untold = untoldFindings(judgement, findings);
+    return isFull ? [...untold, ...without(findings, untold)] : untold;
+  };
   const ownFindings = group.ownFindings.filter(({ finding }) => shown([finding]).length > 0);
   const isShownBelow = ({ topic }: Finding): boolean => topic === "corpus" && !!difference?.state;
   const unshown = ownFindings.length - MOST_OWN_FINDINGS;

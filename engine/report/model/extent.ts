@@ -78,7 +78,11 @@ function isSameGame(one: Baseline, other: Baseline): boolean {
  * What none of these scenarios met, a phrase each. Rules do not list their outcomes, so those are learnt from `all` the
  * scenarios of the same game.
  */
-export function blindSpots(baselines: readonly Baseline[], all: readonly Baseline[] = baselines): string[] {
+export function blindSpots(
+  baselines: readonly Baseline[],
+  all: readonly Baseline[] = baselines,
+  most?: number,
+): string[] {
   if (baselines.some(isStopped)) return [];
   const relatives = all.filter((other) => baselines.some((baseline) => isSameGame(baseline, other)));
   const met = baselines.flatMap(outcomesMet);
@@ -93,17 +97,19 @@ export function blindSpots(baselines: readonly Baseline[], all: readonly Baselin
     .filter((label) => baselines.every((baseline) => neverPlays(baseline, label)))
     .sort();
   const isCut = baselines.some(({ states }) => states.truncated.length > 0);
-  const named = (names: string[], noun: string, plural: string, text = quoted(names)): string[] =>
+  const named = (names: string[], noun: string, plural: string, text = quoted(names, most)): string[] =>
     names.length > 0 ? [`the ${names.length === 1 ? noun : plural} ${text}`] : [];
   return [
     ...(outcomes.length === 0 && met.length === 0 && isCut ? ["any outcome"] : named(outcomes, "outcome", "outcomes")),
     ...named(classes, "class", "classes"),
-    ...named(labels, "label", "labels", listed(labels)),
+    ...named(labels, "label", "labels", listed(labels, most)),
   ];
 }
 
-export function gapSentences(gaps: Record<string, string[]>): string[] {
-  return Object.entries(gaps).map(([list, items]) => `Never played in any scenario, of ${list}: ${listed(items, 30)}`);
+export function gapSentences(gaps: Record<string, string[]>, most = 30): string[] {
+  return Object.entries(gaps).map(
+    ([list, items]) => `Never played in any scenario, of ${list}: ${listed(items, most)}`,
+  );
 }
 
 /** How far a diff looked: "in the whole game", "within 12 steps". */

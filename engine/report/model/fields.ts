@@ -3,6 +3,8 @@ import type { Divergence } from "../../compare/difference.js";
 import type { ShownState } from "../../play/replay.js";
 import { own } from "../../util/data.js";
 import { alignedFields } from "../../util/fields.js";
+import { gridOf, withGrids } from "../../util/grid.js";
+import { listed } from "../../util/text.js";
 
 /** A stretch of a value's text, and whether the other side lacks it. */
 export interface Piece {
@@ -31,10 +33,41 @@ export function fieldChanges(before: ShownState, after: ShownState): FieldChange
   return [...changes, outcome].filter((change) => change.before !== change.after);
 }
 
+/** The same for reading: a grid is one field. */
+export function shownChanges(before: ShownState, after: ShownState): FieldChange[] {
+  return fieldChanges({ ...before, fields: withGrids(before.fields) }, { ...after, fields: withGrids(after.fields) });
+}
+
 /** How the old and the new state differ at the end of a trace. */
-export function divergenceChanges({ before, after }: Divergence): FieldChange[] {
+export function divergenceChanges({ before, after }: Divergence, compare = fieldChanges): FieldChange[] {
   const [old, now] = [before?.steps.at(-1), after?.steps.at(-1)];
-  return old && now ? fieldChanges(old, now) : [];
+  return old && now ? compare(old, now) : [];
+}
+
+/** The cells of a grid, marked where another's differ. Undefined if the text is no grid. */
+export function cellsOf(text: string | undefined, other: string | undefined = text): Piece[][] | undefined {
+  const others = gridOf(other);
+  return gridOf(text)?.map((row, y) => row.map((cell, x) => ({ text: cell, isChanged: cell !== others?.[y]?.[x] })));
+}
+
+/** A grid as lines of text, in pieces. Brackets mark a changed cell where there is no colour. */
+export function drawnGrid(text: string, other = text): Piece[] | undefined {
+  const width = Math.max(...[text, other].flatMap((side) => gridOf(side)?.flat() ?? []).map((cell) => cell.length));
+  return cellsOf(text, other)?.flatMap((row, y) => [
+    ...(y > 0 ? [{ text: "\n", isChanged: false }] : []),
+    ...row.map(({ text, isChanged }) => ({
+      text: (isChanged ? `[${text}]` : `${text} `).padStart(width + 2),
+      isChanged,
+    })),
+  ]);
+}
+
+export function drawnText(text: string, other = text): string {
+  return (
+    drawnGrid(text, other)
+      ?.map((piece) => piece.text)
+      .join("") ?? text
+  );
 }
 
 /** Both texts in pieces, with what differs marked. */
@@ -52,4 +85,10 @@ export function piecesOf(before: string, after: string): [Piece[], Piece[]] {
       .filter((part) => !part[other])
       .map(({ value, added, removed }) => ({ text: value.join(""), isChanged: added || removed }));
   return [side("added"), side("removed")];
+}
+
+/** What a move used, where its label does not say so: " (guard)". */
+export function usesText({ label, uses = [] }: Pick<ShownState, "label" | "uses">): string {
+  const items = uses.filter((item) => !label?.includes(item));
+  return items.length > 0 ? ` (${listed(items, 3)})` : "";
 }

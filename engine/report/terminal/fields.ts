@@ -1,5 +1,5 @@
 import { counted, excerpts, printable } from "../../util/text.js";
-import { type FieldChange, type Piece, piecesOf } from "../model/fields.js";
+import { drawnGrid, type FieldChange, type Piece, piecesOf } from "../model/fields.js";
 import { labelled, type Terminal } from "./layout.js";
 
 const MOST_CHANGES = 20;
@@ -20,7 +20,8 @@ function painted(pieces: readonly Piece[], paint: (text: string) => string): { t
 
 function changeText({ colors }: Terminal, { before = "(absent)", after = "(absent)" }: FieldChange): string[] {
   const [oldText, text] = excerpts(before, after, LONGEST_VALUE);
-  const [oldPieces, pieces] = piecesOf(oldText, text);
+  const [oldGrid, grid] = [drawnGrid(before, after), drawnGrid(after, before)];
+  const [oldPieces, pieces] = oldGrid && grid ? [oldGrid, grid] : piecesOf(oldText, text);
   const [old, now] = [painted(oldPieces, colors.red), painted(pieces, colors.green)];
   const [oldWidth, width] = [old, now].map((lines) => Math.max(...lines.map((line) => line.width)));
   if (oldWidth + width > 90) return [...old.map(({ text }) => `- ${text}`), ...now.map(({ text }) => `+ ${text}`)];

@@ -1,6 +1,7 @@
 import type { Replay } from "../../play/replay.js";
+import { withGrids } from "../../util/grid.js";
 import { labelText, printable, wrappedList } from "../../util/text.js";
-import { fieldChanges } from "../model/fields.js";
+import { drawnText, shownChanges, usesText } from "../model/fields.js";
 import { quote } from "../model/shell.js";
 import { changeLines } from "./fields.js";
 import { indented, labelled, spaced, type Terminal } from "./layout.js";
@@ -14,14 +15,14 @@ export function replayLines(
   const { colors } = terminal;
   const blocks = steps.map((step, at) => {
     if (at === 0) {
-      const fields = Object.entries(step.fields).map(
-        ([path, text]) => [printable(path), ...text.split("\n").map(printable)] as const,
+      const fields = Object.entries(withGrids(step.fields)).map(
+        ([path, text]) => [printable(path), ...drawnText(text).split("\n").map(printable)] as const,
       );
       return [`${colors.bold(printable(scenario))}, at the start`, ...indented(labelled(terminal, fields), 4)];
     }
-    const changes = changeLines(terminal, fieldChanges(steps[at - 1], step), Infinity);
+    const changes = changeLines(terminal, shownChanges(steps[at - 1], step), Infinity);
     return [
-      `${step.depth}. ${colors.bold(labelText(step.label ?? ""))}`,
+      `${step.depth}. ${colors.bold(labelText(step.label ?? ""))}${printable(usesText(step))}`,
       ...indented(changes.length > 0 ? changes : ["(no field changed)"], 4),
     ];
   });

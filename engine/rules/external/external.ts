@@ -18,7 +18,7 @@ export interface ExternalEngine<View> extends Omit<Observers<View, string>, "lab
   build?: readonly string[];
 }
 
-/** Adapts an engine that runs in another process, and answers the protocol of docs/protocol.md. */
+/** Adapts an engine that runs in another process, and answers the protocol of docs/reference/protocol.md. */
 // biome-ignore lint/suspicious/noExplicitAny: a view is JSON of the engine's own making, unless its type is given
 export function external<View = any>(options: ExternalEngine<View>): Rules<unknown, string> {
   validateParts(options, "external(…)", [], ["command", "build"]);

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
+import { runInNewContext } from "node:vm";
 import { isFile } from "../../coverage/project-files.js";
 import { recorder } from "../../coverage/recorder.js";
 import { describeError, sourceOf } from "../../play/violation.js";
@@ -12,6 +14,7 @@ import { clipped } from "../../util/text.js";
 import type { LoadOptions } from "../protocol.js";
 import { enableImports, importAnew, leaveVite } from "./importer.js";
 import { watchHeap } from "./lifetime.js";
+import { viteRootOf } from "./vite.js";
 
 /** The scenario cannot have modules of its own in this process. */
 export class NeedsNewProcess extends Error {
@@ -42,10 +45,13 @@ export class Loader {
 
   constructor(readonly options: LoadOptions) {}
 
-  async open(): Promise<Config> {
+  /** It reads none of the rules before `told` settles. */
+  async open(told?: Promise<void>): Promise<Config> {
     const { configPath, onlySeed } = this.options;
     try {
+      if (told && viteRootOf(configPath)) await told;
       const viteError = await enableImports(configPath);
+      await told;
       this.globals = new Set(Object.keys(globalThis));
       interceptRandomness();
       enableSettling();
@@ -136,7 +142,7 @@ function explainFailure(error: unknown): string {
   if (/:1:0: ERROR: Unexpected "\uFFFD"/.test(text)) return `${text}\nThat file may be in UTF-16. Save it as UTF-8.`;
   if (/^Transform failed|^Cannot (import|find module|find package)/.test(text))
     return `it could not be loaded. ${text}`;
-  const where = sourceOf(error);
+  const where = (error instanceof SyntaxError && placeOfSyntaxError(error)) || sourceOf(error);
   const [, file, line] = /^(.*):(\d+):\d+$/.exec(where ?? "") ?? [];
   const meta =
     file &&
@@ -145,4 +151,15 @@ function explainFailure(error: unknown): string {
   if (meta)
     return `it could not be loaded. ${where} uses ${meta[0]}, which only a bundler provides. Pass those values in from outside the rules, or add vite to this package.`;
   return `it could not be loaded. ${text.length > 400 ? text : describeError(error)}${where ? `\n  at ${where}` : ""}`;
+}
+
+/** Node keeps the place of an ES module's syntax error to itself, until the error passes through a script. */
+function placeOfSyntaxError(error: SyntaxError): string | undefined {
+  try {
+    runInNewContext("throw error", { error });
+  } catch {
+    // Its stack now begins with the place.
+  }
+  const [, url, line] = /^(file:[^?\n]*).*:(\d+)\n/.exec(error.stack ?? "") ?? [];
+  return url && `${relative(process.cwd(), fileURLToPath(url))}:${line}`;
 }

@@ -23,6 +23,10 @@ const exit = process.exit.bind(process);
 const send: (message: FromChild) => void = (process.send as (message: unknown) => void).bind(process);
 const options: ChildOptions = JSON.parse(process.argv[2]);
 const loader = new Loader(options);
+let startLoading = (): void => {};
+const toldToLoad = new Promise<void>((resolve) => {
+  startLoading = resolve;
+});
 let threads = 1;
 let reported = realTime();
 
@@ -45,6 +49,7 @@ async function answer(work: () => Promise<FromChild>): Promise<void> {
 }
 
 function receive(message: ToChild): void {
+  if (message.type === "load") startLoading();
   if (message.type === "threads") threads = message.count;
   if (message.type !== "job") return;
   void answer(async () => {
@@ -84,6 +89,6 @@ builds.onStart = (seconds) => send({ type: "progress", progress: { text: "", sec
 captureExitAndOutput();
 await answer(async () => {
   await recorder.start(options.watch);
-  const config = await loader.open();
+  const config = await loader.open(options.waitsToLoad ? toldToLoad : undefined);
   return { type: "ready", scenarios: describeConfig(config), source: config.source };
 });

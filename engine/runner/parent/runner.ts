@@ -67,6 +67,7 @@ export class Runner {
   private lanes = 0;
   private isIsolated = false;
   private isClosed = false;
+  private prepared: RulesProcess | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -75,6 +76,12 @@ export class Runner {
     /** Given one, the rules are watched, and it gathers what they load and run. */
     readonly usage?: JoinedUsage,
   ) {}
+
+  /** Starts a process ahead of time. It loads the config only on `open`. */
+  prepare(): this {
+    this.prepared = this.spawn({ waitsToLoad: true });
+    return this;
+  }
 
   /** Loads the config. */
   async open(): Promise<void> {
@@ -190,16 +197,23 @@ export class Runner {
     for (const process of this.busy) process.send({ type: "threads", count });
   }
 
-  private async start(onlySeed?: number): Promise<RulesProcess> {
-    if (this.isClosed) throw new RulegateError("The run was ended.");
-    const options: ChildOptions = {
+  private spawn(own: Pick<ChildOptions, "onlySeed" | "waitsToLoad">): RulesProcess {
+    const options = {
+      ...own,
       configPath: this.configPath,
-      onlySeed,
       watch: this.usage?.watch,
       isBuilt: this.scenarios.length > 0,
     };
     const process = new RulesProcess(options, this.options.nodeFlags);
     this.processes.add(process);
+    return process;
+  }
+
+  private async start(onlySeed?: number): Promise<RulesProcess> {
+    if (this.isClosed) throw new RulegateError("The run was ended.");
+    const process = this.prepared ?? this.spawn({ onlySeed });
+    if (this.prepared) process.send({ type: "load" });
+    this.prepared = undefined;
     const answer = await process.answer(LOAD_SECONDS);
     if (answer.type === "refused") throw new RulegateError(answer.message);
     if (answer.type !== "ready") {

@@ -4,6 +4,10 @@ import { expect, test } from "vitest";
 import { codeBlock, codeBlocks } from "./support/docs.js";
 import { REPOSITORY, run, TempProject } from "./support/project.js";
 
+const PAGES = readdirSync(join(REPOSITORY, "docs"), { recursive: true, encoding: "utf8" }).flatMap((name) =>
+  name.endsWith(".md") ? [join("docs", name)] : [],
+);
+
 /** A page's blocks that are whole files, by the path in their first line. */
 function filesOn(page: string) {
   return Object.fromEntries(
@@ -22,29 +26,35 @@ test.concurrent("the README's red gate is what the command prints", async () => 
   project.edit("ashdeck/spec.json", '"block": 5', '"block": 4');
   expect(await project.rulegate("check", "ashdeck")).toMatchObject({
     code: 1,
-    stdout: codeBlock("README.md", "A red gate", "text"),
+    stdout: codeBlock("README.md", "rulegate", "text"),
   });
 });
 
-test.concurrent("the README's steps gate a game of one's own", async () => {
-  const project = new TempProject().install("rulegate");
+test.concurrent("the README's steps gate a real engine", async () => {
+  const project = new TempProject().install("rulegate").install("chess.js");
   expect((await project.rulegate("init")).code).toBe(0);
   project.write(filesOn("README.md"));
   expect((await project.rulegate("update", "--accept", "weakened")).code).toBe(0);
-  expect(readdirSync(project.path("baselines"))).toEqual(["race.json"]);
+  expect((await project.rulegate("fuzz", "--steps", "100")).code).toBe(0);
+  expect(readdirSync(project.path("baselines"))).toEqual(["chess.branches.txt", "chess.corpus.jsonl", "chess.json"]);
+  expect((await project.rulegate("check")).code).toBe(0);
+});
+
+test.concurrent("the guide's first game is gated", async () => {
+  const project = await new TempProject(filesOn("docs/guide/engine.md")).record();
   project.edit("rulegate.config.ts", "place + 3", "place + 2");
   expect((await project.rulegate("check", "--json")).json().scenarios.race.verdict).toBe("collapse");
 });
 
 test.concurrent("the examples of writing rules print what they say", async () => {
-  const files = filesOn("docs/rules.md");
+  const files = filesOn("docs/reference/rules.md");
   const project = new TempProject(files).install("rulegate").install("tsx");
   const { stdout } = await run(process.execPath, ["--import", "tsx", "explore.ts"], { cwd: project.root });
   expect(stdout).toBe(files["explore.ts"].split("; // ")[1]);
 });
 
 test.concurrent("the example config passes its example suite", async () => {
-  const project = new TempProject(filesOn("docs/config.md")).install("rulegate").install("vitest");
+  const project = new TempProject(filesOn("docs/reference/config.md")).install("rulegate").install("vitest");
   expect((await project.rulegate("update")).code).toBe(0);
   const { code, stdout } = await run(process.execPath, ["node_modules/vitest/vitest.mjs", "run"], {
     cwd: project.root,
@@ -55,13 +65,16 @@ test.concurrent("the example config passes its example suite", async () => {
 
 test.concurrent("the example of a class that must stay in reach fails where it says", async () => {
   const { scenarios } = (
-    await new TempProject(filesOn("docs/loops.md")).install("rulegate").rulegate("check", "--json")
+    await new TempProject(filesOn("docs/reference/loops.md")).install("rulegate").rulegate("check", "--json")
   ).json();
   expect(scenarios.cellar.findings[0]).toMatchObject({ verdict: "violation", check: "a way out", trace: ["chest"] });
 });
 
 test.concurrent("the example of many starts gets every card played", async () => {
-  const project = await new TempProject(filesOn("docs/fuzz.md")).install("rulegate").install("fast-check").record();
+  const project = await new TempProject(filesOn("docs/guide/large-game.md"))
+    .install("rulegate")
+    .install("fast-check")
+    .record();
   expect((await project.rulegate("fuzz", "--steps", "500")).code).toBe(0);
   project.edit("rulegate.config.ts", "dart: 1", "dart: 2");
   expect(await project.rulegate("check")).toMatchObject({ code: 1, stdout: expect.stringContaining("dart") });
@@ -76,19 +89,17 @@ test("every link to a heading finds it", () => {
         .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
-  const pages = readdirSync(join(REPOSITORY, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : []));
-  for (const page of ["README.md", ...pages])
+  for (const page of ["README.md", ...PAGES])
     for (const [, path, anchor] of textOf(page).matchAll(/\]\((?!https?:)([^)#]*)#([^)]+)\)/g))
       expect(anchorsOn(path ? join(dirname(page), path) : page), page).toContain(anchor);
 });
 
 test("every page is in the README, and every link leads to a file", () => {
-  const pages = readdirSync(join(REPOSITORY, "docs")).map((name) => `docs/${name}`);
   const linksOn = (page: string) =>
     [...readFileSync(join(REPOSITORY, page), "utf8").matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, path]) =>
       join(dirname(page), path),
     );
-  expect(linksOn("README.md")).toEqual(expect.arrayContaining(pages));
-  const links = ["README.md", ...pages.filter((page) => page.endsWith(".md"))].flatMap(linksOn);
+  expect(linksOn("README.md")).toEqual(expect.arrayContaining(PAGES));
+  const links = ["README.md", ...PAGES].flatMap(linksOn);
   expect(links.filter((path) => !existsSync(join(REPOSITORY, path)))).toEqual([]);
 });
