@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { counted } from "../engine/util/text.js";
 import { compileModel, puzzleModel, twoPhaseModel } from "./peers/spin.js";
 import type { Command, Run } from "./process.js";
+import { ashdeckProject, chessProject, largeEngine, shuffles } from "./projects.js";
 import type { WorkloadName } from "./workloads.js";
 
 export interface Contestant {
@@ -12,6 +14,8 @@ export interface Contestant {
   count?(run: Run): number;
   /** A figure of its own. */
   remark?(run: Run, scratch: string): string;
+  /** What is compared, if that is not the time of the whole process. */
+  seconds?(run: Run): number;
 }
 
 export interface Contest {
@@ -81,6 +85,23 @@ const inPython = (...words: string[]): Contestant => ({
   count: ({ output }) => Number.parseInt(output, 10),
 });
 
+const checking = (name: string, configIn: (scratch: string) => string, exitCode = 0): Contestant => ({
+  name,
+  prepare: (scratch) => ({ words: [NODE, "dist/cli.js", "check", "--config", configIn(scratch)], exitCode }),
+});
+
+const FUZZ_SECONDS = 10;
+const perThousand = (steps: number): number => (1000 * FUZZ_SECONDS) / steps;
+
+const fuzzing = (jobs: number): Contestant => ({
+  name: `fuzz, ${jobs} ${jobs === 1 ? "job" : "jobs"}`,
+  prepare: (scratch) => {
+    const flags = ["--json", "--seconds", String(FUZZ_SECONDS), "--jobs", String(jobs)];
+    return { words: [NODE, "dist/cli.js", "fuzz", ...flags, "--config", chessProject(scratch, false)] };
+  },
+  seconds: ({ output }) => perThousand(JSON.parse(output).scenarios.chess.steps),
+});
+
 /** `slotBits` sizes SPIN's hash table to the model. */
 function spin(model: string, slotBits: number): Contestant {
   return {
@@ -121,6 +142,69 @@ export const CONTESTS: Contest[] = [
     rulegate("ring-10m-unasked", 1, "soft-locks, unasked"),
     rulegate("ring-10m-asked", 1, "soft-locks forbidden"),
   ),
+  {
+    name: "pathogen-long",
+    contestants: [rulegate("pathogen-long", 2), rulegate("pathogen-long", 1), jsonSet("pathogen-long")],
+  },
+  { name: "2048-long", contestants: [rulegate("2048-long", 2), rulegate("2048-long", 1), jsonSet("2048-long")] },
+  {
+    name: "puzzle-long",
+    contestants: [rulegate("puzzle-long", 2), rulegate("puzzle-long", 1), jsonSet("puzzle-long")],
+  },
+  {
+    name: "wide",
+    contestants: (["wide-50k", "wide-200k"] as const).map((name) => ({
+      ...rulegate(name, 1, `${name.slice(5)} actions`),
+      count: undefined,
+    })),
+  },
+  {
+    name: "large-engine",
+    contestants: [1, 40].map((count) =>
+      checking(`check, ${counted(count, "scenario")}`, (scratch) => largeEngine(scratch, count)),
+    ),
+  },
+  {
+    name: "many-scenarios",
+    contestants: [
+      checking("check, 50 scenarios", (scratch) => shuffles(scratch, 50)),
+      checking("check, 500 scenarios", (scratch) => shuffles(scratch, 500)),
+      checking("check, 500 with `get rules()`", (scratch) => shuffles(scratch, 500, true)),
+    ],
+  },
+  {
+    name: "failing-ashdeck",
+    contestants: [
+      checking("a passing check", (scratch) => ashdeckProject(scratch, false)),
+      checking("a failing check", (scratch) => ashdeckProject(scratch, true), 1),
+      {
+        name: "--watch, from a save to its notes",
+        prepare: (scratch) => ({
+          words: [NODE, "--import", "tsx", "bench/peers/watching.ts", ashdeckProject(scratch, false)],
+        }),
+        seconds: ({ output }) => Number(output),
+      },
+    ],
+  },
+  {
+    name: "failing-chess",
+    contestants: [
+      checking("a passing check", (scratch) => chessProject(scratch, false)),
+      checking("a failing check", (scratch) => chessProject(scratch, true), 1),
+    ],
+  },
+  {
+    name: "fuzz-chess, per 1,000 steps",
+    contestants: [
+      {
+        name: "a bare loop",
+        prepare: () => ({ words: [NODE, "--import", "tsx", "bench/peers/bare-loop.ts", String(FUZZ_SECONDS)] }),
+        seconds: ({ output }) => perThousand(Number(output)),
+      },
+      fuzzing(1),
+      fuzzing(2),
+    ],
+  },
   {
     name: "start-up",
     contestants: [

@@ -4,37 +4,41 @@ import { readdirSync, readFileSync } from "node:fs";
 export interface Command {
   words: string[];
   env?: Record<string, string>;
+  /** Default: 0. */
+  exitCode?: number;
 }
 
 export interface Run {
   seconds: number;
-  /** The peak resident memory of the process and its children, added up. NaN where there is no /proc. */
+  /** The peak resident memory of the process and its children, added up over those that ran at once. NaN where there is no /proc. */
   megabytes: number;
   output: string;
 }
 
 const POLL_MS = 25;
 
-function notePeaks(pid: number, peaks: Map<number, number>): void {
+function peakOf(pid: number): number {
   try {
-    const kilobytes = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
-    if (kilobytes) peaks.set(pid, Number(kilobytes));
-    for (const task of readdirSync(`/proc/${pid}/task`)) {
-      const children = readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [];
-      for (const child of children) notePeaks(Number(child), peaks);
-    }
+    const own = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0);
+    const children = readdirSync(`/proc/${pid}/task`).flatMap(
+      (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
+    );
+    return children.reduce((total, child) => total + peakOf(Number(child)), own);
   } catch {
-    // It has just ended, and its last reading stands.
+    // It has just ended.
+    return 0;
   }
 }
 
 /** Runs a whole process, and rejects if it fails. */
-export function timeProcess({ words: [program, ...args], env }: Command): Promise<Run> {
+export function timeProcess({ words: [program, ...args], env, exitCode = 0 }: Command): Promise<Run> {
   return new Promise((resolve, reject) => {
     const started = performance.now();
     const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "inherit"] });
-    const peaks = new Map<number, number>();
-    const poll = setInterval(() => notePeaks(child.pid as number, peaks), POLL_MS);
+    let kilobytes = 0;
+    const poll = setInterval(() => {
+      kilobytes = Math.max(kilobytes, peakOf(child.pid as number));
+    }, POLL_MS);
     let output = "";
     child.stdout.on("data", (chunk) => {
       output += chunk;
@@ -43,8 +47,8 @@ export function timeProcess({ words: [program, ...args], env }: Command): Promis
     child.on("close", (code) => {
       clearInterval(poll);
       const seconds = (performance.now() - started) / 1000;
-      const megabytes = [...peaks.values()].reduce((total, peak) => total + peak / 1024, 0) || Number.NaN;
-      if (code === 0) resolve({ seconds, megabytes, output });
+      const megabytes = kilobytes / 1024 || Number.NaN;
+      if (code === exitCode) resolve({ seconds, megabytes, output });
       else reject(new Error(`${program} ${args.join(" ")} ended with ${code}:\n${output.slice(0, 2000)}`));
     });
   });

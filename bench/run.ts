@@ -37,7 +37,7 @@ async function hold(contest: Contest, scratch: string): Promise<void> {
       results[at].push(run);
     }
   }
-  const times = results.map((list) => median(list.map(({ seconds }) => seconds)));
+  const times = results.map((list, at) => median(list.map((run) => contestants[at].seconds?.(run) ?? run.seconds)));
   for (const [at, { name, remark }] of contestants.entries()) {
     const memory = median(results[at].map(({ megabytes }) => megabytes));
     const note = remark ? ` (${remark(results[at][results[at].length - 1], scratch)})` : "";

@@ -33,6 +33,10 @@ const python = (maxDepth: number | undefined) => async (): Promise<Scenario> => 
   return { rules: (await import("../games/ashdeck/python/index.js")).pythonAshdeck(), maxDepth };
 };
 
+const wide = (width: number) => async (): Promise<Scenario> => ({
+  rules: { initial: () => -1, actions: (at) => (at < 0 ? [...new Array(width).keys()] : []), apply: (_at, to) => to },
+});
+
 /** Each is loaded only when it is run, so that no process pays for another's imports. */
 const WORKLOADS = {
   "two-phase-4-objects": twoPhase("twoPhaseObjects", 4),
@@ -48,6 +52,15 @@ const WORKLOADS = {
   "2048-2x3": game2048(2, 3, false),
   "2048-3x3-folded": game2048(3, 3, true),
   "chess-depth-4": async (): Promise<Scenario> => ({ rules: (await import("./models/chess.js")).chess, maxDepth: 4 }),
+  "pathogen-long": bundled("pathogen/opening", 3),
+  "2048-long": async (): Promise<Scenario> => ({ ...(await game2048(3, 3, false)()), maxDepth: 32 }),
+  "puzzle-long": async (): Promise<Scenario> => ({
+    rules: (await import("./models/puzzle.js")).puzzleFifteen,
+    maxDepth: 19,
+    ...WHOLE,
+  }),
+  "wide-50k": wide(50_000),
+  "wide-200k": wide(200_000),
   "lattice-1m": lattice(100),
   "lattice-10m": lattice(1000),
   "ring-300k": ring(30, "none"),

@@ -240,6 +240,7 @@ test("a list of lists is a grid with every changed cell marked, and a phone brea
   const page = await open("games", { viewport: { width: 390, height: 800 } });
   const frame = cardOf(page, "tiles").locator(".frame:visible").first();
   expect([await frame.locator(".grid").count(), await frame.locator(".now .grid mark").count()]).toEqual([3, 14]);
+  expect(await page.locator("#patch-notes .patch-note b").allTextContents()).toContain("slide");
   await cardOf(page, "marked").evaluate((card) => card.remove());
   expect(await page.evaluate(brokenWords)).toEqual([]);
 });

@@ -5,12 +5,14 @@ import { defineRules, type Rules } from "rulegate";
 const OFFSETS = { up: -3, down: 3, left: -1, right: 1 };
 type Slide = keyof typeof OFFSETS;
 
-const SLIDES = Array.from({ length: 9 }, (_, blank): Slide[] => [
-  ...(blank >= 3 ? (["up"] as const) : []),
-  ...(blank < 6 ? (["down"] as const) : []),
-  ...(blank % 3 > 0 ? (["left"] as const) : []),
-  ...(blank % 3 < 2 ? (["right"] as const) : []),
-]);
+const slidesOn = (side: number): Slide[][] =>
+  Array.from({ length: side * side }, (_, blank): Slide[] => [
+    ...(blank >= side ? (["up"] as const) : []),
+    ...(blank < side * (side - 1) ? (["down"] as const) : []),
+    ...(blank % side > 0 ? (["left"] as const) : []),
+    ...(blank % side < side - 1 ? (["right"] as const) : []),
+  ]);
+const SLIDES = slidesOn(3);
 
 interface Board {
   rows: (number | null)[][];
@@ -37,14 +39,21 @@ export const puzzleObjects: Rules<Board, Slide> = defineRules({
   },
 });
 
-export const puzzleArrays: Rules<number[], Slide> = defineRules({
-  initial: () => [0, 1, 2, 3, 4, 5, 6, 7, 8],
-  actions: (tiles) => SLIDES[tiles.indexOf(0)],
-  apply: (tiles, slide) => {
-    const blank = tiles.indexOf(0);
-    const next = tiles.slice();
-    next[blank] = tiles[blank + OFFSETS[slide]];
-    next[blank + OFFSETS[slide]] = 0;
-    return next;
-  },
-});
+function arraysOn(side: number): Rules<number[], Slide> {
+  const [slides, offsets] = [slidesOn(side), { ...OFFSETS, up: -side, down: side }];
+  return defineRules({
+    initial: () => Array.from({ length: side * side }, (_, tile) => tile),
+    actions: (tiles) => slides[tiles.indexOf(0)],
+    apply: (tiles, slide) => {
+      const blank = tiles.indexOf(0);
+      const next = tiles.slice();
+      next[blank] = tiles[blank + offsets[slide]];
+      next[blank + offsets[slide]] = 0;
+      return next;
+    },
+  });
+}
+
+export const puzzleArrays = arraysOn(3);
+/** The 15-puzzle, which is too large to search whole. */
+export const puzzleFifteen = arraysOn(4);

@@ -49,7 +49,7 @@ function fileLine({ colors }: Terminal, { path, isNew }: InitFile): string {
 
 function nextSteps(
   flags: CommonFlags,
-  { files, gamePath, lacksRulegate, outsideSource, addVitest }: Scaffold,
+  { files, gamePath, lacksRulegate, outsideSource, showsPackages, addVitest }: Scaffold,
   { passed }: FirstBaselines,
 ): string[] {
   const [config] = files;
@@ -64,6 +64,7 @@ function nextSteps(
       `No baseline was recorded. Mend the violations or list them in \`known\`, then: ${command(flags, "update")}`,
     `If the game is too large to search whole, grow a corpus that sees the rest: ${command(flags, "fuzz")}`,
     `Run the gate: ${command(flags, "check")}, or npx vitest run`,
+    showsPackages && "Add node_modules to .gitignore.",
     "Commit these files. On GitHub, make the job that the first workflow names a required check.",
   ];
   return steps.filter((step) => typeof step === "string");

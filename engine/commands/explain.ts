@@ -107,12 +107,10 @@ export async function addDifferences(project: Project, judgements: Judgements, b
     await explainFrom(project, commit, pending);
   }
   for (const [name, judgement] of pending) {
-    const isUnreproduced = (judgement.noDifference ?? (isEdited ? "" : NOT_IN_GIT)) === NOT_IN_GIT;
-    if (
-      isUnreproduced &&
-      (await project.runner.run("fractions", name, changedTrials(judgement), KEEPS).catch(() => false))
-    )
-      judgement.noDifference = `${NOT_IN_GIT}\nLikely cause: the game computes with fractions, and the baseline was recorded on another Node than this ${process.version}. ${LAST_DIGITS}`;
+    if (!isEdited) judgement.noDifference ??= NOT_IN_GIT;
+    if (judgement.noDifference !== NOT_IN_GIT) continue;
+    if (await project.runner.run("fractions", name, changedTrials(judgement), KEEPS).catch(() => false))
+      judgement.noDifference += `\nLikely cause: the game computes with fractions, and the baseline was recorded on another Node than this ${process.version}. ${LAST_DIGITS}`;
   }
 }
 

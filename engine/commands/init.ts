@@ -5,7 +5,7 @@ import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
 import type { Judgements } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
 import { actionFiles, packageFile, staleActionWarning } from "../project/action-copy.js";
-import { defaultBranch, topOf } from "../project/git.js";
+import { defaultBranch, isIgnored, topOf } from "../project/git.js";
 import { configIn, isModuleFolder } from "../project/locate.js";
 import { isInstalled, outsideSource, packageManagerOf } from "../project/packages.js";
 import { writeBaselineFiles } from "../project/store.js";
@@ -41,6 +41,8 @@ export interface Scaffold {
   files: InitFile[];
   /** The project has no rulegate of its own for the suite and the workflow to run. */
   lacksRulegate: boolean;
+  /** git would take node_modules into a commit. */
+  showsPackages: boolean;
   /** Where it was installed from, if git does not hold that. */
   outsideSource?: string;
   /** The command that adds vitest, if the project lacks it. */
@@ -97,6 +99,7 @@ export function scaffold(workingDirectory: string, { config, language, action }:
     gamePath: pathFrom(cwd, isPython ? join(root, "engine.py") : configPath),
     files: texts.map(([path, text]) => ({ path: pathFrom(cwd, path), isNew: writeIfAbsent(path, text) })),
     lacksRulegate: !isInstalled("rulegate", root),
+    showsPackages: existsSync(join(manager.folder, "node_modules")) && !isIgnored(manager.folder, "node_modules"),
     outsideSource: outsideSource(root, top),
     ...(!isInstalled("vitest", root) && { addVitest: `${manager.add} vitest` }),
   };

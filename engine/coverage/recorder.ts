@@ -4,6 +4,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Engine } from "../rules/external/engine.js";
 import { ScriptBranches } from "./branches.js";
 import { EngineRecorder } from "./engine-recorder.js";
+import { ask } from "./inspect.js";
 import { watchReads } from "./loaded-files.js";
 import { isProjectFile, OWN_FOLDER } from "./project-files.js";
 import { IN_PLAY, ON_IMPORT, type Script, SOURCE_FILE, type Span, spansOf, type Usage, type Watch } from "./usage.js";
@@ -51,10 +52,10 @@ class Recorder {
         this.parsed.set(params.scriptId, params);
     });
     // The debugger gives the compiled code. It stays on, since V8 drops its counters when it goes off.
-    this.ask("Debugger.enable");
-    this.ask("Debugger.setSkipAllPauses", { skip: true });
-    this.ask("Profiler.enable");
-    this.ask("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
+    ask(this.session, "Debugger.enable");
+    ask(this.session, "Debugger.setSkipAllPauses", { skip: true });
+    ask(this.session, "Profiler.enable");
+    ask(this.session, "Profiler.startPreciseCoverage", { callCount: true, detailed: true });
   }
 
   /** The config was imported. What ran since `settle` was no play. */
@@ -157,7 +158,7 @@ class Recorder {
   }
 
   private take(): Profiler.ScriptCoverage[] {
-    return this.ask<Profiler.TakePreciseCoverageReturnType>("Profiler.takePreciseCoverage").result;
+    return ask<Profiler.TakePreciseCoverageReturnType>(this.session, "Profiler.takePreciseCoverage").result;
   }
 
   private outcomesIn(counted: readonly Profiler.ScriptCoverage[]): number[] {
@@ -184,7 +185,9 @@ class Recorder {
 
   private scriptAt(scriptId: string): Script {
     const { url, hash, sourceMapURL } = this.parsed.get(scriptId) as Debugger.ScriptParsedEventDataType;
-    const { scriptSource } = this.ask<Debugger.GetScriptSourceReturnType>("Debugger.getScriptSource", { scriptId });
+    const { scriptSource } = ask<Debugger.GetScriptSourceReturnType>(this.session, "Debugger.getScriptSource", {
+      scriptId,
+    });
     const path = fileURLToPath(url);
     return { id: `${hash} ${path}`, path, code: scriptSource, mapUrl: sourceMapURL || undefined };
   }
@@ -198,16 +201,6 @@ class Recorder {
     if (!this.sent.has(id)) this.usage.scripts.push(this.scriptAt(scriptId));
     this.sent.add(id);
     return id;
-  }
-
-  /** A session with its own thread answers at once. */
-  private ask<Result>(method: string, params: object = {}): Result {
-    let answer: { error: Error | null; result?: object } | undefined;
-    this.session?.post(method, params, (error, result) => {
-      answer = { error, result };
-    });
-    if (!answer || answer.error) throw answer?.error ?? new Error(`V8 did not answer ${method}.`);
-    return answer.result as Result;
   }
 }
 

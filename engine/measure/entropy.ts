@@ -20,11 +20,13 @@ function log2(n: bigint): bigint {
 export function entropyOf(histogram: Iterable<bigint | number | string>): number {
   let total = 0n;
   let weighted = 0n;
+  const logs = new Map<bigint, bigint>();
   for (const entry of histogram) {
     const count = BigInt(entry);
     if (count === 0n) continue;
     total += count;
-    weighted += count * log2(count);
+    if (!logs.has(count)) logs.set(count, log2(count));
+    weighted += count * (logs.get(count) as bigint);
   }
   return total === 0n ? 0 : Number((1000n * (total * log2(total) - weighted)) / (total << FRACTION_BITS));
 }

@@ -128,3 +128,7 @@ export function defaultBranch(folder: string): string | undefined {
   );
   return remote?.replace(/^origin\//, "") ?? usual ?? tryGit(folder, ["symbolic-ref", "--short", "HEAD"]);
 }
+
+export function isIgnored(folder: string, path: string): boolean {
+  return tryGit(folder, ["check-ignore", "--", path], { env: { GIT_LITERAL_PATHSPECS: "0" } }) !== undefined;
+}

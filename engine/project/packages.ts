@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
-import { tryGit } from "./git.js";
+import { isIgnored } from "./git.js";
 import { foldersFrom } from "./locate.js";
 
 export interface PackageManager {
@@ -53,9 +53,7 @@ function specOf(name: string, folder: string): string | undefined {
 export function outsideSource(root: string, top: string): string | undefined {
   for (const folder of foldersFrom(root)) {
     const path = /^(?:git\+)?(?:file|link|portal):(?:\/\/)?(.*)/.exec(specOf("rulegate", folder) ?? "")?.[1];
-    const isIgnored = (file: string): boolean =>
-      !!tryGit(folder, ["check-ignore", "--", file], { env: { GIT_LITERAL_PATHSPECS: "0" } });
-    if (path && (isAbsolute(path) || relative(top, resolve(folder, path)).startsWith("..") || isIgnored(path)))
+    if (path && (isAbsolute(path) || relative(top, resolve(folder, path)).startsWith("..") || isIgnored(folder, path)))
       return path;
     if (folder === top) break;
   }

@@ -76,13 +76,15 @@ export function noteRows(judgements: Noted): NoteRow[] {
     else byMove.set(note.move, [...rows, note]);
   }
   const alike = join([...byMove.values()].flat(), (row) => (row.kind === "effect" ? valuesOf(row) : undefined), 2);
+  // Two games may each have a field called `board`.
+  const gameOf = ({ scenarios }: NoteRow): string[] => Object.keys(judgements[scenarios[0]].after?.fields ?? {});
   const fieldsOf = (row: NoteRow): string | undefined =>
     row.kind === "view" ||
     row.kind === "example" ||
     (row.kind !== "allowed" &&
       ownEffects(row).some((effect) => gapOf(effect) !== undefined && !effect.field.endsWith("]")))
       ? undefined
-      : JSON.stringify([row.kind, row.kind === "allowed" || [...new Set(ownEffects(row).map(fieldOf))]]);
+      : JSON.stringify([gameOf(row), row.kind, row.kind === "allowed" || [...new Set(ownEffects(row).map(fieldOf))]]);
   return join(alike, fieldsOf, MOST_ALIKE + 1).sort(
     (a, b) => NOTE_KINDS.indexOf(a.kind) - NOTE_KINDS.indexOf(b.kind) || compareText(a.move, b.move),
   );

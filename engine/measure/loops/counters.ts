@@ -17,6 +17,7 @@ import { grouped, listed, traceText } from "../../util/text.js";
 const LONGEST_STRETCH = 8;
 const REPEATS = 1000;
 const MOST_WATCHED_STEPS = 5000;
+const WIDE = 16;
 const MOST_STRETCHES = 50;
 /** No further stretch is tried after so many steps. */
 const TRYING_STEPS = 3000;
@@ -97,8 +98,11 @@ export class StretchFinder {
   };
 
   /** Walks some of the search's longest lines, for a small share of its moves. */
-  walkSearch(game: Game, { tree, starts, depth, size, total }: StateGraph): void {
-    const steps = Math.max(Math.min(total.moves.count / 2, 150), Math.min(total.moves.count / 50, 2000));
+  walkSearch(game: Game, { tree, starts, depth, size, expanded, total }: StateGraph): void {
+    const moves = total.moves.count;
+    // A step lists its state's moves, which in a wide game is most of the work.
+    const least = moves < WIDE * expanded ? Math.min(moves / 2, 150) : 0;
+    const steps = Math.max(least, Math.min(expanded / 25, 2000));
     const lines = Math.min(size - starts[depth], Math.ceil(steps / (depth + 1)));
     const walker = walkerFor(game, { inPlace: true, onView: this.onView });
     this.stepsLeft = MOST_WATCHED_STEPS;

@@ -106,6 +106,10 @@ mark { border-radius: 3px; background: color-mix(in srgb, currentColor 17%, tran
 .grid > div { display: table-row; }
 .grid span { display: table-cell; min-width: 2.1em; padding: .15em .3em; border: 2px solid var(--card); background: var(--page); text-align: center; }
 .grid mark { display: block; margin: -.15em -.3em; padding: .15em .3em; }
+@media (min-width: 60rem) {
+  /* Here each grid stands under its column's heading. */
+  .state .boards:has(.grid) > div { flex: 1 1 0; min-width: fit-content; }
+}
 .downloads { display: flex; flex-wrap: wrap; gap: .4rem 1.25rem; padding: 0; list-style: none; }
 .boards small { display: block; font: 600 .75rem system-ui, sans-serif; }
 

@@ -46,8 +46,15 @@ export function extentOf(baselines: readonly Baseline[]): string {
     ),
   );
   return [
-    counted(states, "state") + (undecided > 0 ? ` (${grouped(states - undecided)} judged for locks)` : ""),
+    counted(states, "state"),
     reach + (limits.length > 0 ? ` (cut by ${limits.join(" and ")})` : ""),
+    ...(undecided === 0
+      ? []
+      : [
+          undecided === states
+            ? "too shallow to judge locks"
+            : `locks judged in ${counted(states - undecided, "state")}`,
+        ]),
     ...(samples > 0 ? [counted(samples, "sample")] : []),
     ...(pins > 0 ? [counted(pins, "pinned line")] : []),
     ...(rows.length > 0 ? [`a corpus of ${counted(rows.length, "line")} and ${counted(stepsIn(rows), "step")}`] : []),

@@ -2,6 +2,7 @@ import type { LoadFnOutput, LoadHookContext, ResolveFnOutput, ResolveHookContext
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isProjectFile, OWN_FOLDER } from "../../coverage/project-files.js";
+import { withCheapNames } from "./names.js";
 
 // Module hooks, in front of tsx's. They give each scenario new instances of the project's own modules: a URL with a
 // new generation in its query is a new module to Node. They run as they are on Node's sync and async hooks alike.
@@ -33,12 +34,6 @@ export function bundlerError(target: string, specifier: string, importer: string
     `Cannot import "${specifier}" in ${relative(process.cwd(), importer)}: only a bundler loads that. Keep it out of the modules that hold the rules, or read the file with node:fs. A Vite project is loaded through its own Vite.`,
   );
 }
-
-// tsx names classes and functions with a helper in a `var`, which a circular import can reach before it is set.
-const NAME_HELPER = 'var __name=(target,value)=>__defProp(target,"name",{value,configurable:true});';
-const HOISTED_HELPER = 'function __name(t,value){return Object.defineProperty(t,"name",{value})}'.padEnd(
-  NAME_HELPER.length,
-);
 
 const resolved = new Map<string, ResolveFnOutput>();
 const loaded = new Map<string, LoadFnOutput>();
@@ -106,12 +101,11 @@ export function load(
     // Bytes would be moved to the other thread, and be gone from the cache.
     ({ format, source }) => ({
       format,
-      source: hoisted(source instanceof Uint8Array ? Buffer.from(source).toString() : source),
+      source:
+        source instanceof Uint8Array || typeof source === "string"
+          ? withCheapNames(Buffer.from(source).toString())
+          : source,
       shortCircuit: true,
     }),
   );
-}
-
-function hoisted(source: LoadFnOutput["source"]): LoadFnOutput["source"] {
-  return typeof source === "string" ? source.replace(NAME_HELPER, HOISTED_HELPER) : source;
 }

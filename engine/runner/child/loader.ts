@@ -14,6 +14,7 @@ import { clipped } from "../../util/text.js";
 import type { LoadOptions } from "../protocol.js";
 import { enableImports, importAnew, leaveVite } from "./importer.js";
 import { watchHeap } from "./lifetime.js";
+import type { ModuleState } from "./module-state.js";
 import { viteRootOf } from "./vite.js";
 
 /** The scenario cannot have modules of its own in this process. */
@@ -30,7 +31,16 @@ export class NeedsNewProcess extends Error {
 const IMPORT_POSITION = 2 ** 30;
 const LIBRARY_GLOBALS = /^(__core-js_shared__|__zod_\w+|regeneratorRuntime)$/;
 
-/** Loads the config, and gives each scenario modules that no other has played with. */
+/** For fewer scenarios, importing anew costs less than looking for state. */
+const FEWEST_TO_SHARE = 16;
+
+/** An import that serves one scenario after another, for as long as none of them changes it. */
+interface Shared {
+  config: Config;
+  state: ModuleState;
+}
+
+/** Loads the config, and gives each scenario modules that no other has left a mark on. */
 export class Loader {
   /** Whether the latest import asked for randomness or the time. */
   importUsedLuck = false;
@@ -41,6 +51,8 @@ export class Loader {
   private globals = new Set<string>();
   private isFull = (): boolean => false;
   private latest: { name: string; scenario: Scenario } | undefined;
+  private shared: Shared | undefined;
+  private triesToShare = 3;
   private first: Config | undefined;
 
   constructor(readonly options: LoadOptions) {}
@@ -74,23 +86,41 @@ export class Loader {
   }
 
   private async untouched(name: string): Promise<Scenario> {
-    const scenario = scenarioIn(this.first as Config, name);
-    const isFirstFit = !this.isUsed && (!scenario.random || this.options.onlySeed !== undefined);
+    const { random } = (this.first as Config).scenarios[name];
+    const isFirstFit = !this.isUsed && (!random || this.options.onlySeed !== undefined || !this.importUsedLuck);
     this.isUsed = true;
-    if (isFirstFit) return scenario;
-    if (!this.canImportAgain || !this.areGlobalsClean() || this.isFull())
-      throw new NeedsNewProcess(!this.canImportAgain);
-    const again = await this.importAgain(name, seededLuck(scenario.random?.seed ?? 0));
-    if (!again) throw new NeedsNewProcess(true);
-    return again;
+    if (isFirstFit) return scenarioIn(this.first as Config, name);
+    if (!this.canImportAgain || !this.areGlobalsClean()) throw new NeedsNewProcess(!this.canImportAgain);
+    const { shared } = this;
+    if (shared?.state.isUnchanged) return this.share(shared, name);
+    shared?.state.close();
+    this.shared = undefined;
+    if (this.isFull()) throw new NeedsNewProcess(false);
+    const config = await this.importConfig(seededLuck(random?.seed ?? 0));
+    if (!config) throw new NeedsNewProcess(true);
+    const isWorthSharing = Object.keys(config.scenarios).length >= FEWEST_TO_SHARE && this.triesToShare-- > 0;
+    if (!isWorthSharing || this.importUsedLuck) return scenarioIn(config, name);
+    const { ModuleState } = await import("./module-state.js");
+    this.shared = { config, state: new ModuleState() };
+    return this.share(this.shared, name);
+  }
+
+  private share({ config, state }: Shared, name: string): Scenario {
+    // A getter for `rules` is code that may write to the modules too.
+    state.record(config.scenarios[name]);
+    return scenarioIn(config, name);
   }
 
   /** The scenario from another import, made under other luck. Undefined if the config cannot be imported twice. */
   async importAgain(name: string, luck: Luck): Promise<Scenario | undefined> {
-    if (!this.canImportAgain) return undefined;
+    const config = this.canImportAgain ? await this.importConfig(luck) : undefined;
+    return config && scenarioIn(config, name);
+  }
+
+  private async importConfig(luck: Luck): Promise<Config | undefined> {
     const config = (await this.import(luck).catch(() => undefined)) as Config | undefined;
     await recorder.noteImport(dirname(this.options.configPath), config?.source);
-    return config && scenarioIn(config, name);
+    return config;
   }
 
   /** Rules that Vite cannot build may be plain Node's, in a project that uses Vite for something else. */
