@@ -66,7 +66,7 @@ export function unfaithful(name: string, why: string): RulegateError {
 
 function measureOld(old: Project, name: string, expected: Baseline | undefined): Promise<Measured> {
   const key = old.measured && hashText([name, expected]);
-  const job = { keepsGraph: true, pins: expected?.pins, corpus: expected?.corpus };
+  const job = { keepsGraph: true, isAudited: expected !== undefined, pins: expected?.pins, corpus: expected?.corpus };
   const measured =
     (old.measured?.get(key as string) as Promise<Measured> | undefined) ??
     measureScenario(old, name, job, [expected && storedOf(expected)]);

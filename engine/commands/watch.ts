@@ -13,7 +13,7 @@ import type { Project, ProjectOptions } from "./project.js";
 import { withVersionAt } from "./versions.js";
 
 /** An editor may write a file in several steps. */
-const QUIET_MS = 30;
+const QUIET_MS = 15;
 
 /** The old versions that were asked for. The two latest stay loaded. */
 class OldVersions {

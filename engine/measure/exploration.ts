@@ -30,6 +30,8 @@ export interface RunOptions extends Omit<SearchHooks, "vet"> {
   thorough?: boolean;
   /** Keeps every edge and view, for a diff. */
   keepsGraph?: boolean;
+  /** For rules that were audited when their baseline was recorded. */
+  isAudited?: boolean;
   older?: OlderFormat;
   onCall?(call: Call): void;
   onAudit?(isWhole: boolean): void;
@@ -135,13 +137,21 @@ export class Exploration {
     const { total } = this.attempt.search;
     const { faults } = total.checks;
     run.onAudit?.(!("isStopped" in graph) && graph.truncated.length === 0);
-    const audited = this.attempt.audit.run(graph, total, run.thorough ?? false);
+    // The audit also counts what `known` excuses.
+    const skipsAudit = run.isAudited && game.known.length === 0 && !("isStopped" in graph);
+    const audited = skipsAudit
+      ? { faults: [], states: 0 }
+      : this.attempt.audit.run(graph, total, run.thorough ?? false);
     for (const [key, hit] of audited.faults) if (hit.state < (faults.get(key)?.state ?? Infinity)) faults.set(key, hit);
     if ("isStopped" in graph) return this.stop();
     this.graph = graph;
     const isIdle = total.moves.count > 0 && total.moves.idle === total.moves.count;
     const proofs = prove(game, graph);
-    const found = [...this.searchViolations(), ...proofs.found, ...(run.older ? [] : this.auditEngine(graph, isIdle))];
+    const found = [
+      ...this.searchViolations(),
+      ...proofs.found,
+      ...(run.older || skipsAudit ? [] : this.auditEngine(graph, isIdle)),
+    ];
     const violations = found.filter((violation) => !game.allows(violation));
 
     const inPlace = !run.older;
@@ -166,7 +176,7 @@ export class Exploration {
     ];
     const measurement = { ...figures, auditedStates: audited.states, violations, warnings: warnings.flat() };
     addWarnings(measurement, [...without(found, violations), ...walker.warnings.values()]);
-    if (!run.older && violations.length === 0) addWarnings(measurement, this.hiddenLoops(graph, finder));
+    if (!run.older && !skipsAudit && violations.length === 0) addWarnings(measurement, this.hiddenLoops(graph, finder));
     return measurement;
   }
 

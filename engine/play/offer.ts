@@ -1,6 +1,7 @@
 import { hex, latestHash } from "../hash/digest.js";
 import { Seeded } from "../rules/seeded.js";
 import { type Fields, fieldsOf } from "../util/fields.js";
+import type { Moves } from "./checked-rules.js";
 import { following } from "./choosers.js";
 import { type Covered, Covers } from "./covers.js";
 import { type Line, lineFrom } from "./line.js";
@@ -33,7 +34,37 @@ export interface OfferedState extends SeenState {
   draws?: number;
 }
 
-export function offerAfter(walker: Walker, line: Line): Offer {
+/** A line to a state, with the moves there that are known to be as they were, and so need not be played. */
+export interface OfferRequest extends Line {
+  unchanged?: string[];
+}
+
+function triedIn({ count, labels, actions, states, weights, rewards, excused }: Moves): Tried[] {
+  return [
+    ...labels.slice(0, count).map((label, at) => ({
+      label,
+      action: actions[at],
+      state: states[at],
+      weight: weights[at],
+      reward: rewards[at],
+    })),
+    ...excused,
+  ];
+}
+
+type Tried = Moves["excused"][number] & { weight?: number; reward?: number };
+
+function tryChanged(walker: Walker, unchanged: readonly string[]): Tried[] {
+  const { checked, state } = walker;
+  if (unchanged.length === 0) return triedIn(walker.tryAll());
+  const listing = checked.list(state);
+  const skipped = new Set(unchanged.map((name) => walker.game.labels.idOf(name)));
+  return [...new Set(listing.labels)].flatMap((label) =>
+    skipped.has(label) ? [] : triedIn(checked.expandLabel(state, listing, label)),
+  );
+}
+
+export function offerAfter(walker: Walker, line: OfferRequest): Offer {
   const { checked } = walker;
   if (!walker.finish(following(line.labels), lineFrom(line)) || walker.depth < line.labels.length) return undefined;
   const shown = (state: unknown): SeenState => {
@@ -47,11 +78,7 @@ export function offerAfter(walker: Walker, line: Line): Offer {
   };
   const covers = new Covers(checked);
   walker.violations.clear();
-  const { count, labels, actions, states, weights, rewards, excused } = walker.tryAll();
-  const tried = labels
-    .slice(0, count)
-    .map((label, at) => ({ label, action: actions[at], state: states[at], weight: weights[at], reward: rewards[at] }));
-  const moves = [...tried, ...excused.map((move) => ({ ...move, weight: undefined, reward: undefined }))].map(
+  const moves = tryChanged(walker, line.unchanged ?? []).map(
     ({ label, action, state, weight = null, reward = null }): [string, OfferedMove] => {
       const used: Covered = new Map();
       covers.note(used, walker.state, action, state, label);

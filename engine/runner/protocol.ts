@@ -21,6 +21,7 @@ export type ToChild =
       keepsModules?: boolean;
       reshape?: Reshape;
     }
+  | { type: "options"; options: ChildOptions }
   | { type: "load" }
   | { type: "threads"; count: number };
 

@@ -33,6 +33,7 @@ export function gridOf(text: string | undefined): string[][] | undefined {
 
 /** A long list of lists has a field for each row. This makes one field of each that is a grid. */
 export function withGrids(fields: Fields): Fields {
+  if (!Object.keys(fields).some((path) => path.endsWith("[0]"))) return fields;
   const joined = new Set<string>();
   const entries = Object.entries(fields).flatMap(([path, text]) => {
     if (joined.has(path)) return [];

@@ -1,11 +1,11 @@
-import type { Line } from "../../play/line.js";
+import type { OfferRequest } from "../../play/offer.js";
 import { firstEdge, NONE } from "../../search/details.js";
 import { otherResult, type PlayGraph, rewardOf, weightOf } from "../difference.js";
 import { Pairs } from "../pairs.js";
 
 /** A state that is as it was, and from which some move is not. */
 export interface Place {
-  line(): Line;
+  line(): OfferRequest;
   depth: number;
   /** One of those moves. */
   label: string;
@@ -37,12 +37,14 @@ export function changedPlaces(before: PlayGraph, after: PlayGraph): Places {
     const isAsItWas = isSame(old, now);
     const moves = isExpanded ? edgesOf(after, now) : new Map<number, number>();
     const width = moves.size;
+    const unchanged: string[] = [];
     let label: string | undefined;
     for (const [name, edge] of isExpanded ? edgesOf(before, old) : []) {
       const other = moves.get(translated[name]);
       moves.delete(translated[name]);
       const leadsAlike = other !== undefined && isSame(before.targets[edge], after.targets[other]);
       if (!leadsAlike || !hasSameTerms(before, edge, after, other)) label ??= before.names[name];
+      else unchanged.push(before.names[name]);
       if (other !== undefined && (leadsAlike || partedLeft-- > 0))
         pairs.add(before.targets[edge], after.targets[other], pair, name);
     }
@@ -52,7 +54,12 @@ export function changedPlaces(before: PlayGraph, after: PlayGraph): Places {
     found.deepest = depth;
     if (isAsItWas) found.deepestSame = depth;
     if (label !== undefined && (isAsItWas || pair === 0))
-      found.places.push({ line: () => ({ labels: pairs.lineTo(pair) }), depth, label, cost: depth + width + 1 });
+      found.places.push({
+        line: () => ({ labels: pairs.lineTo(pair), unchanged }),
+        depth,
+        label,
+        cost: depth + width + 1,
+      });
   }
   return found;
 }

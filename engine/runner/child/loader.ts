@@ -16,6 +16,7 @@ import { enableImports, importAnew, leaveVite } from "./importer.js";
 import { watchHeap } from "./lifetime.js";
 import type { ModuleState } from "./module-state.js";
 import { viteRootOf } from "./vite.js";
+import { warmUp } from "./warm-up.js";
 
 /** The scenario cannot have modules of its own in this process. */
 export class NeedsNewProcess extends Error {
@@ -61,8 +62,10 @@ export class Loader {
   async open(told?: Promise<void>): Promise<Config> {
     const { configPath, onlySeed } = this.options;
     try {
-      if (told && viteRootOf(configPath)) await told;
+      const isBuiltByVite = told && viteRootOf(configPath);
+      if (isBuiltByVite) await told;
       const viteError = await enableImports(configPath);
+      if (told && !isBuiltByVite) warmUp();
       await told;
       this.globals = new Set(Object.keys(globalThis));
       interceptRandomness();

@@ -1,4 +1,5 @@
 import { writeSync } from "node:fs";
+import { dirname } from "node:path";
 import { recorder } from "../../coverage/recorder.js";
 import { describeConfig } from "../../project/config.js";
 import { builds } from "../../rules/external/build.js";
@@ -21,8 +22,7 @@ const REPORT_EVERY_MS = 100;
 
 const exit = process.exit.bind(process);
 const send: (message: FromChild) => void = (process.send as (message: unknown) => void).bind(process);
-const options: ChildOptions = JSON.parse(process.argv[2]);
-const loader = new Loader(options);
+let loader: Loader;
 let startLoading = (): void => {};
 const toldToLoad = new Promise<void>((resolve) => {
   startLoading = resolve;
@@ -48,7 +48,17 @@ async function answer(work: () => Promise<FromChild>): Promise<void> {
   }
 }
 
+async function open(options: ChildOptions): Promise<FromChild> {
+  process.chdir(dirname(options.configPath));
+  builds.isDone = options.isBuilt ?? false;
+  loader = new Loader(options);
+  await recorder.start(options.watch);
+  const config = await loader.open(options.waitsToLoad ? toldToLoad : undefined);
+  return { type: "ready", scenarios: describeConfig(config), source: config.source };
+}
+
 function receive(message: ToChild): void {
+  if (message.type === "options") void answer(() => open(message.options));
   if (message.type === "load") startLoading();
   if (message.type === "threads") threads = message.count;
   if (message.type !== "job") return;
@@ -84,11 +94,5 @@ process.on("uncaughtException", (error) => {
 // Rules that see `process.send` may take rulegate for a parent of their own.
 process.send = undefined;
 endWithParent();
-builds.isDone = options.isBuilt ?? false;
 builds.onStart = (seconds) => send({ type: "progress", progress: { text: "", seconds } });
 captureExitAndOutput();
-await answer(async () => {
-  await recorder.start(options.watch);
-  const config = await loader.open(options.waitsToLoad ? toldToLoad : undefined);
-  return { type: "ready", scenarios: describeConfig(config), source: config.source };
-});

@@ -71,7 +71,6 @@ for (const name of ["assert", "crypto", "events", "fs", "os", "path", "url", "ut
 export class ModuleState {
   private readonly closures = new Closures();
   private readonly records = new WeakMap<object, Recorded>();
-  private readonly moduleScopes = new Map<string, object>();
   /** What the scenario that is being played reaches. Undefined if not all of that can be seen. */
   private reached: Set<object> | undefined;
 
@@ -109,10 +108,14 @@ export class ModuleState {
 
   /** Undefined for what may hold state that cannot be read, such as a WeakMap, an iterator or a private field. */
   private read(object: object): Recorded | undefined {
-    if (types.isProxy(object) || isOpaque(object)) return undefined;
+    if (types.isProxy(object) || isOpaque(object) || (Array.isArray(object) && object.length > MOST_VALUES / 4))
+      return undefined;
     if (typeof object !== "function") return { values: valuesOf(object), hidden: [] };
     const { url, scopes, bound } = this.closures.of(object);
-    const source = sourceOf(object);
+    // tsx writes names beyond ASCII as escapes.
+    const source = sourceOf(object).replace(/\\u\{?([\da-f]{4,6}(?=\})|[\da-f]{4})\}?/gi, (_, code) =>
+      String.fromCodePoint(Math.min(0x10ffff, Number.parseInt(code, 16))),
+    );
     const isOwn = url.startsWith(OWN_FOLDER);
     if (PRIVATE_FIELD.test(source)) return undefined;
     // `require` leads to modules that no variable holds.
@@ -121,17 +124,18 @@ export class ModuleState {
     // A package's own variables are shared by new modules too.
     const isPackage = url !== "" && !isProjectFile(url);
     const seen = scopes.filter(({ isModule }) => !(isPackage && isModule));
-    const hidden = seen.flatMap(({ isModule, variables }): unknown[] => {
+    const names = new Set(source.match(NAME));
+    if (names.has("eval")) return undefined;
+    const hidden = seen
+      .flatMap(({ variables }) =>
+        Object.entries(variables).flatMap(([name, value]) => (names.has(name) ? [value] : [])),
+      )
       // rulegate's adapters keep what they know of each game in WeakMaps, which no other scenario can ask.
-      if (isOwn) return Object.values(variables).filter((value) => !types.isWeakMap(value));
-      if (isModule && !this.moduleScopes.has(url)) this.moduleScopes.set(url, variables);
-      return [isModule ? this.moduleScopes.get(url) : variables];
-    });
+      .filter((value) => !(isOwn && types.isWeakMap(value)));
     const assigned = ASSIGNS_ANY.test(source)
-      ? source.match(NAME)
+      ? [...names]
       : [...source.matchAll(ASSIGNED)].map(([, one, other]) => one ?? other);
-    const assigns =
-      !isOwn && (/\beval\b/.test(source) || assigned?.some((name) => seen.some(({ variables }) => name in variables)));
+    const assigns = !isOwn && assigned.some((name) => seen.some(({ variables }) => Object.hasOwn(variables, name)));
     return {
       values: valuesOf(object),
       hidden: [...hidden, ...bound],

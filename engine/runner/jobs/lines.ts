@@ -15,6 +15,7 @@ import { sampleAt } from "../../measure/sampler.js";
 import { following, followingLoosely } from "../../play/choosers.js";
 import type { Game } from "../../play/game.js";
 import { type Line, lineFrom } from "../../play/line.js";
+import type { OfferRequest } from "../../play/offer.js";
 import { type Offer, offerAfter } from "../../play/offer.js";
 import { type PrintedLine, printLine } from "../../play/prints.js";
 import { shrink } from "../../play/shrink.js";
@@ -170,7 +171,7 @@ export function fractionsJob(trials: Trial[], context: PlayContext): boolean {
   return hashing.fractions !== fractions;
 }
 
-export function offersJob(lines: Line[], context: PlayContext): Offer[] {
+export function offersJob(lines: OfferRequest[], context: PlayContext): Offer[] {
   return playOrRefuse(context, (walker) => lines.map((line) => offerAfter(walker, line)));
 }
 

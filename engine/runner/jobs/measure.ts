@@ -24,6 +24,7 @@ import { replayViolations } from "./replay.js";
 export interface MeasureJob {
   thorough?: boolean;
   keepsGraph?: boolean;
+  isAudited?: boolean;
   /** Measures as format 1 did. */
   asFormat1?: boolean;
   /** The pinned lines to replay. */

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { dirname } from "node:path";
 import { onExit } from "signal-exit";
 import { withPnpOf } from "../../project/pnp.js";
-import type { FromChild, JobProgress, LoadOptions, ToChild } from "../protocol.js";
+import type { ChildOptions, FromChild, JobProgress, ToChild } from "../protocol.js";
 
 export type ChildAnswer = Exclude<FromChild, { type: "progress" }> | Death;
 
@@ -26,17 +26,29 @@ export class RulesProcess {
   private death: Death | undefined;
   private settle: ((answer: ChildAnswer) => void) | undefined;
 
-  constructor(options: LoadOptions, execArgv: string[] = []) {
+  private static spare: RulesProcess | undefined;
+
+  /** Starts a process while the command itself is still loading. Call the result if it may not have been taken. */
+  static startSpare(): () => Promise<void> {
+    if (!process.versions.pnp) RulesProcess.spare = new RulesProcess(process.cwd(), []);
+    return async () => RulesProcess.spare?.end();
+  }
+
+  static start(options: ChildOptions, execArgv: string[] = []): RulesProcess {
+    const started =
+      (execArgv.length === 0 && RulesProcess.spare) || new RulesProcess(dirname(options.configPath), execArgv);
+    if (started === RulesProcess.spare) RulesProcess.spare = undefined;
+    started.send({ type: "options", options });
+    return started;
+  }
+
+  private constructor(cwd: string, execArgv: string[]) {
     // The project's own tsconfig counts, not the one that started rulegate.
     const { TSX_TSCONFIG_PATH: _tsconfig, ...env } = process.env;
-    this.child = fork(new URL("child.js", import.meta.url), [JSON.stringify(options)], {
-      cwd: dirname(options.configPath),
+    this.child = fork(new URL("child.js", import.meta.url), {
+      cwd,
       // Rules that read the local time zone or locale must measure the same everywhere.
-      env: {
-        ...(process.versions.pnp ? withPnpOf(dirname(options.configPath), env) : env),
-        TZ: "UTC",
-        LC_ALL: "en_US.UTF-8",
-      },
+      env: { ...(process.versions.pnp ? withPnpOf(cwd, env) : env), TZ: "UTC", LC_ALL: "en_US.UTF-8" },
       execArgv,
       // A group of its own, so that whatever it starts can be ended with it. Windows does that by itself.
       detached: process.platform !== "win32",

@@ -204,7 +204,7 @@ export class Runner {
       watch: this.usage?.watch,
       isBuilt: this.scenarios.length > 0,
     };
-    const process = new RulesProcess(options, this.options.nodeFlags);
+    const process = RulesProcess.start(options, this.options.nodeFlags);
     this.processes.add(process);
     return process;
   }
