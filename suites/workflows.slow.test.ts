@@ -64,3 +64,25 @@ test("a comment never releases a held run, and says what to do about one that is
   await approve();
   expect(api.posted[1]).toContain("Close and reopen the pull request");
 });
+
+test("the Action shows a soft-lock with its loop, and takes a renamed scenario for a rename", async () => {
+  const hub = await Hub.start();
+  const { origin } = hub;
+  origin.git("switch", "main");
+  origin.remove("baselines").write({
+    "rulegate.config.js": `const rules = (pit) => ({ initial: () => "top", actions: () => ["jump", "walk"], outcome: (at) => (at === "out" ? "won" : undefined),
+        apply: (at, move) => (pit && (at === "pit" || move === "jump") ? "pit" : "out") });
+      export default { policy: { forbid: ["soft-lock"] }, scenarios: { cave: { rules: rules(false) } } };`,
+  });
+  await origin.record();
+  origin.git("switch", "--force-create", "change");
+  await origin.edit("rulegate.config.js", "cave:", "grotto:").record();
+  hub.push().workspace.install("rulegate");
+  expect(await hub.run()).toMatchObject({ code: 0, summary: expect.stringContaining('renamed from "cave"') });
+  origin.edit("rulegate.config.js", "rules(false)", "rules(true)");
+  hub.push().workspace.install("rulegate");
+  expect(await hub.run()).toMatchObject({
+    code: 1,
+    summary: expect.stringMatching(/soft-lock: no outcome.*replay grotto jump jump.*left in the loop/s),
+  });
+});

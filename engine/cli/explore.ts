@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { warningsOf } from "../commands/assess.js";
 import { watching } from "../commands/coverage.js";
-import { moveExamples } from "../commands/examples.js";
+import { moveExamples } from "../commands/explain/examples.js";
 import { measureSelected } from "../commands/explore.js";
 import { noteRows } from "../compare/notes/rows.js";
 import { noteJson } from "../report/tables/json.js";

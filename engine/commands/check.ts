@@ -14,10 +14,10 @@ import { realTime } from "../rules/randomness.js";
 import { own } from "../util/data.js";
 import { type Assessment, type AssessOptions, assess } from "./assess.js";
 import { loadedChanges, watchFor, watching } from "./coverage.js";
-import { explainAgainstBase, explainChanges } from "./explain.js";
-import { huntWarnings } from "./hunt.js";
+import { explainAgainstBase, explainChanges } from "./explain/explain.js";
+import { huntWarnings } from "./explain/hunt.js";
+import { unseenEdits } from "./explain/undo.js";
 import type { Project } from "./project.js";
-import { unseenEdits } from "./undo.js";
 
 export interface CheckOptions extends AssessOptions {
   /** A git ref, whose baselines the rules are also held against. */

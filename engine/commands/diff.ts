@@ -11,10 +11,10 @@ import type { Trial } from "../runner/jobs/lines.js";
 import { sortedRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { readStore } from "./assess.js";
-import { changedLinesOf, forHunting, hunt, storedTrials } from "./lines.js";
-import { notesOfPartings } from "./notes.js";
+import { changedLinesOf, forHunting, hunt, storedTrials } from "./explain/lines.js";
+import { notesOfPartings } from "./explain/notes.js";
+import { differenceOf, unfaithful, withParting, withVersionAt, withVersionIn } from "./explain/versions.js";
 import type { Project } from "./project.js";
-import { differenceOf, unfaithful, withParting, withVersionAt, withVersionIn } from "./versions.js";
 
 export interface DiffOptions extends Selection {
   /** A git ref. Default: HEAD. */

@@ -24,7 +24,7 @@ import { RulegateError } from "../util/errors.js";
 import { listed } from "../util/text.js";
 import { assess, readStore } from "./assess.js";
 import { watching } from "./coverage.js";
-import { explainChanges } from "./explain.js";
+import { explainChanges } from "./explain/explain.js";
 import type { Project } from "./project.js";
 
 export interface FuzzOptions extends Selection {

@@ -1,7 +1,7 @@
 import { type Group, groupChanges } from "../compare/groups.js";
 import type { Judgements } from "../compare/judgement.js";
 import { type AssessOptions, assess } from "./assess.js";
-import { explainChanges } from "./explain.js";
+import { explainChanges } from "./explain/explain.js";
 import type { Project } from "./project.js";
 import { record } from "./update.js";
 

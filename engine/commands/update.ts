@@ -9,7 +9,7 @@ import type { Finding } from "../measure/finding.js";
 import type { Approvable } from "../measure/policy.js";
 import { readBaselineFiles, withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
 import { type AssessOptions, assess, UPGRADE_WARNING } from "./assess.js";
-import { addDifferences } from "./explain.js";
+import { addDifferences } from "./explain/explain.js";
 import type { Project } from "./project.js";
 
 export interface UpdateOptions extends AssessOptions {

@@ -9,8 +9,8 @@ import { findConfig } from "../project/locate.js";
 import { Runner } from "../runner/parent/runner.js";
 import { RulegateError } from "../util/errors.js";
 import { type CheckOptions, check } from "./check.js";
+import { withVersionAt } from "./explain/versions.js";
 import type { Project, ProjectOptions } from "./project.js";
-import { withVersionAt } from "./versions.js";
 
 /** An editor may write a file in several steps. */
 const QUIET_MS = 15;

@@ -2,7 +2,7 @@ import { dirname, relative } from "node:path";
 import picocolors from "picocolors";
 import { beforeEach, describe, expect, test } from "vitest";
 import { assess } from "../commands/assess.js";
-import { explainChanges } from "../commands/explain.js";
+import { explainChanges } from "../commands/explain/explain.js";
 import { withProject } from "../commands/project.js";
 import { record } from "../commands/update.js";
 import type { Judgement, Judgements } from "../compare/judgement.js";

@@ -1,18 +1,18 @@
 import { copyFileSync, realpathSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { storedOf } from "../baseline/stored.js";
-import { judge } from "../compare/judge.js";
-import type { Judgement, Judgements } from "../compare/judgement.js";
-import type { Warning } from "../compare/result.js";
-import { stepsIn } from "../fuzz/corpus.js";
-import type { Edit, FileChange } from "../project/changes.js";
-import { withWorkCopy } from "../project/checkout.js";
-import { sum } from "../util/data.js";
-import { RulegateError } from "../util/errors.js";
-import { counted } from "../util/text.js";
-import { isSame } from "../util/values.js";
-import { measureScenario } from "./explore.js";
-import type { Project } from "./project.js";
+import { storedOf } from "../../baseline/stored.js";
+import { judge } from "../../compare/judge.js";
+import type { Judgement, Judgements } from "../../compare/judgement.js";
+import type { Warning } from "../../compare/result.js";
+import { stepsIn } from "../../fuzz/corpus.js";
+import type { Edit, FileChange } from "../../project/changes.js";
+import { withWorkCopy } from "../../project/checkout.js";
+import { sum } from "../../util/data.js";
+import { RulegateError } from "../../util/errors.js";
+import { counted } from "../../util/text.js";
+import { isSame } from "../../util/values.js";
+import { measureScenario } from "../explore.js";
+import type { Project } from "../project.js";
 import { withVersionIn } from "./versions.js";
 
 // Once one edit shows in play, only undoing each of the others alone tells whether that one shows too.

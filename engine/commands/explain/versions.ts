@@ -1,22 +1,22 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Baseline } from "../baseline/baseline.js";
-import { storedOf } from "../baseline/stored.js";
-import { type Difference, findDifference, type PlayGraph } from "../compare/difference.js";
-import { judge } from "../compare/judge.js";
-import type { Parting } from "../compare/lines.js";
-import { hashText } from "../hash/hash.js";
-import { lineFrom } from "../play/line.js";
-import type { Replay } from "../play/replay.js";
-import { withCheckout } from "../project/checkout.js";
-import { configIn } from "../project/locate.js";
-import type { Trial } from "../runner/jobs/lines.js";
-import { SHOWN_STEPS } from "../runner/jobs/replay.js";
-import { messageOf, RulegateError } from "../util/errors.js";
-import { type Measured, measureScenario } from "./explore.js";
+import type { Baseline } from "../../baseline/baseline.js";
+import { storedOf } from "../../baseline/stored.js";
+import { type Difference, findDifference, type PlayGraph } from "../../compare/difference.js";
+import { judge } from "../../compare/judge.js";
+import type { Parting } from "../../compare/lines.js";
+import { hashText } from "../../hash/hash.js";
+import { lineFrom } from "../../play/line.js";
+import type { Replay } from "../../play/replay.js";
+import { withCheckout } from "../../project/checkout.js";
+import { configIn } from "../../project/locate.js";
+import type { Trial } from "../../runner/jobs/lines.js";
+import { SHOWN_STEPS } from "../../runner/jobs/replay.js";
+import { messageOf, RulegateError } from "../../util/errors.js";
+import { type Measured, measureScenario } from "../explore.js";
+import { type Project, withProject } from "../project.js";
 import { KEEPS, shortDivergence, type Versions } from "./lines.js";
 import { patchNotesOf } from "./notes.js";
-import { type Project, withProject } from "./project.js";
 
 const USE_BASE_DIR = "Check the base out in another folder, install its own dependencies there, and pass --base-dir.";
 

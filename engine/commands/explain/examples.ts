@@ -1,13 +1,13 @@
-import type { Baseline } from "../baseline/baseline.js";
-import { usedIn } from "../compare/gaps.js";
-import type { Judgement, Judgements } from "../compare/judgement.js";
-import type { PatchNote } from "../compare/notes/note.js";
-import type { Noted } from "../compare/notes/rows.js";
-import { type Selection, select } from "../project/selection.js";
-import { sortedRecord, without } from "../util/data.js";
-import { readStore } from "./assess.js";
+import type { Baseline } from "../../baseline/baseline.js";
+import { usedIn } from "../../compare/gaps.js";
+import type { Judgement, Judgements } from "../../compare/judgement.js";
+import type { PatchNote } from "../../compare/notes/note.js";
+import type { Noted } from "../../compare/notes/rows.js";
+import { type Selection, select } from "../../project/selection.js";
+import { sortedRecord, without } from "../../util/data.js";
+import { readStore } from "../assess.js";
+import type { Project } from "../project.js";
 import { KEEPS, storedTrials } from "./lines.js";
-import type { Project } from "./project.js";
 
 const MOVES_FOR_A_LISTING = 20_000;
 const [MOVES_FOR_NEWS, MOST_WITH_NEWS, MOST_OLD_EXAMPLES] = [2000, 40, 3];

@@ -1,13 +1,13 @@
-import type { PlayGraph } from "../compare/difference.js";
-import { byLength, isSameState, type Parting, partingsOf } from "../compare/lines.js";
-import { absorb, gathered, overlap, type PatchNote, type ScenarioNotes } from "../compare/notes/note.js";
-import { notesAt } from "../compare/notes/offers.js";
-import { affordable, changedPlaces, type Places } from "../compare/notes/places.js";
-import { shapeChanges } from "../compare/notes/shape.js";
-import { hashText } from "../hash/hash.js";
-import { type Line, lineFrom } from "../play/line.js";
-import type { Trial } from "../runner/jobs/lines.js";
-import { sum } from "../util/data.js";
+import type { PlayGraph } from "../../compare/difference.js";
+import { byLength, isSameState, type Parting, partingsOf } from "../../compare/lines.js";
+import { absorb, gathered, overlap, type PatchNote, type ScenarioNotes } from "../../compare/notes/note.js";
+import { notesAt } from "../../compare/notes/offers.js";
+import { affordable, changedPlaces, type Places } from "../../compare/notes/places.js";
+import { shapeChanges } from "../../compare/notes/shape.js";
+import { hashText } from "../../hash/hash.js";
+import { type Line, lineFrom } from "../../play/line.js";
+import type { Trial } from "../../runner/jobs/lines.js";
+import { sum } from "../../util/data.js";
 import { askBoth, shortened, type Versions } from "./lines.js";
 
 /** The most moves that each version plays to word one scenario's changed steps: those of the graph, and those of lines. */

@@ -1,20 +1,20 @@
-import type { Baseline } from "../baseline/baseline.js";
-import { byLength, divergenceAt, type Parting, partingsOf } from "../compare/lines.js";
-import { SOURCE_FILE } from "../coverage/usage.js";
-import type { Limit } from "../fuzz/limit.js";
-import { hashText } from "../hash/hash.js";
-import { type Line, lineFrom } from "../play/line.js";
-import { shorterLines } from "../play/line-arbitrary.js";
-import type { PrintedLine } from "../play/prints.js";
-import type { Violation } from "../play/violation.js";
-import type { FileChange } from "../project/changes.js";
-import type { Reshape } from "../rules/reshape.js";
-import type { JobInput, JobKind, JobResult } from "../runner/jobs/all.js";
-import type { Trial } from "../runner/jobs/lines.js";
-import { nodeFlagsFor, runFuzzing } from "../runner/parent/fuzzing.js";
-import { sum } from "../util/data.js";
-import { watching } from "./coverage.js";
-import type { Project } from "./project.js";
+import type { Baseline } from "../../baseline/baseline.js";
+import { byLength, divergenceAt, type Parting, partingsOf } from "../../compare/lines.js";
+import { SOURCE_FILE } from "../../coverage/usage.js";
+import type { Limit } from "../../fuzz/limit.js";
+import { hashText } from "../../hash/hash.js";
+import { type Line, lineFrom } from "../../play/line.js";
+import { shorterLines } from "../../play/line-arbitrary.js";
+import type { PrintedLine } from "../../play/prints.js";
+import type { Violation } from "../../play/violation.js";
+import type { FileChange } from "../../project/changes.js";
+import type { Reshape } from "../../rules/reshape.js";
+import type { JobInput, JobKind, JobResult } from "../../runner/jobs/all.js";
+import type { Trial } from "../../runner/jobs/lines.js";
+import { nodeFlagsFor, runFuzzing } from "../../runner/parent/fuzzing.js";
+import { sum } from "../../util/data.js";
+import { watching } from "../coverage.js";
+import type { Project } from "../project.js";
 
 // Holds two versions of the rules against each other beyond the search. Each is in its own process, so every question
 // is put to both, for many lines at a time.

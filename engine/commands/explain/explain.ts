@@ -1,17 +1,17 @@
-import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
-import { isOfPlay, type Judgement, type Judgements } from "../compare/judgement.js";
-import { isStopped } from "../measure/depths.js";
-import { tryGit } from "../project/git.js";
-import { LAST_DIGITS } from "../report/model/notes.js";
-import type { Trial } from "../runner/jobs/lines.js";
-import { own } from "../util/data.js";
-import { RulegateError } from "../util/errors.js";
-import { grouped } from "../util/text.js";
-import { isSame } from "../util/values.js";
+import { BASELINES_FOLDER, baselinePath } from "../../baseline/names.js";
+import { isOfPlay, type Judgement, type Judgements } from "../../compare/judgement.js";
+import { isStopped } from "../../measure/depths.js";
+import { tryGit } from "../../project/git.js";
+import { LAST_DIGITS } from "../../report/model/notes.js";
+import type { Trial } from "../../runner/jobs/lines.js";
+import { own } from "../../util/data.js";
+import { RulegateError } from "../../util/errors.js";
+import { grouped } from "../../util/text.js";
+import { isSame } from "../../util/values.js";
+import { searches } from "../explore.js";
+import type { Project } from "../project.js";
 import { addExamples } from "./examples.js";
-import { searches } from "./explore.js";
 import { KEEPS, storedTrials } from "./lines.js";
-import type { Project } from "./project.js";
 import { differenceOf, Unfaithful, withVersionAt } from "./versions.js";
 
 // Each scenario costs two more searches, with every edge kept.
