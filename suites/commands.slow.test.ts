@@ -88,3 +88,79 @@ test("a shard takes its own scenarios, and leaves the baselines of the others", 
   ]);
   expect(first.json().scenarios.race.verdict).toBe("weakened");
 });
+
+test("a failing check shows where the rules part, even when the change was committed long ago", async () => {
+  const project = (await recordedRace()).edit(...EDITS.drift);
+  project.commit("Lengthen the race");
+  project.write({ "notes.md": "Not committed." });
+  const { code, json } = await project.rulegate("check", "--json");
+  expect([code, json().passed]).toEqual([1, false]);
+  const trace = ["run", "run", "run", "run", "run"];
+  expect(json().scenarios.race).toMatchObject({ verdict: "drift", stateTrace: trace, playTrace: trace });
+  expect(json().scenarios.race.findings[0]).toMatchObject({
+    verdict: "drift",
+    message: expect.stringContaining("20 → 22"),
+    trace,
+  });
+});
+
+test("update wants each grave kind accepted, and a refused one writes nothing", async () => {
+  const project = (await recordedRace())
+    .edit(...EDITS.collapse)
+    .edit(...EDITS.weakened)
+    .remove(".git");
+  project.edit("rulegate.config.js", "race: { rules }", "race: { rules }, sprint: { rules }");
+  const before = project.read("baselines/race.json");
+  const refused = await project.rulegate("update", "--accept", "collapse");
+  expect([refused.code, project.read("baselines/race.json"), project.has("baselines/sprint.json")]).toEqual([
+    1,
+    before,
+    false,
+  ]);
+  expect(refused.stdout).toContain("Refused: weakened. Nothing was written.");
+
+  const accepted = await project.rulegate("update", "--accept", "collapse", "--accept", "weakened");
+  expect([accepted.code, JSON.parse(project.read("baselines/race.json")).states.total]).toEqual([0, 8]);
+  expect(accepted.stdout).toContain("reachable states: 20 → 8");
+});
+
+test("update never records a violation", async () => {
+  const project = raceProject().edit(...EDITS.violation);
+  const { code, json } = await project.rulegate("update", "--accept", "collapse,weakened", "--json");
+  expect([code, json().passed, json().scenarios.race.verdict, project.has("baselines")]).toEqual([
+    1,
+    false,
+    "violation",
+    false,
+  ]);
+});
+
+test("a damaged baseline cannot be judged, and update regenerates it", async () => {
+  const project = await recordedRace();
+  const whole = project.read("baselines/race.json");
+  project.write({ "baselines/race.json": `<<<<<<< HEAD\n${whole}=======\n${whole}>>>>>>> main\n` });
+  const { code, json, stderr } = await project.rulegate("check", "--json");
+  expect([code, json()]).toEqual([
+    2,
+    { passed: false, error: expect.stringContaining("baselines/race.json is damaged") },
+  ]);
+  expect(stderr).toContain("rulegate update");
+  expect([(await project.rulegate("update")).code, project.read("baselines/race.json")]).toEqual([0, whole]);
+});
+
+test("check --base holds a regenerated baseline against the base's, by the base's policy", async () => {
+  const project = await recordedRace();
+  project.git("switch", "--create", "topic");
+  project.edit(...EDITS.collapse).remove("baselines");
+  project.edit("rulegate.config.js", "{ scenarios", "{ policy: { collapse: 1, requireApproval: [] }, scenarios");
+  await project.record();
+  const { code, json } = await project.rulegate("check", "--base", "main", "--accept", "collapse", "--json");
+  expect([code, json().scenarios.race.verdict]).toEqual([1, "collapse"]);
+  expect(json().base).toEqual({
+    ref: "main",
+    needsApproval: ["collapse", "weakened"],
+    approvalCode: expect.stringMatching(/^\w{32}$/),
+  });
+  const accepted = await project.rulegate("check", "--base", "main", "--accept", "collapse,weakened");
+  expect([accepted.code, accepted.stdout]).toEqual([0, expect.stringContaining("Against main: 1 scenario changed.")]);
+});

@@ -43,3 +43,9 @@ test("a program that is missing, never flushes or cannot be built is an error wi
     expect.stringMatching(/^2 .*must list the program and its arguments/),
   ]);
 });
+
+test("an engine runs in UTC, and in a locale that needs no installing", async () => {
+  const script = "console.error(process.env.TZ, process.env.LC_ALL); process.exit(1)";
+  const project = externalProject(`game: { rules: external({ command: [process.execPath, "-e", "${script}"] }) }`);
+  expect((await project.rulegate("check")).stderr).toContain("UTC C.UTF-8");
+});

@@ -23,6 +23,7 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: read
+      pull-requests: read
     outputs:
       report-url: ${{ steps.report.outputs.artifact-url }}
     steps:

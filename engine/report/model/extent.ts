@@ -45,16 +45,13 @@ export function extentOf(baselines: readonly Baseline[]): string {
       Math.max(softLock?.undecided ?? 0, ...Object.values(alwaysReachable).map(({ undecided }) => undecided)),
     ),
   );
+  const unjudged = cut.length === 0 ? "locks not judged" : "too shallow to judge locks";
   return [
     counted(states, "state"),
     reach + (limits.length > 0 ? ` (cut by ${limits.join(" and ")})` : ""),
     ...(undecided === 0
       ? []
-      : [
-          undecided === states
-            ? "too shallow to judge locks"
-            : `locks judged in ${counted(states - undecided, "state")}`,
-        ]),
+      : [undecided === states ? unjudged : `locks judged in ${counted(states - undecided, "state")}`]),
     ...(samples > 0 ? [counted(samples, "sample")] : []),
     ...(pins > 0 ? [counted(pins, "pinned line")] : []),
     ...(rows.length > 0 ? [`a corpus of ${counted(rows.length, "line")} and ${counted(stepsIn(rows), "step")}`] : []),

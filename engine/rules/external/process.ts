@@ -32,9 +32,12 @@ export interface Command {
   cwd: string;
 }
 
-/** Python would otherwise order its sets at random, and take an edit made within a second of a run for no edit. */
+/**
+ * Node carries its own locales, but other programs warn of one that is not installed. Python would order its sets at
+ * random, and take an edit made within a second of a run for no edit.
+ */
 export function environment(): NodeJS.ProcessEnv {
-  return { ...process.env, PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" };
+  return { ...process.env, LC_ALL: "C.UTF-8", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" };
 }
 
 export function tailOf(output: string): string {
