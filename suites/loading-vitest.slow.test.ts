@@ -10,8 +10,9 @@ test("in a CommonJS package of a monorepo, init puts the workflows at the top, a
   const { files, next } = (await project.rulegate("init", "--json", { cwd: "packages/my game" })).json();
   expect(files).toContainEqual({ path: "../../.github/workflows/rulegate-packages-my-game.yml", isNew: true });
   expect(next.join()).not.toContain("Add the packages");
+  // Packages are installed beside the lockfile, and the rules are measured in their own folder.
   expect(project.read(".github/workflows/rulegate-packages-my-game.yml")).toMatch(
-    /pnpm install --frozen-lockfile.*\n +working-directory: "?packages\/my game/,
+    /pnpm install --frozen-lockfile"\n +- id: measure\n(.*\n){3} +working-directory: packages\/my game/,
   );
 
   const vitest = () => run(process.execPath, [VITEST, "run"], { cwd: project.root, env: { NO_COLOR: "1" } });

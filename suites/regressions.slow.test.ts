@@ -3,11 +3,11 @@ import { TempProject } from "./support/project.js";
 
 // Real changes of the rules between published versions of two chess packages, each found by `diff` alone.
 
-async function diffOf(config, oldVersion, newVersion) {
+async function diffOf(config, oldVersion, newVersion, ...flags) {
   const [old, current] = [oldVersion, newVersion].map((version) =>
     new TempProject({ "package.json": "{}", "rulegate.config.ts": config }).install(version, "engine"),
   );
-  const { code, json } = await current.rulegate("diff", "--base-dir", old.root, "--json");
+  const { code, json } = await current.rulegate("diff", "--base-dir", old.root, "--json", ...flags);
   return { code, ...json().scenarios.chess };
 }
 
@@ -52,7 +52,7 @@ test("js-chess-engine 0.6.1 lacks an en passant capture that 0.6.2 has", async (
 });
 
 test("chess.js 1.0.0 and 1.4.0 do not differ to depth 2", async () => {
-  expect(await diffOf(chessJs(undefined, 2), "chess.js-1.0", "chess.js")).toMatchObject({
+  expect(await diffOf(chessJs(undefined, 2), "chess.js-1.0", "chess.js", "--steps", "300")).toMatchObject({
     code: 0,
     stateTrace: null,
     playTrace: null,
