@@ -90,17 +90,24 @@ const checking = (name: string, configIn: (scratch: string) => string, exitCode 
   prepare: (scratch) => ({ words: [NODE, "dist/cli.js", "check", "--config", configIn(scratch)], exitCode }),
 });
 
-const FUZZ_SECONDS = 10;
-const perThousand = (steps: number): number => (1000 * FUZZ_SECONDS) / steps;
-
-const fuzzing = (jobs: number): Contestant => ({
-  name: `fuzz, ${jobs} ${jobs === 1 ? "job" : "jobs"}`,
-  prepare: (scratch) => {
-    const flags = ["--json", "--seconds", String(FUZZ_SECONDS), "--jobs", String(jobs)];
-    return { words: [NODE, "dist/cli.js", "fuzz", ...flags, "--config", chessProject(scratch, false)] };
-  },
-  seconds: ({ output }) => perThousand(JSON.parse(output).scenarios.chess.steps),
-});
+/** Its times are for 1,000 steps. */
+function fuzzChess(seconds: number): Contest {
+  const perThousand = (steps: number): number => (1000 * seconds) / steps;
+  const fuzzing = (jobs: number): Contestant => ({
+    name: `fuzz, ${counted(jobs, "job")}`,
+    prepare: (scratch) => {
+      const flags = ["--json", "--seconds", String(seconds), "--jobs", String(jobs)];
+      return { words: [NODE, "dist/cli.js", "fuzz", ...flags, "--config", chessProject(scratch, false)] };
+    },
+    seconds: ({ output }) => perThousand(JSON.parse(output).scenarios.chess.steps),
+  });
+  const bare: Contestant = {
+    name: "a bare loop",
+    prepare: () => ({ words: [NODE, "--import", "tsx", "bench/peers/bare-loop.ts", String(seconds)] }),
+    seconds: ({ output }) => perThousand(Number(output)),
+  };
+  return { name: `fuzz-chess-${seconds}s`, contestants: [bare, fuzzing(1), fuzzing(2)] };
+}
 
 /** `slotBits` sizes SPIN's hash table to the model. */
 function spin(model: string, slotBits: number): Contestant {
@@ -142,10 +149,6 @@ export const CONTESTS: Contest[] = [
     rulegate("ring-10m-unasked", 1, "soft-locks, unasked"),
     rulegate("ring-10m-asked", 1, "soft-locks forbidden"),
   ),
-  {
-    name: "pathogen-long",
-    contestants: [rulegate("pathogen-long", 2), rulegate("pathogen-long", 1), jsonSet("pathogen-long")],
-  },
   { name: "2048-long", contestants: [rulegate("2048-long", 2), rulegate("2048-long", 1), jsonSet("2048-long")] },
   {
     name: "puzzle-long",
@@ -193,18 +196,8 @@ export const CONTESTS: Contest[] = [
       checking("a failing check", (scratch) => chessProject(scratch, true), 1),
     ],
   },
-  {
-    name: "fuzz-chess, per 1,000 steps",
-    contestants: [
-      {
-        name: "a bare loop",
-        prepare: () => ({ words: [NODE, "--import", "tsx", "bench/peers/bare-loop.ts", String(FUZZ_SECONDS)] }),
-        seconds: ({ output }) => perThousand(Number(output)),
-      },
-      fuzzing(1),
-      fuzzing(2),
-    ],
-  },
+  fuzzChess(10),
+  { ...fuzzChess(60), isLong: true },
   {
     name: "start-up",
     contestants: [

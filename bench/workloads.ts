@@ -52,7 +52,6 @@ const WORKLOADS = {
   "2048-2x3": game2048(2, 3, false),
   "2048-3x3-folded": game2048(3, 3, true),
   "chess-depth-4": async (): Promise<Scenario> => ({ rules: (await import("./models/chess.js")).chess, maxDepth: 4 }),
-  "pathogen-long": bundled("pathogen/opening", 3),
   "2048-long": async (): Promise<Scenario> => ({ ...(await game2048(3, 3, false)()), maxDepth: 32 }),
   "puzzle-long": async (): Promise<Scenario> => ({
     rules: (await import("./models/puzzle.js")).puzzleFifteen,
