@@ -57,13 +57,13 @@ test("init shows a violation, and records nothing", async () => {
   expect([code, project.has("baselines")]).toEqual([1, false]);
 });
 
-test("--config chooses the folder, and refuses a name that would not be found", () => {
+test("--config chooses the folder, and refuses a name that would not be found", async () => {
   const project = new TempProject();
-  expect(() => scaffold(project.root, { config: "gate.ts" })).toThrow("Call it one of: rulegate.config.ts");
+  await expect(scaffold(project.root, { config: "gate.ts" })).rejects.toThrow("Call it one of: rulegate.config.ts");
   expect(project.has(".github")).toBe(false);
-  const { files } = scaffold(project.root, { config: "game/rulegate.config.mjs" });
+  const { files } = await scaffold(project.root, { config: "game/rulegate.config.mjs" });
   expect(files.slice(0, 2).map(({ path }) => path)).toEqual(["game/rulegate.config.mjs", "game/rulegate.test.ts"]);
-  expect(() => scaffold(project.root, { config: "game/rulegate.config.ts" })).toThrow("has a config already");
+  await expect(scaffold(project.root, { config: "game/rulegate.config.ts" })).rejects.toThrow("has a config already");
 });
 
 test.each([
@@ -71,23 +71,23 @@ test.each([
   ["bun.lock", /bun install --frozen-lockfile"\n {6}- id/],
 ])(
   "in a workspace with %s, the workflow installs at the top, on this Node, for the real default branch",
-  (lockfile, install) => {
+  async (lockfile, install) => {
     const project = new TempProject({
       [lockfile]: "",
       "packages/game/package.json": '{ "devDependencies": { "rulegate": "file:../../../r.tgz" } }',
     });
     project.git("init", "--initial-branch=master");
-    expect(scaffold(project.path("packages/game")).outsideSource).toBe("../../../r.tgz");
+    expect((await scaffold(project.path("packages/game"))).outsideSource).toBe("../../../r.tgz");
     const gate = project.read(".github/workflows/rulegate-packages-game.yml");
     expect(gate).toMatch(install);
     for (const text of ["branches: [master]", `node-version: "${process.versions.node}"`]) expect(gate).toContain(text);
   },
 );
 
-test("--action names a hosted Action, and then none is copied", () => {
+test("--action names a hosted Action, and then none is copied", async () => {
   const project = new TempProject();
-  expect(() => scaffold(project.root, { action: "studio" })).toThrow("OWNER/REPO@REF");
-  scaffold(project.root, { action: "studio/gate@v2" });
+  await expect(scaffold(project.root, { action: "studio" })).rejects.toThrow("OWNER/REPO@REF");
+  await scaffold(project.root, { action: "studio/gate@v2" });
   expect([project.read(WORKFLOWS[0]).match(/uses: studio\/gate@v2/g).length, project.has(".github/actions")]).toEqual([
     2,
     false,

@@ -43,7 +43,7 @@ test.each([
   ["CRLF", text.replaceAll("\n", "\r\n")],
   ["a byte order mark", `\ufeff${text}`],
   ["UTF-16LE", Buffer.from(`\ufeff${text}`, "utf16le")],
-  ["UTF-16LE without a mark", Buffer.from(text, "utf16le")],
+
   ["UTF-16BE", Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
   ["one line", JSON.stringify(JSON.parse(text))],
   ["tabs and another key order", JSON.stringify(reversed(JSON.parse(text)), undefined, "\t")],
@@ -61,6 +61,8 @@ test.each([
   ["not valid JSON", "// nothing else"],
   ["nested too deeply", "[".repeat(200_000)],
   ["no valid formatVersion", "null"],
+  ["a byte order mark", Buffer.from(text, "utf16le")],
+  ["UTF-16 without a byte order mark", Buffer.from("{}", "utf16le")],
   ["not UTF-8 or UTF-16", Buffer.from([0x7b, 0xff, 0xff])],
   ["states.total: expected number", text.replace('"total": 8', '"total": "8"')],
   ['Did you mean "entropy"?', text.replace('"entropy"', '"entropi"')],

@@ -1,3 +1,4 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { isObject } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
@@ -33,14 +34,12 @@ function layOut(value: unknown, indent: string, lead: string): string {
   return `{\n${lines.join(",\n")}\n${indent}}`;
 }
 
-/** UTF-8 or UTF-16, with or without a byte order mark. */
+/** UTF-8, or what its byte order mark says. */
 export function decode(bytes: Uint8Array): string {
-  const isLittle = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0);
-  const isBig = (bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] !== 0);
   try {
-    return new TextDecoder(isLittle ? "utf-16le" : isBig ? "utf-16be" : "utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new RulegateError("it is not UTF-8 or UTF-16 text.");
+    throw new RulegateError("it is not UTF-8 or UTF-16 with a byte order mark. Save it as UTF-8.");
   }
 }
 
@@ -53,6 +52,7 @@ export function parseJson(bytes: Uint8Array): unknown {
   } catch {
     const marker = CONFLICT_MARKER.exec(text);
     if (marker) throw new RulegateError(`it has merge conflict markers, at line ${lineAt(marker.index)}.`);
+    if (text.includes("\0")) throw new RulegateError("it may be UTF-16 without a byte order mark. Save it as UTF-8.");
     if (text.trim() === "") throw new RulegateError("it is empty.");
     const errors: ParseError[] = [];
     // Unlike the library's `parse`, this keeps a key named "__proto__".

@@ -23,7 +23,7 @@ export function addInit(program: Command): void {
     .addOption(new Option("--language <name>", "the language of the game").choices(LANGUAGES))
     .option("--action <owner/repo@ref>", "name a hosted Action in the workflows, in place of a copy")
     .action(async (flags: CommonFlags & InitOptions) => {
-      const made = scaffold(process.cwd(), flags);
+      const made = await scaffold(process.cwd(), flags);
       const first = await inProject({ ...flags, config: made.configPath }, (project) =>
         recordFirstBaselines(project, process.cwd()),
       );

@@ -106,7 +106,7 @@ async function saveCorpus(
   }
   const dropped = new Set(without(stored.map(rowId), keptRows.map(rowId)));
   let corpus: CorpusRow[] = [];
-  withBaselinesLocked(root, () => {
+  await withBaselinesLocked(root, () => {
     const latest = readStore(project).get(name)?.corpus ?? [];
     corpus = inRowOrder([...rows, ...latest.filter((row) => !dropped.has(rowId(row)))]);
     writeBaselineFiles(root, [

@@ -60,7 +60,10 @@ const SUITE_NAMES = EXTENSIONS.map((extension) => `rulegate.test.${extension}`);
 const pathFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, "/");
 
 /** Writes the config, the vitest suite and the workflows, where there are none yet. */
-export function scaffold(workingDirectory: string, { config, language, action }: InitOptions = {}): Scaffold {
+export async function scaffold(
+  workingDirectory: string,
+  { config, language, action }: InitOptions = {},
+): Promise<Scaffold> {
   if (action !== undefined && !/^[\w-][\w.-]*\/[\w./-]+@[\w./-]+$/.test(action))
     throw new RulegateError(`--action takes OWNER/REPO@REF, as in studio/rulegate@v1, not "${action}".`);
   const cwd = realpathSync(workingDirectory);
@@ -71,7 +74,7 @@ export function scaffold(workingDirectory: string, { config, language, action }:
   const suite = SUITE_NAMES.find((name) => existsSync(join(root, name))) ?? newSuite;
   mkdirSync(root, { recursive: true });
   const top = topOf(root) ?? cwd;
-  const manager = packageManagerOf(root, top);
+  const manager = await packageManagerOf(root, top);
   const workflows = workflowFiles({
     workingDirectory: pathFrom(top, realpathSync(root)),
     install: manager.install,

@@ -40,7 +40,7 @@ export async function pin(
     throw new RulegateError(`The line cannot be pinned, as it shows a violation: ${found[0].message}.`);
   if (length < line.labels.length)
     throw new RulegateError(`The line cannot be pinned: step ${length + 1} (${line.labels[length]}) leads nowhere.`);
-  withBaselinesLocked(project.root, () => {
+  await withBaselinesLocked(project.root, () => {
     const pins = readStore(project).get(name)?.pins ?? {};
     const earlier = own(pins, pinName);
     // One of format 1 is left for `update` to judge and upgrade.

@@ -40,7 +40,7 @@ export async function review(
     if (answer !== "quit") answer = await ask(queue[at], at + 1, queue.length);
     if (answer === "split") queue.splice(at--, 1, ...singly(judgements));
     else if (answer === "accept" && judgement.verdict !== "violation") {
-      record(root, judgements);
+      await record(root, judgements);
       decisions.accepted.push(...Object.keys(judgements));
     } else decisions[answer === "reject" ? "rejected" : "skipped"].push(...Object.keys(judgements));
   }

@@ -40,10 +40,11 @@ export function filesFor(name: string, { after, renamedFrom, branchShare }: Judg
 }
 
 /** Writes the baselines that changed, and removes those without a scenario. */
-export function record(root: string, judgements: Judgements): void {
+export async function record(root: string, judgements: Judgements): Promise<void> {
   const changed = Object.entries(toRecord(judgements));
+  if (changed.length === 0) return;
   const owners = new Set(changed.map(([name, { renamedFrom = name }]) => renamedFrom));
-  withBaselinesLocked(root, () => {
+  await withBaselinesLocked(root, () => {
     const files = [...readBaselineFiles(root)].filter(([path]) => owners.has(scenarioOf(path)?.scenario ?? ""));
     const latest = parseStore(new Map(files));
     const filesOf = ([name, judgement]: [string, Judgement]): [string, string | undefined][] => {
@@ -67,7 +68,7 @@ function withLatestLines(before: Baseline | undefined, after: Baseline, latest: 
 export async function update(project: Project, options: UpdateOptions): Promise<UpdateResult> {
   const { result } = await assess(project, { ...options, regenerates: true });
   const refused = refusalsOf(result.scenarios, options.accept);
-  if (refused.length === 0) record(project.root, result.scenarios);
+  if (refused.length === 0) await record(project.root, result.scenarios);
   await addDifferences(project, result.scenarios);
   const warnings = result.warnings.filter(({ message }) => refused.length > 0 || message !== UPGRADE_WARNING);
   return { ...result, warnings, passed: refused.length === 0, refused };

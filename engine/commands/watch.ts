@@ -1,19 +1,17 @@
-import { existsSync, type FSWatcher, readdirSync, watch as watchFolder } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join, sep } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { BASELINES_FOLDER } from "../baseline/names.js";
 import type { GateResult } from "../compare/result.js";
 import { JoinedUsage } from "../coverage/usage.js";
-import { findConfig } from "../project/locate.js";
+import { findConfig, foldersFrom, isInside } from "../project/locate.js";
+import type { Touched } from "../project/watcher.js";
+import { Watcher } from "../project/watcher.js";
 import { Runner } from "../runner/parent/runner.js";
 import { RulegateError } from "../util/errors.js";
 import { type CheckOptions, check } from "./check.js";
 import { withVersionAt } from "./explain/versions.js";
 import type { Project, ProjectOptions } from "./project.js";
-
-/** An editor may write a file in several steps. */
-const QUIET_MS = 15;
 
 /** The old versions that were asked for. The two latest stay loaded. */
 class OldVersions {
@@ -47,41 +45,6 @@ class OldVersions {
   }
 }
 
-/** Gathers the paths that change in some folders. */
-class Changes {
-  private readonly watchers = new Map<string, FSWatcher>();
-  private readonly paths = new Set<string>();
-  private wake = (): void => {};
-
-  /** It watches folders, since many editors save by replacing the file. */
-  add(folder: string): void {
-    if (this.watchers.has(folder) || !existsSync(folder)) return;
-    const watcher = watchFolder(folder, (_event, name) => {
-      this.paths.add(join(folder, name ?? ""));
-      this.wake();
-    });
-    this.watchers.set(
-      folder,
-      watcher.on("error", () => this.watchers.delete(folder)),
-    );
-  }
-
-  async next(): Promise<string[]> {
-    if (this.paths.size === 0)
-      await new Promise<void>((resolve) => {
-        this.wake = resolve;
-      });
-    await sleep(QUIET_MS);
-    const paths = [...this.paths];
-    this.paths.clear();
-    return paths;
-  }
-
-  close(): void {
-    for (const watcher of this.watchers.values()) watcher.close();
-  }
-}
-
 /** Checks, and then checks again after each change, without end. Only the first check throws if it cannot judge. */
 export async function* watch(
   projectOptions: ProjectOptions,
@@ -91,8 +54,8 @@ export async function* watch(
   const configPath = findConfig(projectOptions.cwd, projectOptions.config);
   const root = dirname(configPath);
   const baselines = join(root, BASELINES_FOLDER);
-  const [olds, changes] = [new OldVersions(), new Changes()];
-  /** For each file, the scenarios that read it in play, or undefined if it is loaded with the config. */
+  const [olds, watcher] = [new OldVersions(), new Watcher()];
+  /** For each file or listed folder, the scenarios that read it in play, or undefined if it is loaded with the config. */
   const readers = new Map<string, Set<string> | undefined>([[configPath, undefined]]);
   const prepare = (): Runner =>
     new Runner(configPath, { jobs, onProgress, onPrinted }, new JoinedUsage("files")).prepare();
@@ -116,34 +79,42 @@ export async function* watch(
   const nextNames = async (latest: GateResult | RulegateError): Promise<string[] | undefined> => {
     // After an error, the mended file may be one that was never loaded.
     const isBroken = latest instanceof RulegateError;
-    const matters = (path: string): boolean =>
-      isBroken || readers.has(path) || (path + sep).startsWith(baselines + sep);
+    const matters = ({ path, changesListing }: Touched): boolean =>
+      isBroken || changesListing || readers.has(path) || (path + sep).startsWith(baselines + sep);
     let changed: string[] = [];
-    while (changed.length === 0) changed = (await changes.next()).filter(matters);
+    while (changed.length === 0) changed = (await watcher.next()).filter(matters).map(({ path }) => path);
     if (isBroken || changed.some((path) => !readers.get(path))) return undefined;
     const failing = Object.keys(latest.scenarios).filter((name) => latest.scenarios[name].verdict !== "same");
     return [...new Set([...failing, ...changed.flatMap((path) => [...(readers.get(path) ?? [])])])];
   };
 
+  /** Those that hold what the rules read, and those on the way to them, which tell when one is replaced. */
+  const folders = (): Set<string> => {
+    const inBaselines = existsSync(baselines) ? readdirSync(baselines, { recursive: true, encoding: "utf8" }) : [];
+    const paths = [...readers.keys(), ...inBaselines.map((name) => join(baselines, name))];
+    const wanted = paths.flatMap((path) =>
+      isInside(root, path) ? [...foldersFrom(path)].filter((folder) => isInside(root, folder)) : dirname(path),
+    );
+    return new Set(wanted.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory()));
+  };
+
   let runner = prepare();
   try {
-    changes.add(root);
+    await watcher.follow(folders());
     let result: GateResult | RulegateError = await checkWith(runner, undefined);
     for (;;) {
-      const inBaselines = existsSync(baselines) ? readdirSync(baselines, { recursive: true, encoding: "utf8" }) : [];
-      for (const file of [...readers.keys(), ...inBaselines.map((name) => join(baselines, name))])
-        changes.add(dirname(file));
+      await watcher.follow(folders());
       yield result;
       await Promise.all([runner.close(), olds.keep(2)]);
       // Most of a short check is starting a process, so the next one starts now.
       runner = prepare();
       const names: string[] | undefined = await nextNames(result);
+      await watcher.follow(folders());
       result = await checkWith(runner, names).catch((error) =>
         error instanceof RulegateError ? error : Promise.reject(error),
       );
     }
   } finally {
-    changes.close();
-    await Promise.all([runner.close(), olds.keep(0)]);
+    await Promise.all([watcher.close(), runner.close(), olds.keep(0)]);
   }
 }

@@ -1,12 +1,14 @@
 import fs from "node:fs";
 import Module, { syncBuiltinESMExports } from "node:module";
-import { basename, resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { usesSyncHooks } from "./hook-kind.js";
 
 // Node and tsx read these to find and compile modules. They are the rules' own only if they are imported.
 const TOOL_FILE = /^(package|[jt]sconfig.*)\.json$/;
+const TOOL_CACHE = join(tmpdir(), "tsx-");
 
 // Imports may be read on a thread of their own, which only a hook can see into.
 const TELLING_HOOK = `
@@ -16,12 +18,12 @@ const TELLING_HOOK = `
 
 type Load = (url: string, context: unknown, next: (url: string, context: unknown) => unknown) => unknown;
 
-/** Notes the files that this thread imports or reads. Returns a function that gives all of their paths so far. */
+/** Notes the files that this thread imports or reads, and the folders that it lists. Returns a function that gives all of their paths so far. */
 export function watchReads(onRead: (path: string) => void): () => Set<string> {
   const paths = new Set<string>();
   const catchUp = watchImports((url) => url.startsWith("file:") && paths.add(fileURLToPath(url)));
   watchFileSystem((path) => {
-    if (TOOL_FILE.test(basename(path))) return;
+    if (TOOL_FILE.test(basename(path)) || path.startsWith(TOOL_CACHE)) return;
     paths.add(path);
     onRead(path);
   });
@@ -52,8 +54,8 @@ function watchImports(onImport: (url: string) => void): () => void {
 /** `require` and streams go through these functions too. */
 function watchFileSystem(onRead: (path: string) => void): void {
   const readers = [
-    [fs, ["readFileSync", "readFile", "openSync", "open"]],
-    [fs.promises, ["readFile", "open"]],
+    [fs, ["readFileSync", "readFile", "openSync", "open", "readdirSync", "readdir"]],
+    [fs.promises, ["readFile", "open", "readdir"]],
   ] as const;
   for (const [owner, names] of readers) {
     for (const name of names) {

@@ -13,7 +13,7 @@ const noUsage = (): Usage => ({ files: [], scripts: [], ran: [], branches: { ran
 
 // What rulegate itself calls while the rules are played.
 const TOOL =
-  /\/node_modules\/(fast-check|pure-rand|tsx|esbuild|get-tsconfig|acorn|picomatch|fastest-levenshtein|@jridgewell)\//;
+  /\/node_modules\/(fast-check|pure-rand|tsx|esbuild|get-tsconfig|acorn|picomatch|fastest-levenshtein|error-stack-parser-es|@jridgewell|@sinonjs)\//;
 
 /** Records what the rules of this thread load and run. Until it is started, it does nothing. */
 class Recorder {

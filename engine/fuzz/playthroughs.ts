@@ -12,14 +12,12 @@ import { RulegateError } from "../util/errors.js";
 import { exactly, validate } from "../util/schema.js";
 
 /** A legal line from the start. There is one more state than there are steps. */
-interface Playthrough<State, Action> {
+export interface Playthrough<State, Action> {
   labels: string[];
   actions: Action[];
   states: State[];
   outcome: string | undefined;
 }
-
-export type { Playthrough as Line };
 
 export interface LineOptions<State, Action> {
   /** Lines run to the game's end or to this many steps. Default: 100. */

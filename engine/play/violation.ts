@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
+import { parseStack } from "error-stack-parser-es/lite";
 import { type Halt, MISBEHAVIOURS, type MisbehaviourName } from "../rules/misbehaviour.js";
 import { compareText } from "../util/data.js";
 import { clipped } from "../util/text.js";
@@ -125,10 +126,9 @@ const OWN_FOLDER = fileURLToPath(new URL(import.meta.url.endsWith(".ts") ? ".." 
 
 /** The innermost place in the project's own code that a stack names, or else in a package. */
 export function sourceOf(error: unknown): string | undefined {
-  const places = [
-    ...String((error as Error | undefined)?.stack).matchAll(/^\s+at (?:async )?(?:.*? \()?(.+?)(:\d+:\d+)\)?$/gm),
-  ]
-    .map(([, file, position]) => ({ file: file.startsWith("file:") ? fileURLToPath(file) : file, position }))
+  const places = parseStack(String((error as Error | undefined)?.stack))
+    .flatMap(({ file, line, col }) => (file && line ? [{ file, position: `:${line}:${col}` }] : []))
+    .map(({ file, position }) => ({ file: file.startsWith("file:") ? fileURLToPath(file) : file, position }))
     .filter(({ file }) => !/^(node:|eval|\[|rulegate:)/.test(file))
     .filter(({ file }) => !file.startsWith(OWN_FOLDER) || file.endsWith(".test.ts"));
   const place = places.find(({ file }) => !file.includes("node_modules")) ?? places[0];

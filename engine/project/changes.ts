@@ -19,36 +19,18 @@ export class FileChange {
 
   /** Today's lines that are new or changed, in order. */
   async lines(): Promise<number[]> {
-    const { diffArrays } = await import("diff");
-    const [before, after] = [this.readBefore(), readFileSync(this.path)].map((bytes) =>
-      bytes ? textOf(bytes).split("\n") : [],
-    );
-    const changed: number[] = [];
-    let line = 1;
-    for (const { added, removed, count } of diffArrays(before, after)) {
-      if (removed) continue;
-      for (let at = 0; added && at < count; at++) changed.push(line + at);
-      line += count;
-    }
-    return changed;
+    const hunks = await hunksOf(textOf(this.readBefore() ?? Buffer.of()), textOf(readFileSync(this.path)));
+    return hunks.flatMap(({ at, now }) => now.map((_, row) => at + row + 1));
   }
 
   /** The whole change as one edit, and its hunks. A new file has neither, and comments and spaces make no hunk. */
   async edits(): Promise<{ whole?: Edit; hunks: Edit[] }> {
     const bytes = this.readBefore();
     if (!bytes) return { hunks: [] };
-    const { diffArrays } = await import("diff");
-    const [before, after] = [bytes, readFileSync(this.path)].map((side) => textOf(side).split("\n"));
-    const stretches: { at: number; old: string[]; now: string[] }[] = [];
-    let at = 0;
-    for (const { added, removed, value } of diffArrays(before, after)) {
-      const last = stretches.at(-1);
-      if ((added || removed) && (!last || last.at + last.now.length !== at)) stretches.push({ at, old: [], now: [] });
-      if (added || removed) stretches[stretches.length - 1][added ? "now" : "old"] = value;
-      if (!removed) at += value.length;
-    }
+    const text = textOf(readFileSync(this.path));
+    const after = text.split("\n");
     // Neighbouring rows of a table are edits of their own.
-    const hunks = stretches
+    const hunks = (await hunksOf(textOf(bytes), text))
       .flatMap(({ at, old, now }) =>
         old.length === now.length
           ? now.map((line, row) => ({ at: at + row, old: [old[row]], now: [line] }))
@@ -62,6 +44,15 @@ export class FileChange {
       }));
     return { whole: { undone: () => bytes }, hunks };
   }
+}
+
+/** Each run of changed lines, with the index of its first in the new text. */
+async function hunksOf(before: string, after: string): Promise<{ at: number; old: string[]; now: string[] }[]> {
+  const { structuredPatch } = await import("diff");
+  return structuredPatch("", "", before, after, "", "", { context: 0 }).hunks.map(({ newStart, lines }) => {
+    const marked = (mark: string): string[] => lines.filter((line) => line[0] === mark).map((line) => line.slice(1));
+    return { at: newStart - 1, old: marked("-"), now: marked("+") };
+  });
 }
 
 /** A part of a file's change, in today's lines. */

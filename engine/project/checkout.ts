@@ -8,10 +8,10 @@ import {
   statSync,
   symlinkSync,
 } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { isFile } from "../coverage/project-files.js";
 import { folderAt, git } from "./git.js";
-import { foldersFrom } from "./locate.js";
+import { foldersFrom, isInside } from "./locate.js";
 import { copyPnp, pnpFolderOf } from "./pnp.js";
 import { withScratch } from "./scratch.js";
 
@@ -80,11 +80,6 @@ function withCopy<Result>(
     if (above) linkPackages(above, join(scratch, "node_modules"), top, copy);
     return use((path) => join(copy, relative(top, path)), top);
   });
-}
-
-function isInside(folder: string, path: string): boolean {
-  const steps = relative(folder, path);
-  return steps.split(sep)[0] !== ".." && !isAbsolute(steps);
 }
 
 /** Links each installed package. A workspace package is part of the rules, so its link leads to the commit's own copy. */

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { RulegateError } from "../util/errors.js";
 
 const CONFIG_NAMES = ["ts", "mts", "js", "mjs", "cts", "cjs"].map((extension) => `rulegate.config.${extension}`);
@@ -60,4 +60,9 @@ export function isModuleFolder(folder: string): boolean {
   } catch {
     throw new RulegateError(`${manifest} is not valid JSON.`);
   }
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps.split(sep)[0] !== ".." && !isAbsolute(steps);
 }

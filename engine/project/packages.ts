@@ -13,25 +13,25 @@ export interface PackageManager {
 
 // Node has not shipped corepack since 25.
 const COREPACK = "npm install --global --force corepack";
-const MANAGERS = [
-  { lockfile: "package-lock.json", install: "npm ci", add: "npm install --save-dev" },
-  { lockfile: "pnpm-lock.yaml", install: `${COREPACK} && pnpm install --frozen-lockfile`, add: "pnpm add -D" },
-  { lockfile: "yarn.lock", install: `${COREPACK} && yarn install --frozen-lockfile`, add: "yarn add -D" },
-  ...["bun.lock", "bun.lockb"].map((lockfile) => ({
-    lockfile,
+const MANAGERS: Record<string, Omit<PackageManager, "folder">> = {
+  npm: { install: "npm ci", add: "npm install --save-dev" },
+  pnpm: { install: `${COREPACK} && pnpm install --frozen-lockfile`, add: "pnpm add -D" },
+  yarn: { install: `${COREPACK} && yarn install --frozen-lockfile`, add: "yarn add -D" },
+  bun: {
     install: "npm install --global --allow-scripts=bun bun && bun install --frozen-lockfile",
     add: "bun add --dev",
-  })),
-];
+  },
+};
 
 /** By the nearest lockfile, which in a workspace lies above the package. */
-export function packageManagerOf(root: string, top: string): PackageManager {
+export async function packageManagerOf(root: string, top: string): Promise<PackageManager> {
+  const { detect } = await import("package-manager-detector/detect");
   for (const folder of foldersFrom(root)) {
-    const manager = MANAGERS.find(({ lockfile }) => existsSync(join(folder, lockfile)));
-    if (manager) return { ...manager, folder };
+    const found = await detect({ cwd: folder, stopDir: folder, strategies: ["lockfile"] });
+    if (found) return { ...(MANAGERS[found.name] ?? MANAGERS.npm), folder };
     if (folder === top) break;
   }
-  return { ...MANAGERS[0], folder: root };
+  return { ...MANAGERS.npm, folder: root };
 }
 
 export function isInstalled(name: string, root: string): boolean {

@@ -1,10 +1,8 @@
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve, sep } from "node:path";
+import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import type { Files } from "../baseline/files.js";
 import { BASELINES_FOLDER, scenarioOf } from "../baseline/names.js";
-import { RulegateError } from "../util/errors.js";
+import { messageOf, RulegateError } from "../util/errors.js";
 import { writeWhole } from "./write.js";
 
 /** The files under a project's baselines folder that could belong to a scenario. */
@@ -35,25 +33,23 @@ export function writeBaselineFiles(root: string, files: Iterable<[path: string, 
   );
 }
 
-const LONGEST_WAIT_MS = 10_000;
+/** A lock that is older than this was left by a process that was killed. */
+const STALE_MS = 10_000;
 
-/** Keeps other rulegates on this machine from writing between a read of the baselines and the write that follows it. */
-export function withBaselinesLocked(root: string, work: () => void): void {
-  const lock = join(tmpdir(), `rulegate-lock-${createHash("sha256").update(resolve(root)).digest("hex").slice(0, 16)}`);
-  const isTaken = (): boolean => {
-    try {
-      mkdirSync(lock);
-      return false;
-    } catch (error) {
-      // The work takes a moment, so an old lock is that of a process that was killed.
-      const age = Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-      return (error as NodeJS.ErrnoException).code === "EEXIST" && Math.abs(age) < LONGEST_WAIT_MS;
-    }
-  };
-  while (isTaken()) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+/** Keeps other rulegates from writing between a read of the baselines and the write that follows it. */
+export async function withBaselinesLocked<Result>(root: string, work: () => Result): Promise<Result> {
+  const { lock } = await import("proper-lockfile");
+  const retries = { retries: 300, factor: 1, minTimeout: 50 };
+  const release = await lock(join(root, BASELINES_FOLDER), { realpath: false, stale: STALE_MS, retries }).catch(
+    (error) => {
+      throw new RulegateError(
+        `${BASELINES_FOLDER}/ cannot be locked for writing: ${messageOf(error)}. No file was changed.`,
+      );
+    },
+  );
   try {
-    work();
+    return work();
   } finally {
-    rmSync(lock, { recursive: true, force: true });
+    await release();
   }
 }

@@ -1,7 +1,8 @@
 import fs from "node:fs";
-import { syncBuiltinESMExports } from "node:module";
+import { createRequire, syncBuiltinESMExports } from "node:module";
 import timers from "node:timers";
 import timerPromises from "node:timers/promises";
+import type { Clock } from "@sinonjs/fake-timers";
 import { RulegateError } from "../util/errors.js";
 import { grouped } from "../util/text.js";
 import { Misbehaviour } from "./misbehaviour.js";
@@ -14,21 +15,17 @@ const MOST_TIMERS = 10_000;
 const MOST_ROUNDS = 1000;
 
 interface Timer {
-  handle: { hasRef(): boolean };
-  fire(): void;
-  cancel(): void;
-  due: number;
-  /** For an interval. */
-  period?: number;
+  /** Its place on the fake clock. */
+  id: ReturnType<Clock["setTimeout"]>;
   rounds: number;
 }
 
 /** The timers of the call that is being made, by their real handles. */
-const pending = new Map<unknown, Timer>();
+const pending = new Map<NodeJS.Timeout, Timer>();
+let clock: Clock | undefined;
 let rejections: unknown[] = [];
-let [isInstalled, isCapturing, now] = [false, false, 0];
-
-const { setImmediate: realSetImmediate } = timers;
+let [isInstalled, isCapturing] = [false, false];
+const { setImmediate: realSetImmediate, clearImmediate: realClearImmediate, clearTimeout: realClearTimeout } = timers;
 
 /** Node empties its queues only from a task, never from the code after an `await`. So play that may await starts here. */
 export function inTask<Result>(work: () => Result): Promise<Awaited<Result>> {
@@ -49,20 +46,24 @@ export function enableSettling(): void {
   isInstalled = true;
   process.on("unhandledRejection", (reason) => isCapturing && rejections.push(reason));
   for (const kind of ["Timeout", "Interval", "Immediate"] as const) {
-    const clear = timers[`clear${kind}`] as (handle: unknown) => void;
     replace([globalThis, timers], `clear${kind}`, (real, [handle]) => {
-      for (const key of pending.keys())
-        if (key === handle || (typeof handle === "number" && Number(key) === handle)) pending.delete(key);
+      for (const key of pending.keys()) if (key === handle || Number(key) === handle) forget(key);
       return real(handle);
     });
     replace([globalThis, timers], `set${kind}`, (real, [callback, ...rest]) => {
       // It is a real timer until the call proves to be one that is waited for.
-      const handle = real(callback, ...rest) as Timer["handle"];
+      const handle = real(callback, ...rest) as NodeJS.Timeout;
       if (!isCapturing) return handle;
       const delay = kind === "Immediate" ? 0 : Math.max(1, Number(rest.shift()) || 1);
-      const fire = (): void => (callback as (...args: unknown[]) => void).apply(handle, rest);
-      const period = kind === "Interval" ? delay : undefined;
-      pending.set(handle, { handle, fire, cancel: () => clear(handle), due: now + delay, period, rounds: 0 });
+      const fire = (): void => {
+        if (kind !== "Interval" || ++timer.rounds === MOST_ROUNDS) cancel(handle);
+        (callback as Call).apply(handle, rest);
+      };
+      const timer: Timer = {
+        id: fakeClock()[kind === "Interval" ? "setInterval" : "setTimeout"](fire, delay),
+        rounds: 0,
+      };
+      pending.set(handle, timer);
       return handle;
     });
   }
@@ -74,6 +75,27 @@ export function enableSettling(): void {
     isCapturing ? new Promise((resolve) => resolve(Reflect.apply(fs.readFileSync, fs, args))) : real(...args),
   );
   syncBuiltinESMExports();
+}
+
+/** Loaded for the first timer, which most engines never set. */
+function fakeClock(): Clock {
+  // The library sets a timer as it loads.
+  isCapturing = false;
+  clock ??= createRequire(import.meta.url)("@sinonjs/fake-timers").createClock() as Clock;
+  isCapturing = true;
+  return clock;
+}
+
+/** Leaves a timer to the real clock. */
+function forget(handle: NodeJS.Timeout): void {
+  clock?.clearTimeout(pending.get(handle)?.id);
+  pending.delete(handle);
+}
+
+function cancel(handle: NodeJS.Timeout): void {
+  forget(handle);
+  if ("refresh" in handle) realClearTimeout(handle);
+  else realClearImmediate(handle);
 }
 
 type Call = (...args: unknown[]) => unknown;
@@ -92,14 +114,14 @@ function isThenable(value: unknown): value is PromiseLike<unknown> {
 export function settled<Result>(name: string, isAsync: boolean, call: () => Result): Awaited<Result> {
   if (isAsync && !isInstalled) throw needsConfig();
   // A time-out skips every `finally`.
-  if (pending.size > 0) pending.clear();
+  for (const handle of pending.keys()) forget(handle);
   isCapturing = true;
   try {
     const result = call();
     return (isAsync || isThenable(result) ? settle(name, result) : result) as Awaited<Result>;
   } finally {
     isCapturing = false;
-    if (pending.size > 0) pending.clear();
+    for (const handle of pending.keys()) forget(handle);
   }
 }
 
@@ -123,22 +145,18 @@ function settle(name: string, result: unknown): unknown {
     for (let fired = 0; fired <= MOST_TIMERS; fired++) {
       emptyQueues();
       if (rejections.length > 0) throw rejections[0];
-      const timer = nextTimer(answer === undefined);
-      if (!timer && answer) return answer.value;
-      if (!timer) throw new Misbehaviour("never-settles", `the promise of \`${name}\` never settles`);
-      now = timer.due;
-      timer.cancel();
-      if (timer.period === undefined) pending.delete(timer.handle);
-      else [timer.due, timer.rounds] = [now + timer.period, timer.rounds + 1];
-      timer.fire();
+      // A timer that would not keep Node alive is in the background, and fires only while the call is still waiting.
+      for (const [handle, { rounds }] of answer ? pending : []) if (rounds === 0 && !handle.hasRef()) cancel(handle);
+      if (pending.size === 0 && answer) return answer.value;
+      if (pending.size === 0) throw new Misbehaviour("never-settles", `the promise of \`${name}\` never settles`);
+      clock?.next();
     }
     throw new Misbehaviour(
       "never-settles",
       `after \`${name}\`, ${grouped(MOST_TIMERS)} timers fired and the engine set more`,
     );
   } finally {
-    for (const timer of pending.values()) timer.cancel();
-    pending.clear();
+    for (const handle of pending.keys()) cancel(handle);
   }
 }
 
@@ -150,14 +168,4 @@ function emptyQueues(): void {
   // No public function does this. It has been there, under this name, since Node's first releases.
   (process as unknown as { _tickCallback(): void })._tickCallback();
   if (!hasRun) throw needsConfig();
-}
-
-/** A timer that would not keep Node alive is in the background, and fires only if the call is still waiting. */
-function nextTimer(isWaiting: boolean): Timer | undefined {
-  let next: Timer | undefined;
-  for (const timer of pending.values()) {
-    const isWanted = isWaiting || timer.rounds > 0 || timer.handle.hasRef();
-    if (isWanted && timer.rounds < MOST_ROUNDS && timer.due < (next?.due ?? Infinity)) next = timer;
-  }
-  return next;
 }

@@ -55,10 +55,10 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
       return judged;
     });
   // Each scenario is recorded by its own first test, so that `-u -t name` leaves the others alone.
-  const settled = (name: string): Judgement => {
+  const settled = async (name: string): Promise<Judgement> => {
     const judgement = own(judgements, name) as Judgement;
     if (isToRecord(judgement)) {
-      record(root, { [name]: judgement });
+      await record(root, { [name]: judgement });
       Object.assign(judgement, { verdict: "same", findings: [], isUpgrade: false });
     }
     return judgement;
@@ -73,7 +73,7 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
 
     for (const { name, never } of infos) {
       const declare = (title: string, concerns: (finding: Finding) => boolean): void =>
-        test(title, () => demandNone(name, settled(name), concerns, config));
+        test(title, async () => demandNone(name, await settled(name), concerns, config));
       const isNever = ({ violation }: Finding, check: string): boolean =>
         violation?.kind === "never" && violation.check === check;
       describe(name, () => {

@@ -2,8 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setOutput } from "@actions/core";
 import { RESULT_FILE } from "../../commands/save.js";
-import { record } from "../../commands/update.js";
-import { gravest, type Judgements } from "../../compare/judgement.js";
+import { filesFor } from "../../commands/update.js";
+import { gravest, type Judgements, toRecord } from "../../compare/judgement.js";
+import { writeBaselineFiles } from "../../project/store.js";
 import { messageOf } from "../../util/errors.js";
 import type { Inputs } from "../inputs.js";
 import { annotate } from "../log.js";
@@ -58,6 +59,9 @@ export async function measureShard(
 export function offerBaselines(scenarios: Judgements, out: string): void {
   if (gravest(Object.values(scenarios)) === "violation") return;
   const folder = join(out, "regenerated");
-  record(folder, scenarios);
+  writeBaselineFiles(
+    folder,
+    Object.entries(toRecord(scenarios)).flatMap(([name, one]) => filesFor(name, one)),
+  );
   if (existsSync(folder)) setOutput("baselines-path", folder);
 }

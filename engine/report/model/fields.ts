@@ -5,6 +5,7 @@ import { own } from "../../util/data.js";
 import { alignedFields } from "../../util/fields.js";
 import { gridOf, withGrids } from "../../util/grid.js";
 import { listed } from "../../util/text.js";
+import { padding, widest } from "../../util/width.js";
 
 /** A stretch of a value's text, and whether the other side lacks it. */
 export interface Piece {
@@ -52,11 +53,11 @@ export function cellsOf(text: string | undefined, other: string | undefined = te
 
 /** A grid as lines of text, in pieces. Brackets mark a changed cell where there is no colour. */
 export function drawnGrid(text: string, other = text): Piece[] | undefined {
-  const width = Math.max(...[text, other].flatMap((side) => gridOf(side)?.flat() ?? []).map((cell) => cell.length));
+  const width = widest([text, other].flatMap((side) => gridOf(side)?.flat() ?? []));
   return cellsOf(text, other)?.flatMap((row, y) => [
     ...(y > 0 ? [{ text: "\n", isChanged: false }] : []),
     ...row.map(({ text, isChanged }) => ({
-      text: (isChanged ? `[${text}]` : `${text} `).padStart(width + 2),
+      text: padding(text, width) + (isChanged ? `[${text}]` : ` ${text} `),
       isChanged,
     })),
   ]);

@@ -3,6 +3,7 @@ import { type Group, groupChanges } from "../../compare/groups.js";
 import type { Judgements } from "../../compare/judgement.js";
 import type { Noted } from "../../compare/notes/rows.js";
 import { counted, grouped, printable } from "../../util/text.js";
+import { padding, widest } from "../../util/width.js";
 import { changeParagraphs } from "../model/changes.js";
 import { byFamily, extentOf } from "../model/extent.js";
 import { noteBlocks } from "../model/notes.js";
@@ -28,12 +29,12 @@ function newLines(terminal: Terminal, judgements: Judgements, { name, others }: 
     extent: extentOf(names.map((member) => judgements[member].after as Baseline)),
   }));
   const shown = rows.slice(0, MOST_NEW);
-  const width = Math.max(...shown.map(({ title }) => title.length));
+  const width = widest(shown.map(({ title }) => title));
   return [
     `${counted(others.length + 1, "scenario")} with no baseline yet:`,
     ...shown.map(
       ({ title, extent }) =>
-        `${mark} ${colors.bold(title.padEnd(width))}  ${verdictText(terminal, "new")}  ${colors.dim(extent)}`,
+        `${mark} ${colors.bold(title + padding(title, width))}  ${verdictText(terminal, "new")}  ${colors.dim(extent)}`,
     ),
     ...(rows.length > MOST_NEW ? [`  and ${grouped(rows.length - MOST_NEW)} more`] : []),
   ];

@@ -2,6 +2,7 @@ import type { FileCoverage } from "../../compare/result.js";
 import { unrunText } from "../../compare/unseen.js";
 import { sum } from "../../util/data.js";
 import { counted, grouped, printable } from "../../util/text.js";
+import { padding, widest } from "../../util/width.js";
 import { indented, type Terminal } from "./layout.js";
 
 const MOST_FILES = 15;
@@ -22,8 +23,8 @@ export function coverageLines({ colors }: Terminal, coverage: readonly FileCover
   const rows = partial
     .slice(0, MOST_FILES)
     .map((file) => [printable(file.file), share(file.ran.length, file.unrun.length), unrunText(file, MOST_STRETCHES)]);
-  const width = Math.max("file".length, ...rows.map(([file]) => file.length));
-  const line = ([file, ran, lines]: string[]): string => `${file.padEnd(width)}  ${ran.padStart(4)}  ${lines}`;
+  const width = widest(["file", ...rows.map(([file]) => file)]);
+  const line = ([file, ran, lines]: string[]): string => `${file}${padding(file, width)}  ${ran.padStart(4)}  ${lines}`;
   const more = partial.length > MOST_FILES ? [`and ${counted(partial.length - MOST_FILES, "more file")}`] : [];
   return [
     colors.bold(total),

@@ -2,6 +2,7 @@ import { toRecord } from "../../compare/judgement.js";
 import type { GateResult, Warning } from "../../compare/result.js";
 import type { Finding } from "../../measure/finding.js";
 import { counted, grouped, printable } from "../../util/text.js";
+import { padding, widest } from "../../util/width.js";
 import { acceptCommand, pendingOf, updateCommand, verdictCounts, warningSentences } from "../model/advice.js";
 import { gapSentences } from "../model/extent.js";
 import { reviewedIn } from "../model/notes.js";
@@ -12,10 +13,10 @@ import { spaced, type Terminal } from "./layout.js";
 
 function passLines({ colors }: Terminal, result: GateResult): string[] {
   const passes = passesOf(result);
-  const width = Math.min(40, Math.max(...passes.map(({ name }) => name.length)));
+  const width = Math.min(40, widest(passes.map(({ name }) => name)));
   return passes.map(({ name, extent, blindSpots }) => {
     const unmet = blindSpots.length > 0 ? colors.yellow(`; never met ${printable(blindSpots.join("; "))}`) : "";
-    return `${colors.green("✓")} ${printable(name).padEnd(width)}  ${colors.dim(extent)}${unmet}`;
+    return `${colors.green("✓")} ${printable(name)}${padding(name, width)}  ${colors.dim(extent)}${unmet}`;
   });
 }
 

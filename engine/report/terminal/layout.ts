@@ -1,5 +1,6 @@
 import type { Colors } from "picocolors/types.js";
 import type { Verdict } from "../../measure/finding.js";
+import { padding, widest } from "../../util/width.js";
 import type { Invocation } from "../model/shell.js";
 
 /** What the terminal's reports need to know about where they go. Each returns its lines. */
@@ -48,8 +49,8 @@ export function labelled(
   { colors }: Terminal,
   entries: readonly (readonly [name: string, ...lines: string[]])[],
 ): string[] {
-  const width = Math.min(28, Math.max(...entries.map(([name]) => name.length)));
+  const width = Math.min(28, widest(entries.map(([name]) => name)));
   return entries.flatMap(([name, ...lines]) =>
-    lines.map((line, at) => `${at === 0 ? colors.dim(name.padEnd(width)) : " ".repeat(width)}  ${line}`),
+    lines.map((line, at) => `${at === 0 ? colors.dim(name + padding(name, width)) : " ".repeat(width)}  ${line}`),
   );
 }

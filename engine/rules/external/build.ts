@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { createRequire } from "node:module";
+import type crossSpawn from "cross-spawn";
 import { Halt } from "../misbehaviour.js";
 import { type Command, environment, startFailure, tailOf } from "./process.js";
 
@@ -20,7 +21,8 @@ export function build(command: Command): void {
   const { words, cwd } = command;
   builds.onStart(BUILD_SECONDS + 120);
   const options = { cwd, env: environment(), timeout: BUILD_SECONDS * 1000, maxBuffer: 2 ** 28, windowsHide: true };
-  const { error, status, signal, stdout, stderr } = spawnSync(words[0], words.slice(1), {
+  const spawn: typeof crossSpawn = createRequire(import.meta.url)("cross-spawn");
+  const { error, status, signal, stdout, stderr } = spawn.sync(words[0], words.slice(1), {
     ...options,
     encoding: "utf8",
   });

@@ -6,10 +6,10 @@ import { realTime } from "../randomness.js";
 
 // Play is synchronous, and pipes are not. So a thread holds the process, and this one sleeps until it passes something on.
 const RELAY = `
-  const { command: [program, ...args], options, port, signal } = require("node:worker_threads").workerData;
+  const { command: [program, ...args], options, port, signal, from } = require("node:worker_threads").workerData;
   const tell = (kind, text) => { port.postMessage([kind, text]); Atomics.add(signal, 0, 1); Atomics.notify(signal, 0); };
   process.on("uncaughtException", (error) => tell("failure", error.code ?? error.message));
-  const child = require("node:child_process").spawn(program, args, options);
+  const child = require("node:module").createRequire(from)("cross-spawn")(program, args, options);
   Atomics.store(signal, 1, child.pid ?? 0);
   child.on("error", (error) => tell("failure", error.code ?? error.message));
   child.stdin.on("error", () => {});
@@ -65,7 +65,7 @@ export class EngineProcess {
   constructor(private readonly command: Command) {
     const { port1, port2 } = new MessageChannel();
     const options = { cwd: command.cwd, env: environment(), windowsHide: true };
-    const workerData = { command: command.words, options, port: port2, signal: this.signal };
+    const workerData = { command: command.words, options, port: port2, signal: this.signal, from: import.meta.url };
     new Worker(RELAY, { eval: true, workerData, transferList: [port2], execArgv: [], env: {} }).unref();
     this.port = port1;
     process.on("exit", this.kill);
