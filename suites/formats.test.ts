@@ -47,7 +47,7 @@ test.each([
   [/a/g, "102d8d386123b4f4", "/a/g"],
   [new Card(), "e281fa4413a56939", 'Card{"cost":1}'],
 ])("the hash rg64-1 and the default label of value %#", (value, hash, label) => {
-  const game = new Game({}, { olderHash: hashInstanceV1 });
+  const game = new Game({}, {}, { hashInstance: hashInstanceV1 });
   expect([game.run(() => hashText(value)), defaultLabel(value)]).toEqual([hash, label]);
 });
 

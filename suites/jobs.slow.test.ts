@@ -19,7 +19,7 @@ export default { scenarios: { walk: { maxDepth: 6, rules: {
   apply(walker, way) {
     Atomics.wait(pause, 0, 0, 3);
     if (!isMainThread && !hasHelped) appendFileSync("helped", "yes");
-    if (!isMainThread && process.env.HELPER_HANGS) for (;;);
+    if (!isMainThread && process.env.HELPER_HANGS && walker.place.length === 3) for (;;);
     hasHelped = true;
     return walker.step(way);
   },
@@ -46,5 +46,5 @@ test("a helper that hangs ends in a time-out that names its line", async () => {
   });
   const { states, violations } = json().scenarios.walk;
   expect([code, states.truncated, violations[0].check]).toEqual([1, ["stopped"], "timeout"]);
-  expect(violations[0].trace.length).toBeGreaterThan(1);
+  expect(violations[0].trace).toHaveLength(3);
 });

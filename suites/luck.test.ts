@@ -1,8 +1,8 @@
 import { explore, mutable } from "rulegate";
 import { expect, test } from "vitest";
+import { replay } from "../engine/lines/replay.js";
+import { Walker } from "../engine/lines/walker.js";
 import { Game } from "../engine/play/game.js";
-import { replay } from "../engine/play/replay.js";
-import { Walker } from "../engine/play/walker.js";
 import { extentOf } from "../engine/report/model/extent.js";
 import { baselineOf, judgeChange, said } from "./support/judging.js";
 

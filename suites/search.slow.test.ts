@@ -28,6 +28,7 @@ test("on 4 × 4 the search reaches a 2048 tile, and its pinned line catches a la
 
   expect((await project.remove(".rulegate").rulegate("check", "plain")).code).toBe(0);
   const { code, stdout } = await plantFault(project).rulegate("check", "plain");
+
   expect(code).toBe(1);
   expect(stdout).toContain('"a slide keeps the tile sum" failed, on the pinned line');
 });

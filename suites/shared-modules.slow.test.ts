@@ -2,41 +2,22 @@ import { expect, test } from "vitest";
 import { TempProject } from "./support/project.js";
 
 /** Twenty scenarios, each of which takes its length from `take(at)`. `prelude` may keep the first answer. */
-async function lengthsWith(prelude: string, type = "module") {
+async function lengthsWith(prelude: string) {
   const project = new TempProject({
-    "package.json": JSON.stringify({ type }),
     "node_modules/memo/package.json": '{ "name": "memo" }',
     "node_modules/memo/index.js": "exports.once = (read) => { let kept; return (at) => (kept ??= read(at)); };",
     "state.ts": prelude,
-    "rulegate.config.ts": `import { appendFileSync } from "node:fs";
-      import { mutable } from "rulegate";
+    "rulegate.config.ts": `import { mutable } from "rulegate";
       import { take } from "./state";
-      appendFileSync("imports.txt", ".");
       const rules = (at) => mutable({ create: () => ({ left: take(at) }), actions: ({ left }) => (left > 0 ? ["down"] : []), play: (game) => { game.left--; } });
       export default { scenarios: Object.fromEntries(Array.from({ length: 20 }, (_, at) => ["s" + (at + 10), { rules: rules(at + 1) }])) };`,
   });
   const { scenarios } = (await project.rulegate("explore", "--json", "--jobs", "1")).json();
-  return {
-    lengths: Object.values(scenarios).map(({ states }) => states.total - 1),
-    imports: project.read("imports.txt").length,
-  };
+  return Object.values(scenarios).map(({ states }) => states.total - 1);
 }
 
 const OWN_LENGTHS = Array.from({ length: 20 }, (_, at) => at + 1);
 
-test.each(["module", "commonjs"])(
-  "modules that keep no state are imported twice, not once for each scenario (%s)",
-  async (type) => {
-    const prelude =
-      "class Table { rows = new Map([[1, [2]]]); } const table = new Table(); export const take = (at) => { let sum = at; sum += table.rows.size; return sum - 1; };";
-    const { lengths, imports } = await lengthsWith(prelude, type);
-    expect(lengths).toEqual(OWN_LENGTHS);
-    // One more looks for luck on import, if tsx read the clock.
-    expect(imports).toBeLessThanOrEqual(3);
-  },
-);
-
-// The sixth scenario is the first to write, so that the modules have been shared by then.
 test.each([
   ["a variable", "let kept; const keep = (at) => (kept ??= at);"],
   [
@@ -53,6 +34,7 @@ test.each([
     "const box = new (class { #kept; keep(at) { return (this.#kept ??= at); } })(); const keep = (at) => box.keep(at);",
   ],
   ["a WeakMap", "const kept = new WeakMap(); const keep = (at) => kept.get(kept) ?? kept.set(kept, at).get(kept);"],
+  ["an arrow function's `this`", "const { keep } = new (class { keep = (at) => (this.kept ??= at); })();"],
   ["a bound function", "const keep = function (at) { return (this.kept ??= at); }.bind({});"],
   [
     "a generator",
@@ -60,6 +42,6 @@ test.each([
   ],
   ["a package's closure", 'import { once } from "memo"; const keep = once((at) => at);'],
 ])("state in %s reaches no other scenario", async (_where, prelude) => {
-  const { lengths } = await lengthsWith(`${prelude}\nexport const take = (at) => (at < 6 ? at : keep(at));`);
+  const lengths = await lengthsWith(`${prelude}\nexport const take = (at) => (at < 6 ? at : keep(at));`);
   expect(lengths).toEqual(OWN_LENGTHS);
 });

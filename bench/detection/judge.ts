@@ -1,20 +1,20 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import type { Config, Scenario } from "rulegate";
-import { walkerFor } from "../../engine/audit/vet.js";
 import { makeBaseline } from "../../engine/baseline/baseline.js";
 import { parseStore } from "../../engine/baseline/files.js";
-import { rowOf } from "../../engine/fuzz/corpus.js";
 import { hashText } from "../../engine/hash/hash.js";
+import { randomly, upTo } from "../../engine/lines/choosers.js";
+import type { StoredLine } from "../../engine/lines/stored-line.js";
+import { playLine } from "../../engine/lines/stored-line.js";
+import { Walker } from "../../engine/lines/walker.js";
 import { Exploration } from "../../engine/measure/exploration.js";
-import type { Measurement } from "../../engine/measure/measurement.js";
+import type { Measures } from "../../engine/measure/measurement.js";
 import { policyOf } from "../../engine/measure/policy.js";
-import { following, randomly, upTo } from "../../engine/play/choosers.js";
 import { Game } from "../../engine/play/game.js";
-import { type PrintedLine, printLine } from "../../engine/play/prints.js";
+import { lineFrom } from "../../engine/play/line.js";
 import { readBaselineFiles } from "../../engine/project/store.js";
 import { seedAt, seededRandom } from "../../engine/rules/generator.js";
-import { isSame } from "../../engine/util/values.js";
 
 // Runs in a process of its own for each mutant. It uses the gate's own functions, and stops at the first difference.
 
@@ -22,7 +22,7 @@ export interface Reference {
   search: string;
   samples: string;
   /** Long random runs of the engine as it is. */
-  runs: PrintedLine[];
+  runs: StoredLine[];
 }
 
 export interface JudgeRequest {
@@ -48,30 +48,30 @@ const WATCHDOG = `
     else if (seconds > since + 4) process.kill(process.pid, "SIGKILL");
   }, 200);`;
 
-function randomRuns(game: Game, { runSteps, longestRun, starts }: JudgeRequest): PrintedLine[] {
-  const walker = walkerFor(game, { inPlace: true });
-  const runs: PrintedLine[] = [];
+function randomRuns(game: Game, { runSteps, longestRun, starts }: JudgeRequest): StoredLine[] {
+  const walker = new Walker(game, { inPlace: true });
+  const runs: StoredLine[] = [];
   for (let steps = 0; steps < runSteps; steps += walker.depth + 1) {
     // Other seeds than any that `fuzz` or the samples use.
     const seed = seedAt(0xbe7c4, runs.length);
     const origin = { ...game.originFor(seed), ...(starts && { start: starts[runs.length % starts.length] }) };
-    const { line, prints } = printLine(walker, upTo(longestRun, randomly(seededRandom(seed))), origin, () => false);
-    runs.push({ line, prints });
+    runs.push(playLine(walker, { ...lineFrom(origin), tries: [] }, upTo(longestRun, randomly(seededRandom(seed)))));
   }
   return runs;
 }
 
 function measured(scenario: Scenario, samples?: JudgeRequest["samples"]): string {
   const options = samples ? { ...scenario, maxDepth: 0, samples } : scenario;
-  const measurement = new Exploration(scenario.rules, options, { onCall }).resume() as Measurement;
-  return hashText([makeBaseline(measurement, policyOf()), measurement.violations.length]);
+  const game = new Game(scenario.rules, options, { onCall });
+  const measures = new Exploration(game, options).resume() as Measures;
+  return hashText([makeBaseline(measures, policyOf()), game.faults.hasFailed]);
 }
 
 /** Whether the engine that is installed here differs from the reference, as far as the request looks. */
 export function differs({ scenarios: { game: scenario } }: Config, request: JudgeRequest): boolean {
   // Many mutants hang in one call, which need not take the whole time limit to tell.
   if (!request.isReference) new Worker(WATCHDOG, { eval: true, workerData: calls }).unref();
-  const game = new Game(scenario.rules, scenario, onCall);
+  const game = new Game(scenario.rules, scenario, { onCall });
   if (request.isReference) {
     const runs = game.run(() => randomRuns(game, request));
     const figures = request.starts ? {} : { search: measured(scenario), samples: measured(scenario, request.samples) };
@@ -81,13 +81,11 @@ export function differs({ scenarios: { game: scenario } }: Config, request: Judg
   const reference: Reference = JSON.parse(readFileSync(request.file, "utf8"));
   if (request.asks === "search") return measured(scenario) !== reference.search;
   if (request.asks === "samples") return measured(scenario, request.samples) !== reference.samples;
-  const walker = walkerFor(game, { inPlace: true });
+  const walker = new Walker(game, { inPlace: true });
   const rows = parseStore(readBaselineFiles(".")).get("game")?.corpus ?? [];
   return game.run(() =>
     request.asks === "corpus"
-      ? rows.some((row) => rowOf(walker, row, row.tries).print !== row.print || walker.violations.size > 0)
-      : reference.runs.some(
-          ({ line, prints }) => !isSame(printLine(walker, following(line.labels), line, () => false).prints, prints),
-        ),
+      ? rows.some((row) => playLine(walker, row).print !== row.print || game.faults.hasFailed)
+      : reference.runs.some((run) => playLine(walker, run).print !== run.print),
   );
 }

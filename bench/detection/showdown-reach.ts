@@ -6,6 +6,7 @@ import { parseStore } from "../../engine/baseline/files.js";
 import { CheckedRules } from "../../engine/play/checked-rules.js";
 import { Game } from "../../engine/play/game.js";
 import type { Origin } from "../../engine/play/line.js";
+import { lineFrom } from "../../engine/play/line.js";
 import { readBaselineFiles } from "../../engine/project/store.js";
 import { unseeded } from "../../engine/rules/seeded.js";
 
@@ -29,7 +30,7 @@ const game = new Game(config.scenarios.game.rules, config.scenarios.game);
 const rows = parseStore(readBaselineFiles(".")).get("game")?.corpus ?? [];
 // The simulator seeds itself once, so its seed is all the luck of a line.
 const luckOf = (row: Origin): unknown =>
-  (unseeded(new CheckedRules(game).start(row)) as { prngSeed: unknown }).prngSeed;
+  (unseeded(new CheckedRules(game, { line: () => lineFrom(row) }).start(row)) as { prngSeed: unknown }).prngSeed;
 writeFileSync("bare.json", JSON.stringify(game.run(() => rows.map((row) => ({ ...row, luck: luckOf(row) })))));
 writeFileSync("bare.mjs", SCRIPT);
 

@@ -251,7 +251,12 @@ describe("the sample", () => {
 
 test.each(["view", "key"])("a coarse %s is found where states are numbers", (part) => {
   const rules = { initial: () => 0, actions: () => ["up"], apply: (n) => n + 1, never: { five: (n) => n === 5 } };
-  expect(onlyViolation({ ...rules, [part]: (n) => n % 3 }).check).toBe("coarse-key");
+  // Playing on from the merged states also reaches what the merge hid from the search.
+  const { violations } = explore({ ...rules, [part]: (n) => n % 3 });
+  expect(violations.map(({ check, trace }) => [check, trace.length])).toEqual([
+    ["coarse-key", 3],
+    ["five", 5],
+  ]);
 });
 
 test("a view that fills one list again is not taken for a game of one state", () => {

@@ -1,17 +1,25 @@
+// The search trusts three things: that a move leaves its state alone, that it has one result, and that states with one
+// key have one future. The audit rebuilds a sample of the states, and plays their moves again slowly to test each. It
+// takes the moves that asked for randomness first, then the nearest states, then states from all over. After a fault it
+// goes back over every nearer state, to give the shortest line.
+
 import { hex } from "../hash/digest.js";
 import type { Listing } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
+import type { Work } from "../play/inspector.js";
+import { Inspector, nondeterminism } from "../play/inspector.js";
+import { AUDITED_CHECKS } from "../play/known.js";
+import type { Line } from "../play/line.js";
+import { lineWith } from "../play/line.js";
 import { FAILED } from "../play/results.js";
-import { type Fault, faultKey, findKnown, misbehaviour } from "../play/violation.js";
+import { type Fault, misbehaviour, violationOn } from "../play/violation.js";
 import { THE_STATE, type Vet } from "../search/expander.js";
 import type { Reached, SearchLimits, StateGraph, Stopped } from "../search/graph.js";
-import type { FaultHit, Tally } from "../search/tally.js";
+import type { Tally } from "../search/tally.js";
 import { labelInto, lineTo, Rebuilder } from "../search/tree.js";
-import { isObject } from "../util/data.js";
-import { budgetFor, NO_LIMIT, shareSpent, type Work } from "./budget.js";
-import { Inspector, nondeterminism } from "./inspector.js";
+import { GOLDEN_RATIO, isObject } from "../util/data.js";
+import { budgetFor, NO_LIMIT, shareSpent } from "./budget.js";
 import { MergeCheck, type Merged } from "./merged.js";
-import { needsVetting } from "./vet.js";
 
 const LONGEST_LOOKAHEAD = 384;
 /** Playing every line again from its start would take the square of a deep game's length. */
@@ -21,12 +29,6 @@ const SURE_SUSPECTS = 3;
 /** Neighbours share most of their line, so a few cost little more to rebuild than one. */
 const NEIGHBOURS = 4;
 const SHARE_FOR_NEAREST = 0.25;
-const GOLDEN_RATIO = 0.6180339887498949;
-
-export interface Audited {
-  faults: Map<string, FaultHit>;
-  states: number;
-}
 
 /** Looks for what would make the search's result worthless: mutation, nondeterminism and a key that is too coarse. */
 export class Audit {
@@ -34,7 +36,7 @@ export class Audit {
   private readonly merges: MergeCheck;
   private readonly states: Rebuilder;
   private readonly twins: Rebuilder;
-  private readonly faults = new Map<string, FaultHit>();
+
   private current = 0;
   private siblings = { parent: -1, children: new Map<string, { label: string; state: unknown }>() };
   private budget = NO_LIMIT;
@@ -45,26 +47,30 @@ export class Audit {
     private readonly reached: Reached,
     private readonly limits: SearchLimits,
   ) {
-    this.inspector = new Inspector(game, () => lineTo(reached.tree, this.current));
+    this.inspector = new Inspector(game, () => this.lineTo(this.current));
     this.merges = new MergeCheck(this.inspector, () => this.stepsLeft > 0);
     this.states = new Rebuilder(game, reached.tree);
     this.twins = new Rebuilder(game, reached.tree);
   }
 
-  /** Audits a search that has ended. Returns the nearest fault of each check, and how many states it looked at. */
-  run(result: StateGraph | Stopped, { checks, moves }: Tally, isThorough: boolean): Audited {
-    const { merges, faults } = this;
+  /** Audits a search that has ended. Returns how many states it looked at. */
+  run(result: StateGraph | Stopped, { checks, moves }: Tally, isThorough: boolean): number {
+    const { merges } = this;
     this.inspector.hasSeenLuck ||= checks.suspects.size > 0;
     if ("isStopped" in result) {
       if (result.changed !== undefined) this.explain(result.changed);
-      return { faults, states: 0 };
+      return 0;
     }
     const played = Math.max(1, result.truncated.includes("states") ? result.size : result.expanded);
     if (isThorough) {
       merges.lookahead = Math.min(LONGEST_LOOKAHEAD, Math.max(merges.lookahead, 50_000 / (moves.count + 1)));
       this.inspectAll(new Array(played).keys());
     } else this.inspectSample(result, played);
-    return { faults, states: Math.min(this.inspected, played) };
+    return Math.min(this.inspected, played);
+  }
+
+  private lineTo(id: number): Line {
+    return { labels: lineTo(this.reached.tree, id) };
   }
 
   private inspectSample(graph: StateGraph, played: number): void {
@@ -144,13 +150,9 @@ export class Audit {
     this.report(misbehaviour("mutation", message), changed);
   }
 
-  /** A later report of a check is always the nearer one, and replaces the earlier. */
   private report(fault: Fault | undefined, state: number): boolean {
-    if (!fault) return false;
-    const { faults } = this;
-    const hit: FaultHit = { count: 1, state, fault };
-    if (state < (faults.get(faultKey(fault))?.state ?? Infinity)) faults.set(faultKey(fault), hit);
-    return true;
+    if (fault) this.game.faults.add(violationOn(fault, this.lineTo(state)));
+    return fault !== undefined;
   }
 
   /** Checks a state and its moves, or only the one move, which no budget then stops. */
@@ -170,7 +172,7 @@ export class Audit {
   }
 
   private checkLine(id: number, isSame: boolean): Fault | undefined {
-    const fault = this.inspector.checkLine({ labels: lineTo(this.reached.tree, id) });
+    const fault = this.inspector.checkLine(this.lineTo(id));
     return fault ?? (isSame ? undefined : nondeterminism("this line, played again, ends elsewhere"));
   }
 
@@ -187,7 +189,7 @@ export class Audit {
         if (overwritten) return overwritten;
       }
       if (!fault) continue;
-      if (findKnown(this.game.known, fault.check, fault.label) < 0) return fault;
+      if (this.game.faults.entryFor(fault, fault.label) < 0) return fault;
       state = this.states.at(id);
       listed = checked.list(state);
     }
@@ -207,13 +209,15 @@ export class Audit {
     if (fault || !this.canHideSomething(next) || this.merges.lookahead === 0) return { fault, next };
     if (inspector.leadsNowhere(state, label, listed, next)) return { next: FAILED };
     const twin = this.twinOf(id, label, next);
-    const line = (): string[] => [...lineTo(this.reached.tree, id), label];
+    const line = (): Line => lineWith(this.lineTo(id), label);
+    const { met } = this.game.faults;
     const divergence = twin && this.merges.compare({ state: next, line }, twin);
-    if (!divergence || divergence.check === "coarse-key")
-      return { fault: divergence && { ...divergence, label }, next };
-    this.states.forget();
-    this.twins.forget();
-    return { fault: { ...divergence, after: [label, ...(divergence.after ?? [])] }, next };
+    if (this.game.faults.met !== met) {
+      // What was played on from the two may have changed them.
+      this.states.forget();
+      this.twins.forget();
+    }
+    return { fault: divergence && { ...divergence, label }, next };
   }
 
   /** A number or a string is its own identity, unless a view or a key stands for it. */
@@ -225,24 +229,24 @@ export class Audit {
   /** The state that the search takes `next` for, if it reached that by another line. */
   private twinOf(id: number, label: string, next: unknown): Merged | undefined {
     const { tree, table } = this.reached;
-    const identity = this.inspector.identity(next);
+    const identity = this.inspector.identity(next, label);
     if (!identity) return undefined;
     const target = table.find(identity.high, identity.low);
     if (target >= 0) {
       const isItself = target > 0 && tree.parents.data[target] === id && labelInto(tree, target) === label;
       if (isItself || !this.canAfford(target)) return undefined;
-      return { state: this.twins.at(target), line: () => lineTo(tree, target) };
+      return { state: this.twins.at(target), line: () => this.lineTo(target) };
     }
     // While a state is being vetted, its children are not in the table yet.
     if (this.siblings.parent !== id) this.siblings = { parent: id, children: new Map() };
     const sibling = this.siblings.children.get(hex(identity));
     if (!sibling) this.siblings.children.set(hex(identity), { label, state: next });
-    return sibling && { state: sibling.state, line: () => [...lineTo(tree, id), sibling.label] };
+    return sibling && { state: sibling.state, line: () => lineWith(this.lineTo(id), sibling.label) };
   }
 
   /** For the search to ask before it plays a move. */
   readonly vet: Vet = (id, label) => {
-    if (!needsVetting(this.game.known, label)) return undefined;
+    if (!this.game.faults.knows(AUDITED_CHECKS, label)) return undefined;
     this.current = id;
     const state = this.states.at(id);
     return state === FAILED ? undefined : this.inspectMove(id, state, label, this.inspector.checked.list(state));

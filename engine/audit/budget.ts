@@ -1,12 +1,6 @@
+import type { Work } from "../play/inspector.js";
 import type { StateGraph } from "../search/graph.js";
 import { sum } from "../util/data.js";
-
-/** Calls to the three parts of the rules, any one of which may be where a run's time goes. */
-export interface Work {
-  lists: number;
-  moves: number;
-  views: number;
-}
 
 export const NO_LIMIT: Work = { lists: Infinity, moves: Infinity, views: Infinity };
 

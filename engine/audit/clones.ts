@@ -1,34 +1,34 @@
-import { following, randomly, upTo } from "../play/choosers.js";
+import { following, randomly, upTo } from "../lines/choosers.js";
+import type { Chooser, Step } from "../lines/walker.js";
+import { Walker } from "../lines/walker.js";
 import type { Game } from "../play/game.js";
+import { AUDITED_CHECKS } from "../play/known.js";
 import { type Line, lineFrom, type Origin } from "../play/line.js";
+import { snapshot } from "../play/snapshot.js";
 import { misbehaviour, type Violation, violationOn } from "../play/violation.js";
-import { type Chooser, type Step, Walker } from "../play/walker.js";
 import { seededRandom } from "../rules/generator.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { unseeded } from "../rules/seeded.js";
 import type { StateGraph } from "../search/graph.js";
 import { lineTo } from "../search/tree.js";
-import { isObject, namesIn } from "../util/data.js";
+import { GOLDEN_RATIO, isObject, namesIn } from "../util/data.js";
 import type { Fields } from "../util/fields.js";
 import { listed } from "../util/text.js";
 import { isSame } from "../util/values.js";
-import { snapshot } from "./snapshot.js";
-import { needsVetting } from "./vet.js";
 
 const LEAST_STEPS = 250;
 const SHARE_OF_STATES = 0.03;
 const LEAST_DEPTH = 50;
-const GOLDEN_RATIO = 0.6180339887498949;
 
 /** What a state shows in play, by the name of each part. */
 function shownAt(walker: Walker, step: Step | undefined): Fields {
   const { checked, state, outcome, classes } = walker;
   return {
-    view: walker.fingerprint(),
+    view: walker.print,
     "legal moves": JSON.stringify(walker.listed()),
-    player: String(outcome ?? checked.player(state)),
+    player: String(outcome ?? checked.playerAt(state)),
     reward: `${step?.reward} ${step?.weight}`,
-    checks: String([classes, [...walker.violations.keys()]]),
+    checks: String([classes, checked.faults]),
   };
 }
 
@@ -74,7 +74,7 @@ function lostBy(game: Game, line: Line): string[] {
 
 /** Holds `clone` against replay, on lines of the search and on random ones of up to `depth` steps. */
 export function auditClones(game: Game, graph: StateGraph, depth: number, isThorough: boolean): Violation | undefined {
-  if (!inPlaceOf(game.rules)?.clone || needsVetting(game.known)) return undefined;
+  if (!inPlaceOf(game.rules)?.clone || game.faults.knows(AUDITED_CHECKS)) return undefined;
   const longest = depth < Infinity ? depth : Math.max(LEAST_DEPTH, 2 * graph.depth);
   const roll = seededRandom(0);
   // A count that a clone loses shows only if one move is made again and again.

@@ -1,15 +1,17 @@
 import type { CheckedRules } from "../play/checked-rules.js";
+import type { Inspector } from "../play/inspector.js";
+import type { Line } from "../play/line.js";
+import { lineWith } from "../play/line.js";
 import { FAILED } from "../play/results.js";
-import { type Fault, findKnown, misbehaviour } from "../play/violation.js";
+import { type Fault, misbehaviour } from "../play/violation.js";
 import { randomAt } from "../rules/generator.js";
 import { listed } from "../util/text.js";
-import type { Inspector } from "./inspector.js";
 
 /** What a state shows of its future, one step ahead. */
 interface NextStep {
   outcome: string;
   checks: string[];
-  moves: Map<string, { state: unknown; terms: string }>;
+  moves: Map<string, { state: unknown; name: string; terms: string }>;
 }
 
 interface Pair {
@@ -21,7 +23,7 @@ interface Pair {
 /** A state, and the line that gives a new copy of it. */
 export interface Merged {
   state: unknown;
-  line(): string[];
+  line(): Line;
 }
 
 /** Plays on from two states that the search takes for one, to see whether they part. */
@@ -40,46 +42,51 @@ export class MergeCheck {
     private readonly inspector: Inspector,
     private readonly canGoOn: () => boolean,
   ) {
-    const { known } = inspector.game;
-    this.checked = inspector.counted({
-      onFault: ({ check, label }) => this.faults.push(label ? `${check} (on ${label})` : check),
-      vet: (label) => ({ fault: this.unsafe.get(label), next: FAILED }),
-    });
-    this.hasUnsafeMoves = known.some(({ check }) => check === "mutation" || check === "nondeterminism");
+    const onFault = ({ check, label }: Fault, entry: number): unknown =>
+      entry < 0 && this.faults.push(label ? `${check} (on ${label})` : check);
+    this.checked = inspector.counted({ onFault, vet: (label) => ({ fault: this.unsafe.get(label), next: FAILED }) });
+    this.hasUnsafeMoves = inspector.game.faults.knows(["mutation", "nondeterminism"]);
   }
 
-  /** The fault's steps start from the first state. It is a coarse key, unless another misbehaviour made them part. */
+  /** The coarse key, if the two part. If another misbehaviour made them, that goes to the collector instead. */
   compare(a: Merged, b: Merged): Fault | undefined {
-    const states = [a.state, b.state];
-    const glimpse = this.hasUnsafeMoves ? undefined : this.walk(states, false);
-    if (this.hasUnsafeMoves ? !this.isNews(states, new Set()) : !glimpse) return undefined;
-    const [lineA, lineB] = [a.line(), b.line()];
+    const { inspector } = this;
+    const { line } = inspector;
+    const fault = this.divergence(a, b);
+    inspector.line = line;
+    return fault;
+  }
+
+  private divergence(a: Merged, b: Merged): Fault | undefined {
+    const { faults } = this.inspector.game;
+    const glimpse = this.hasUnsafeMoves ? undefined : this.walk([a, b], false);
+    if (this.hasUnsafeMoves ? !this.isNews([a.state, b.state], new Set()) : !glimpse) return undefined;
     for (;;) {
-      const fault =
-        this.walk(
-          [this.inspector.checked.rebuild({ labels: lineA }), this.inspector.checked.rebuild({ labels: lineB })],
-          true,
-        ) ?? glimpse;
-      if (fault?.check === "coarse-key") return this.hiddenLuck(lineA) ?? { ...fault, otherTrace: lineB };
-      if (fault?.label === undefined || findKnown(this.inspector.game.known, fault.check, fault.label) < 0) {
-        return fault;
-      }
+      const fault = this.walk([this.rebuilt(a), this.rebuilt(b)], true) ?? glimpse;
+      if (!fault) return undefined;
+      if (fault.check === "coarse-key") return this.hiddenLuck(a) ?? { ...fault, otherTrace: b.line().labels };
+      if (faults.take(fault, this.inspector) < 0 || fault.label === undefined) return undefined;
       this.unsafe.set(fault.label, fault);
     }
   }
 
+  private rebuilt({ line }: Merged): Merged {
+    return { line, state: this.inspector.checked.rebuild(line()) };
+  }
+
   /** Two states also part if one line gives several, as after a shuffle that the view hides. */
-  private hiddenLuck(labels: string[]): Fault | undefined {
+  private hiddenLuck(side: Merged): Fault | undefined {
     const { inspector } = this;
     if (!inspector.hasSeenLuck) return undefined;
-    const model = inspector.checked.rebuild({ labels });
-    const divergence = (): string => this.walk([model, inspector.checked.rebuild({ labels })], true)?.message ?? "";
+    const model = this.rebuilt(side);
+    const divergence = (): string => this.walk([model, this.rebuilt(side)], true)?.message ?? "";
     return inspector.checkRepeatable("this line, played again, has a different future", divergence, "");
   }
 
   /** A careful walk checks each move before it trusts it, and pays no heed to the budget. */
-  private walk(start: unknown[], isCareful: boolean): Fault | undefined {
+  private walk(sides: Merged[], isCareful: boolean): Fault | undefined {
     const { inspector, lookahead } = this;
+    const start = sides.map(({ state }) => state);
     if (start.includes(FAILED)) return undefined;
     let queue: Pair[] = [{ states: start, line: [] }];
     const met = new Set<string>();
@@ -93,10 +100,14 @@ export class MergeCheck {
       if (!this.isNews(pair.states, met)) continue;
       step++;
       const { states, line } = pair;
-      const fault = isCareful ? (this.checkMoves(states[0]) ?? this.checkMoves(states[1])) : undefined;
-      if (fault) return { ...fault, after: line };
-      const [first, second] = states.map((state) => this.nextStepOf(state));
-      const difference = differenceOf(inspector, first, second);
+      const standOn = (side: number): unknown => {
+        inspector.line = () => lineWith(sides[side].line(), ...line);
+        return states[side];
+      };
+      const fault = isCareful ? (this.checkMoves(standOn(0)) ?? this.checkMoves(standOn(1))) : undefined;
+      if (fault) return fault;
+      const [first, second] = [0, 1].map((side) => this.nextStepOf(standOn(side)));
+      const difference = differenceOf(first, second);
       if (difference) return coarseKey(line.length > 0 ? `after ${line.join(" ")}, ${difference}` : difference);
       if (isWalking && first.moves.size > 0) {
         this.wasCutShort ||= queue.length > 0;
@@ -133,14 +144,17 @@ export class MergeCheck {
   private nextStepOf(state: unknown): NextStep {
     const checked = this.checked;
     const checks = this.inspector.classesOf(state);
+    checked.uncounted(() => checked.checkNever(state));
     const outcome = checked.outcome(state);
     const moves: NextStep["moves"] = new Map();
     if (outcome === undefined) {
-      checks.push(`player ${checked.player(state)}`);
+      checks.push(`player ${checked.playerAt(state)}`);
       const { count, labels, states, weights, rewards } = checked.expand(state, Infinity);
+      checked.checkResults(state, checked.moves);
       for (let index = 0; index < count; index++) {
-        const terms = `${weights[index]} ${rewards[index]}`;
-        moves.set(checked.labels.names[labels[index]], { state: states[index], terms });
+        const [label, terms] = [checked.labels.names[labels[index]], `${weights[index]} ${rewards[index]}`];
+
+        moves.set(label, { state: states[index], name: this.inspector.name(states[index], label), terms });
       }
     }
     checks.push(...this.faults.splice(0));
@@ -157,7 +171,7 @@ function inOneOnly(a: readonly string[], b: readonly string[]): string[] {
   return [...a.filter((name) => !inB.has(name)), ...b.filter((name) => !inA.has(name))];
 }
 
-function differenceOf(inspector: Inspector, a: NextStep, b: NextStep): string | undefined {
+function differenceOf(a: NextStep, b: NextStep): string | undefined {
   if (a.outcome !== b.outcome) return `one is ${a.outcome} and the other ${b.outcome}`;
   const labels = inOneOnly([...a.moves.keys()], [...b.moves.keys()]);
   if (labels.length > 0) return `only one allows ${listed(labels)}`;
@@ -165,7 +179,7 @@ function differenceOf(inspector: Inspector, a: NextStep, b: NextStep): string | 
   if (checks.length > 0) return `they differ in ${listed(checks)}`;
   for (const [label, move] of a.moves) {
     const other = b.moves.get(label);
-    if (inspector.name(move.state) !== inspector.name(other?.state)) return `${label} leads to different states`;
+    if (move.name !== other?.name) return `${label} leads to different states`;
     if (move.terms !== other?.terms) return `${label} has a different chance or reward`;
   }
   return undefined;

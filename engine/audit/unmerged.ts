@@ -1,13 +1,16 @@
-import { CheckedRules } from "../play/checked-rules.js";
+import { following, randomly, upTo } from "../lines/choosers.js";
+import type { Fork } from "../lines/fork.js";
+import { playOn } from "../lines/fork.js";
+import { Walker } from "../lines/walker.js";
 import type { Game } from "../play/game.js";
-import { FAILED } from "../play/results.js";
-import { randomAt } from "../rules/generator.js";
+import { lineWith } from "../play/line.js";
+import { seededRandom } from "../rules/generator.js";
 import { Seeded } from "../rules/seeded.js";
 import type { StateGraph } from "../search/graph.js";
 import { lineTo } from "../search/tree.js";
 import { className, compareText, isObject, isPlain } from "../util/data.js";
 import { listed } from "../util/text.js";
-import { canonicalText, contentOf, numbersOf } from "../util/values.js";
+import { canonicalText, contentOf, isSame, numbersOf } from "../util/values.js";
 
 const LOG = /(?:(?<!cata|dia|ana|back)logs?|history|events|journal|undo|redo)$/i;
 const ID = /(?:^|_)(?:u?u?id|guid|nonce|timestamp)$|[a-z](?:Id|ID|Uuid|At)$/;
@@ -36,8 +39,8 @@ export function unmergedWarning(game: Game, graph: StateGraph): string | undefin
   const lines = Array.from({ length: count }, (_, at) =>
     lineTo(graph.tree, from + Math.floor(((to - from) * (at + 0.5)) / count)),
   );
-  const splitter = new Splitter(new CheckedRules(game), lines[0]);
-  const runs = lines.slice(0, 3).map((line) => splitter.statesAlong(line).map((state) => splitter.split(state)));
+  const splitter = new Splitter(game, lines[0]);
+  const runs = lines.slice(0, 3).map((line) => splitter.statesAlong(line).map((stop) => splitter.split(stop)));
   const varies = (read: (split: Split) => string): boolean => runs.some((run) => new Set(run.map(read)).size > 1);
   // A field that is the whole game leaves nothing to compare.
   if (!varies(({ suspects }) => [...suspects].join()) || !varies(({ rest }) => rest)) return undefined;
@@ -69,21 +72,26 @@ function swapsOf(line: readonly string[]): string[][] {
 }
 
 function findCulprits(splitter: Splitter, lines: readonly string[][]): string[] | undefined {
-  const firsts = new Map<string, { state: unknown; suspects: Split["suspects"] }>();
+  const firsts = new Map<string, { stop: Stop; suspects: Split["suspects"] }>();
   const cleared = new Set<string>();
   for (const line of lines) {
-    for (const state of splitter.statesAlong(line)) {
-      const { suspects, rest } = splitter.split(state);
-      const first = firsts.get(rest) ?? { state, suspects };
+    for (const stop of splitter.statesAlong(line)) {
+      const { suspects, rest } = splitter.split(stop);
+      const first = firsts.get(rest) ?? { stop, suspects };
       firsts.set(rest, first);
       const names = [...new Set([...suspects.keys(), ...first.suspects.keys()])];
       const culprits = names.filter((name) => suspects.get(name) !== first.suspects.get(name));
       if (culprits.length === 0 || cleared.has(culprits.join())) continue;
-      if (splitter.playAlike(state, first.state)) return culprits;
+      if (splitter.playAlike(stop, first.stop)) return culprits;
       cleared.add(culprits.join());
     }
   }
   return undefined;
+}
+
+/** A state on a line, with its key. */
+interface Stop extends Fork {
+  key: unknown;
 }
 
 class Splitter {
@@ -91,10 +99,10 @@ class Splitter {
   private readonly growing: string[];
 
   constructor(
-    private readonly checked: CheckedRules,
+    private readonly game: Game,
     line: readonly string[],
   ) {
-    const keys = this.statesAlong(line).map((state) => this.keyOf(state));
+    const keys = this.statesAlong(line).map(({ key }) => key);
     const lengthOf = (key: unknown, name: string): number =>
       (key as Record<string, { length?: number }> | undefined)?.[name]?.length ?? Number.NaN;
     this.growing = Object.keys(isPlain(keys[0]) ? keys[0] : {}).filter((name) =>
@@ -103,17 +111,12 @@ class Splitter {
   }
 
   /** As far as the line can be played. */
-  statesAlong(line: readonly string[]): unknown[] {
-    const states = [this.checked.start()];
-    for (const label of line) {
-      const state = states.at(-1);
-      if (state === FAILED || this.checked.outcome(state) !== undefined) break;
-      states.push(this.checked.follow(state, label));
-    }
-    return states.filter((state) => state !== FAILED);
+  statesAlong(line: readonly string[]): Stop[] {
+    const walker = new Walker(this.game);
+    return Array.from(walker.walk(following(line)), () => stopOf(walker));
   }
 
-  split(state: unknown): Split {
+  split({ key }: Stop): Split {
     const suspects = new Map<string, string>();
     let valuesLeft = MOST_VALUES;
     const strip = (value: unknown, path: string): unknown => {
@@ -135,33 +138,24 @@ class Splitter {
       });
       return Object.fromEntries(kept);
     };
-    return { rest: canonicalText(strip(this.keyOf(state), "")), suspects };
+    return { rest: canonicalText(strip(key, "")), suspects };
   }
 
   /** Whether a few playouts from two states never tell them apart. An id such as `targetId` soon does. */
-  playAlike(a: unknown, b: unknown): boolean {
-    const { checked } = this;
-    for (let playout = 0; playout < PLAYOUTS; playout++) {
-      let pair = [a, b];
-      for (let step = 0; step < PLAYOUT_LENGTH; step++) {
-        const outcomes = pair.map((state) => checked.outcome(state));
-        if (outcomes[0] !== outcomes[1] || this.split(pair[0]).rest !== this.split(pair[1]).rest) return false;
-        if (outcomes[0] !== undefined) break;
-        const listings = pair.map((state) => checked.list(state));
-        const [{ labels }, other] = listings;
-        if (labels.join() !== other.labels.join()) return false;
-        if (labels.length === 0) break;
-        const label = checked.labels.names[labels[Math.floor(randomAt(playout, step) * labels.length)]];
-        const next = pair.map((state, side) => checked.follow(state, label, listings[side]));
-        if ((next[0] === FAILED) !== (next[1] === FAILED)) return false;
-        if (next[0] !== FAILED) pair = next;
-      }
-    }
-    return true;
+  playAlike(a: Stop, b: Stop): boolean {
+    const playout = (from: Stop, seed: number): string[] => {
+      const walker = new Walker(this.game);
+      const choose = upTo(from.line.labels.length + PLAYOUT_LENGTH, randomly(seededRandom(seed)));
+      return Array.from(
+        playOn(walker, from, choose),
+        () => `${this.split(stopOf(walker)).rest} ${walker.outcome} ${walker.listed()}`,
+      );
+    };
+    return Array.from({ length: PLAYOUTS }).every((_, seed) => isSame(playout(a, seed), playout(b, seed)));
   }
+}
 
-  private keyOf(state: unknown): unknown {
-    const key = this.checked.key(state);
-    return state instanceof Seeded && isObject(key) ? key.state : key;
-  }
+function stopOf({ checked, line, state }: Walker): Stop {
+  const key = checked.key(state);
+  return { line: lineWith(line), state, key: state instanceof Seeded && isObject(key) ? key.state : key };
 }

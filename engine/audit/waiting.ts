@@ -1,67 +1,39 @@
-import { createHook } from "node:async_hooks";
-import { hex, latestHash } from "../hash/digest.js";
-import { CheckedRules } from "../play/checked-rules.js";
-import { randomly, upTo } from "../play/choosers.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { following } from "../lines/choosers.js";
+import { Walker } from "../lines/walker.js";
+import { Deadline, playUntil, TIMED_OUT } from "../play/deadline.js";
 import type { Game } from "../play/game.js";
-import { misbehaviour, type Violation, violationOf } from "../play/violation.js";
-import { seededRandom } from "../rules/generator.js";
-import { walkerFor } from "./vet.js";
+import type { Line } from "../play/line.js";
+import { lineFrom, prefixOf } from "../play/line.js";
+import { waitingViolation } from "../play/waiting.js";
+import { inTask } from "../rules/settling.js";
 
-const MOST_STEPS = 6;
+/** Long enough for promises, and for the short timers that stand in for them. */
+const PAUSE_MS = 20;
 
-/** Whether the work made or settled a promise, or set a timer. */
-function leavesWork(work: () => void): boolean {
-  let hasLeft = false;
-  const note = (): void => {
-    hasLeft = true;
+/** Lets the event loop turn, and reports a state that changed meanwhile. Call it when play is done. */
+export async function auditWaiting(game: Game, seconds: number): Promise<void> {
+  const { waiting } = game;
+  const play = <Result>(work: () => Result): Promise<Result | undefined> =>
+    inTask(() => playUntil(game, new Deadline(seconds), work)).then((result) =>
+      result === TIMED_OUT ? undefined : (result as Result),
+    );
+  const movedAfterPause = async (): Promise<Line | undefined> => {
+    if (!waiting.isSuspect) return undefined;
+    await sleep(PAUSE_MS);
+    return play(() => waiting.takeMoved());
   };
-  const hook = createHook({ init: note, promiseResolve: note }).enable();
-  try {
-    work();
-  } finally {
-    hook.disable();
+  const moved = await movedAfterPause();
+  if (!moved) return;
+  // A game that was played in place tells only that some move of its line did it.
+  let [still, moves] = [-1, moved.labels.length];
+  while (moves - still > 1) {
+    const steps = Math.floor((still + moves) / 2);
+    await play(() =>
+      new Walker(game, { inPlace: true }).finish(following(moved.labels.slice(0, steps)), lineFrom(moved)),
+    );
+    if (await movedAfterPause()) moves = steps;
+    else still = steps;
   }
-  return hasLeft;
-}
-
-function waitingViolation(effect: string, labels: string[]): Violation {
-  const message = `the engine waits for a promise or a timer, so its code never gets to run: ${effect}`;
-  return violationOf(misbehaviour("waits", message), labels);
-}
-
-/** Finds an engine that does its work later. An idle game is refused at once; any other by what changes after a pause. */
-export class WaitingCheck {
-  private readonly checked: CheckedRules;
-  private readonly held: { labels: string[]; state: unknown; shown: string }[] = [];
-  /** Whether play left work for later, which may be harmless. */
-  readonly isSuspect: boolean;
-
-  constructor(game: Game, maxDepth: number) {
-    const walker = walkerFor(game);
-    const states: { labels: string[]; state: unknown }[] = [];
-    this.checked = new CheckedRules(game);
-    this.isSuspect = leavesWork(() => {
-      for (const _ of walker.walk(upTo(Math.min(MOST_STEPS, maxDepth), randomly(seededRandom(0)))))
-        states.push({ labels: [...walker.line.labels], state: walker.state });
-    });
-    if (this.isSuspect) this.held = states.map((held) => ({ ...held, shown: this.shown(held.state) }));
-  }
-
-  /** For a game in which no move changes anything. */
-  whenIdle(): Violation | undefined {
-    return this.isSuspect ? waitingViolation("no move changes anything", this.held[1]?.labels ?? []) : undefined;
-  }
-
-  /** Call it after the event loop has turned. */
-  afterPause(): Violation | undefined {
-    const moved = this.held.find(({ state, shown }) => this.shown(state) !== shown);
-    return moved && waitingViolation("the state changed a moment after it was read", moved.labels);
-  }
-
-  private shown(state: unknown): string {
-    const { checked } = this;
-    const outcome = checked.outcome(state);
-    const key = checked.hash(checked.key(state)) && hex(latestHash());
-    return String([key, String(outcome), outcome === undefined && checked.list(state).labels]);
-  }
+  game.faults.add(waitingViolation("the state changed a moment after it was read", prefixOf(moved, moves)));
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import type { CorpusRow } from "../fuzz/corpus.js";
-import { FIGURES_SHAPE, MEASURES, type Measurement, type RecordedFigures } from "../measure/measurement.js";
+import type { StoredLine } from "../lines/stored-line.js";
+import type { Measures } from "../measure/measurement.js";
+import { FIGURES_SHAPE, MEASURES, type RecordedFigures } from "../measure/measurement.js";
 import { countSchema } from "../measure/parts.js";
 import type { Policy } from "../measure/policy.js";
 import { compareText, mapRecord, own, without } from "../util/data.js";
@@ -18,14 +19,14 @@ export const baselineSchema = exactly({ formatVersion: countSchema, hash: z.stri
 export interface Baseline extends z.infer<typeof baselineSchema> {
   /** Kept in files of their own, since they cannot be made again from the rules. */
   pins: Pins;
-  corpus?: CorpusRow[];
+  corpus?: StoredLine[];
 }
 
 export function makeBaseline(
-  measurement: Measurement,
+  measurement: Measures,
   policy: Policy,
   pins: Pins = {},
-  corpus: CorpusRow[] = [],
+  corpus: StoredLine[] = [],
 ): Baseline {
   const all = Object.assign({ ...measurement, policy }, ...MEASURES.map(({ record }) => record?.(measurement, policy)));
   const keys = [...new Set([...KEY_ORDER.split(" "), ...Object.keys(FIGURES_SHAPE)])].filter(

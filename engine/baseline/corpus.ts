@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { type CorpusRow, inRowOrder, STEP_PRINT_LENGTH } from "../fuzz/corpus.js";
+import { inRowOrder } from "../fuzz/corpus.js";
+import type { StoredLine } from "../lines/stored-line.js";
+import { SHORT_PRINT_LENGTH } from "../lines/stored-line.js";
 import { seedSchema } from "../measure/options.js";
 import { countSchema, namesSchema, printSchema } from "../measure/parts.js";
 import { isObject } from "../util/data.js";
@@ -18,22 +20,22 @@ const rowSchema = exactly({
   steps: z.string().regex(/^[\w-]*$/),
   print: printSchema,
 }).refine(
-  ({ labels, steps }) => steps.length === (labels.length + 2) * STEP_PRINT_LENGTH,
+  ({ labels, steps }) => steps.length === (labels.length + 2) * SHORT_PRINT_LENGTH,
   "`steps` does not fit `labels`",
 );
 
 /** Git takes changes to neighbouring lines for a conflict, so an empty line follows each row. */
-export function makeCorpusText(header: object, rows: readonly CorpusRow[]): string {
-  const stored = inRowOrder(rows).map(({ seed, start, labels, tries, outcome, classes, uses, steps, print }) => {
+export function makeCorpusText(header: object, rows: readonly StoredLine[]): string {
+  const stored = inRowOrder(rows).map(({ seed, start, labels, tries, outcome, classes, uses, prints, print }) => {
     const row = {
       seed,
       start,
       labels,
-      tries: tries.length > 0 ? tries : undefined,
+      tries: tries?.length ? tries : undefined,
       outcome,
       classes,
       uses,
-      steps,
+      steps: prints.join(""),
       print,
     };
     validate(rowSchema, row, "A line of the corpus");
@@ -46,8 +48,8 @@ export function makeCorpusText(header: object, rows: readonly CorpusRow[]): stri
 export function parseCorpusText(
   text: string,
   checkHeader: (header: unknown) => void,
-): { rows: CorpusRow[]; hasConflict: boolean } {
-  const rows: CorpusRow[] = [];
+): { rows: StoredLine[]; hasConflict: boolean } {
+  const rows: StoredLine[] = [];
   let [hasConflict, hasHeader] = [false, false];
   for (const [at, line] of text.split(/\r\n?|\n/).entries()) {
     const isMarker = CONFLICT_MARKER.test(line);
@@ -62,7 +64,8 @@ export function parseCorpusText(
     if (!hasHeader || (isObject(row) && "formatVersion" in row)) checkHeader(row);
     else {
       validate(rowSchema, row, `line ${at + 1}`);
-      rows.push({ ...row, tries: row.tries ?? [] });
+      const { steps, tries = [], ...rest } = row;
+      rows.push({ ...rest, tries, prints: steps.match(new RegExp(`.{${SHORT_PRINT_LENGTH}}`, "g")) as string[] });
     }
     hasHeader = true;
   }

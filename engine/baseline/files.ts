@@ -1,6 +1,6 @@
 import type * as z from "zod";
-import type { CorpusRow } from "../fuzz/corpus.js";
 import { HASH_NAME } from "../hash/digest.js";
+import type { StoredLine } from "../lines/stored-line.js";
 import { compareText, isObject, mapRecord } from "../util/data.js";
 import { messageOf, RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
@@ -11,7 +11,7 @@ import { CONFLICT_MARKER, decode, makeJson, parseJson, sidesOfConflict } from ".
 import { BASELINES_FOLDER, baselinePath, branchesPath, corpusPath, pinsPath, scenarioOf } from "./names.js";
 import { joinPins, type Pins, parsePin, pinsSchema, storePin } from "./pins.js";
 import type { Store, Stored } from "./stored.js";
-import { FORMAT_1, isPinOfFormat1 } from "./v1/upgrade.js";
+import { FORMAT_1, isPinOfFormat1 } from "./v1/measure.js";
 
 /** File contents, by their path under the baselines folder. */
 export type Files = ReadonlyMap<string, Uint8Array>;
@@ -136,7 +136,7 @@ export function makePinsFile(pins: Pins): string | undefined {
   return Object.keys(lines).length > 0 ? makeFile(pinsSchema, { ...format, lines }, "The pinned lines") : undefined;
 }
 
-export function makeCorpusFile(rows: readonly CorpusRow[]): string | undefined {
+export function makeCorpusFile(rows: readonly StoredLine[]): string | undefined {
   return rows.length > 0 ? makeCorpusText(FORMAT, rows) : undefined;
 }
 

@@ -1,36 +1,15 @@
 import * as z from "zod";
+import { hashText } from "../hash/hash.js";
+import type { StoredLine } from "../lines/stored-line.js";
 import { seedSchema } from "../measure/options.js";
 import { countSchema, namesSchema, printSchema } from "../measure/parts.js";
-import { following } from "../play/choosers.js";
-import { type Line, lineFrom } from "../play/line.js";
-import { printLine } from "../play/prints.js";
-import type { Walker } from "../play/walker.js";
+import { lineFrom } from "../play/line.js";
 import { sortedRecord } from "../util/data.js";
 import { exactly, named } from "../util/schema.js";
 import { isSame } from "../util/values.js";
 
-/** A line of play that is replayed on every check. */
-export interface PinnedLine extends Line {
-  /** Of the start, and of the state after each step. */
-  fingerprints: string[];
-  /** Of what each of those states offers. A line of format 1 has none, and the older hash. */
-  choices?: string[];
-  /** Its items of `covers`, by list. */
-  uses?: Record<string, string[]>;
-}
-
-export type Pins = Record<string, PinnedLine>;
-
-export function pinOf(walker: Walker, pinned: Line): PinnedLine {
-  const { line, prints, met } = printLine(walker, following(pinned.labels), pinned, () => walker.game.triesCheaply);
-  const fingerprints = prints.slice(0, -1).map((print) => print.slice(-16));
-  return {
-    ...line,
-    fingerprints,
-    choices: prints.slice(1).map((print) => print.slice(0, 16)),
-    ...(met.uses && { uses: met.uses }),
-  };
-}
+/** Lines of play that are replayed on every check, by name. */
+export type Pins = Record<string, StoredLine>;
 
 const lineSchema = exactly({
   seed: seedSchema.optional(),
@@ -49,21 +28,23 @@ type StoredPin = z.input<typeof lineSchema>;
 
 export const pinsSchema = exactly({ formatVersion: countSchema, hash: z.string(), lines: named(lineSchema) });
 
-export function parsePin({ seed, from, start, steps, end, uses }: StoredPin): PinnedLine {
-  return {
-    ...lineFrom(
-      { seed, start: from },
-      steps.map(([label]) => label),
-    ),
-    fingerprints: [start, ...steps.map(([, state]) => state)],
-    ...(end !== undefined && { choices: [...steps.map(([, , choices]) => choices as string), end] }),
-    ...(uses && { uses }),
-  };
+export function parsePin({ seed, from, start, steps, end, uses }: StoredPin): StoredLine {
+  const line = lineFrom(
+    { seed, start: from },
+    steps.map(([label]) => label),
+  );
+  const prints = [start, ...steps.map(([, state, choices = ""]) => choices + state), ...(end ? [end] : [])];
+  return { ...line, ...(uses && { uses }), prints, print: hashText(prints) };
 }
 
-export function storePin({ seed, start, labels, fingerprints, choices, uses }: PinnedLine): object {
-  const steps = labels.map((label, step) => [label, fingerprints[step + 1], ...(choices ? [choices[step]] : [])]);
-  return { seed, from: start, start: fingerprints[0], steps, end: choices?.at(-1), uses };
+export function storePin({ seed, start, labels, prints, uses }: StoredLine): object {
+  const steps = labels.map((label, at) => [label, ...(prints[at + 1].match(/.{16}/g) ?? []).reverse()]);
+  return { seed, from: start, start: prints[0], steps, end: prints[labels.length + 1], uses };
+}
+
+/** Only what a pin's file holds. */
+export function asPin({ outcome: _outcome, classes: _classes, ...pin }: StoredLine): StoredLine {
+  return pin;
 }
 
 /** The lines of both. Where one name stands for two lines, the second gets a number. */

@@ -1,4 +1,5 @@
-import type { CorpusRow } from "../fuzz/corpus.js";
+import type { StoredLine } from "../lines/stored-line.js";
+import type { Finding } from "../measure/finding.js";
 import type { Baseline } from "./baseline.js";
 import type { Pins } from "./pins.js";
 
@@ -6,11 +7,13 @@ import type { Pins } from "./pins.js";
 export interface Stored {
   baseline?: Baseline;
   pins: Pins;
-  corpus?: CorpusRow[];
+  corpus?: StoredLine[];
   /** In percent, as `fuzz` last found it. No verdict rests on it. */
   branchShare?: number;
   /** Why the baseline could not be read, naming the file and the fix. `update` makes it anew. */
   damage?: string;
+  /** What only the format that it was stored in could show. See upgrade.ts. */
+  findings?: Finding[];
   /** The name under which its files lie, if the scenario has another now. */
   renamedFrom?: string;
 }

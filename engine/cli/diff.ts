@@ -16,7 +16,7 @@ export function addDiff(program: Command): void {
     .action(async (scenarios: string[], flags: CommonFlags & DiffOptions) => {
       const diffs = await inProject(flags, (project) => diff(project, { ...flags, scenarios }));
       finish(flags, {
-        passed: Object.values(diffs).every((found) => "state" in found && !found.state),
+        passed: Object.values(diffs).every((found) => "state" in found && !found.state && !found.violations),
         json: () => ({ ...patchNotesJson(notedIn(diffs)), scenarios: mapRecord(diffs, differenceJson) }),
         lines: (terminal) => diffLines(terminal, diffs),
       });

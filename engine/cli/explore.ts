@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import { warningsOf } from "../commands/assess.js";
 import { watching } from "../commands/coverage.js";
 import { moveExamples } from "../commands/explain/examples.js";
-import { measureSelected } from "../commands/explore.js";
+import { exploreSelected } from "../commands/explore.js";
 import { noteRows } from "../compare/notes/rows.js";
 import { noteJson } from "../report/tables/json.js";
+import { violationLines } from "../report/terminal/blocks.js";
 import { exampleLines } from "../report/terminal/changes.js";
 import { coverageLines } from "../report/terminal/coverage.js";
 import { warningLines } from "../report/terminal/gate.js";
@@ -20,13 +21,17 @@ export function addExplore(program: Command): void {
     .option("--moves", "list what each move does, on a first example, in place of the figures")
     .action(async (scenarios: string[], flags: MeasureFlags & CoverageFlags & { moves?: boolean }) => {
       if (flags.moves) return listMoves(scenarios, flags);
-      const { measured, coverage } = await inProject(flags, async (project) => {
+      const { measured, coverage, warnings } = await inProject(flags, async (project) => {
         const [measured, seen] = await watching(project, flags.coverage ? "lines" : undefined, (watched) =>
-          measureSelected(watched, { ...flags, scenarios }),
+          exploreSelected(watched, { ...flags, scenarios }),
         );
         const coverage = flags.coverage ? seen.coverage : undefined;
         saveCoverage(project, flags, coverage);
-        return { measured, coverage };
+        const warnings = [
+          ...warningsOf(project, measured),
+          ...[...measured.values()].flatMap(({ warnings }) => warnings),
+        ];
+        return { measured, coverage, warnings };
       });
       const isBrief = measured.size > MOST_IN_FULL;
       finish(flags, {
@@ -40,11 +45,7 @@ export function addExplore(program: Command): void {
           const shown = isBrief
             ? [blocks.flat(), [`Name up to ${MOST_IN_FULL} scenarios to see their figures.`]]
             : blocks;
-          return spaced([
-            ...shown,
-            coverageLines(terminal, coverage),
-            warningLines(terminal, {}, warningsOf(measured)),
-          ]);
+          return spaced([...shown, coverageLines(terminal, coverage), warningLines(terminal, {}, warnings)]);
         },
       });
     });
@@ -52,9 +53,15 @@ export function addExplore(program: Command): void {
 
 async function listMoves(scenarios: string[], flags: MeasureFlags): Promise<void> {
   const listing = await inProject(flags, (project) => moveExamples(project, { ...flags, scenarios }));
+  const failed = [...listing.verdicts].filter(([, { violations }]) => violations.length > 0);
+  const violations = Object.fromEntries(failed.map(([name, { violations }]) => [name, violations]));
   finish(flags, {
-    passed: true,
-    json: () => ({ moves: noteRows(listing.examples).map(noteJson), isCut: listing.isCut }),
-    lines: (terminal) => exampleLines(terminal, listing.examples, listing.isCut),
+    passed: failed.length === 0,
+    json: () => ({ moves: noteRows(listing.examples).map(noteJson), isCut: listing.isCut, violations }),
+    lines: (terminal) =>
+      spaced([
+        exampleLines(terminal, listing.examples, listing.isCut),
+        ...failed.map(([name, { violations, replays }]) => violationLines(terminal, name, violations, replays)),
+      ]),
   });
 }

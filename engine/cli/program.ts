@@ -7,10 +7,10 @@ import { addDiff } from "./diff.js";
 import { addExplore } from "./explore.js";
 import { addFuzz } from "./fuzz.js";
 import { addInit } from "./init.js";
-import { addSearch } from "./maximize.js";
 import { addReplay } from "./replay.js";
 import { addReport } from "./report.js";
 import { addReview } from "./review.js";
+import { addSearch } from "./search.js";
 import { EXIT, print, terminalFor } from "./shared.js";
 import { addUpdate } from "./update.js";
 

@@ -83,15 +83,16 @@ export async function inProject<Result>(
   const spinner = isShown ? yoctoSpinner({ text: "loading the rules", handleSignals: false }).start() : undefined;
   const forget = onExit(() => void spinner?.stop());
   const printed = new Map<string, Printed>();
+  const onPrinted = (name: string, { text, writes }: Printed): void => {
+    const earlier = printed.get(name);
+    printed.set(name, { text: earlier?.text ?? text, writes: writes + (earlier?.writes ?? 0) });
+  };
   const onProgress = (scenario: string, text: string): void => {
     if (spinner) spinner.text = printable(text === "" ? scenario : `${scenario}: ${text}`);
   };
   try {
     const { config, jobs } = flags;
-    return await withProject(
-      { cwd: process.cwd(), config, jobs, onProgress, onPrinted: (name, text) => printed.set(name, text) },
-      use,
-    );
+    return await withProject({ cwd: process.cwd(), config, jobs, onProgress, onPrinted }, use);
   } finally {
     spinner?.stop();
     forget();

@@ -1,7 +1,7 @@
 import type { Baseline } from "../baseline/baseline.js";
 import { parseStore } from "../baseline/files.js";
 import type { Store, Stored } from "../baseline/stored.js";
-import { correctionsOf } from "../baseline/v1/upgrade.js";
+import { upgradeNotes } from "../baseline/upgrade.js";
 import { coverageGaps, gapViolations, usedIn } from "../compare/gaps.js";
 import { judge } from "../compare/judge.js";
 import type { Judgements } from "../compare/judgement.js";
@@ -9,14 +9,15 @@ import { afterRenames } from "../compare/renames.js";
 import type { GateResult, Warning } from "../compare/result.js";
 import { itemGoal } from "../fuzz/corpus.js";
 import { isStopped } from "../measure/depths.js";
-import { knownName } from "../measure/figures/known.js";
-import { originOf } from "../play/line.js";
+import { withSource } from "../play/fault-list.js";
+import { knownName } from "../play/known.js";
 import { select } from "../project/selection.js";
 import { readBaselineFiles } from "../project/store.js";
-import { own, sortedRecord, without } from "../util/data.js";
+import { sortedRecord, without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
-import { type Measured, type MeasureOptions, measureScenario, measureScenarios, searches } from "./explore.js";
+import type { Measured, MeasureOptions } from "./measure.js";
+import { measureScenario, measureScenarios, searches } from "./measure.js";
 import type { Project } from "./project.js";
 
 export interface AssessOptions extends MeasureOptions {
@@ -37,14 +38,10 @@ export function readStore({ root, names }: Project): Store {
   return parseStore(readBaselineFiles(root), (name) => names.includes(name));
 }
 
-/** Measures the selected scenarios and judges them against the baselines on disk. */
-export async function assess(
-  project: Project,
-  options: AssessOptions,
-  committed: Store = new Map(),
-): Promise<Assessment> {
+/** Measures the selected scenarios and judges them against the baselines on disk. End with `withFaults`. */
+export async function assess(project: Project, options: AssessOptions, committed?: Store): Promise<Assessment> {
   const { names: all, runner } = project;
-  let [store, base] = [readStore(project), committed];
+  let [store, base] = [readStore(project), committed ?? new Map<string, Stored>()];
   const isSelected = select(options, all, [...store.keys(), ...base.keys()]);
   const damages = [...store].flatMap(([name, { damage }]) => (damage && isSelected(name) ? [damage] : []));
   if (damages.length > 0 && !options.regenerates) throw new RulegateError(damages.join("\n"));
@@ -63,9 +60,9 @@ export async function assess(
     const keepsGraph = (baseline?.moves.total ?? Infinity) <= LIMITS.unaskedEdges;
     const job = { thorough, pins, corpus, keepsGraph, usedElsewhere: usedElsewhere(name) };
     const olds = [store.get(name), base.get(name)];
-    const measured = await measureScenario(project, name, job, olds);
+    const measured = await measureScenario(project, name, job, olds[0], committed && (olds[1] ?? { pins: {} }));
     const isChanged = (old: Stored | undefined): boolean =>
-      !!old && judge(old, measured.baseline, [], measured.asFormat1).verdict !== "same";
+      !!old && judge(old, measured.baseline, [], measured.older).verdict !== "same";
     if (measured.graph && olds.some(isChanged)) searches.set(measured.baseline, { ...measured });
     return { ...measured, graph: undefined };
   };
@@ -90,45 +87,52 @@ export async function assess(
   const scenarios: Judgements = sortedRecord(
     [...names].map((name) => {
       const fresh = measured.get(name);
-      const violations = fresh ? [...fresh.measurement.violations, ...(ofGaps.get(name) ?? [])] : [];
-      const judgement = judge(store.get(name), fresh?.baseline, violations, fresh?.asFormat1);
-      for (const [at, replay] of (fresh?.replays ?? []).entries()) if (replay) judgement.findings[at].replay = replay;
-      return [name, judgement];
+      // Those of further play wait until they are held against the old rules.
+      const sure = runner
+        .faultsOf(name)
+        .violations(() => true)
+        .map(withSource);
+      const violations = [...sure, ...(ofGaps.get(name) ?? [])];
+      return [name, judge(store.get(name), fresh?.baseline, violations, fresh?.older)];
     }),
   );
-  const warnings = [...warningsOf(measured, baselines), ...upgradeWarnings(scenarios)];
+  const warnings = [...warningsOf(project, measured, baselines), ...upgradeWarnings(scenarios)];
   const passed = Object.values(scenarios).every(({ verdict }) => verdict === "same");
   return { result: { passed, scenarios, gaps, warnings }, store, base, measured, isSelected };
 }
 
 /** A `known` entry is stale only if it fires in none of `baselines`, and on no stored line. */
-export function warningsOf(measured: Map<string, Measured>, baselines: readonly Baseline[] = []): Warning[] {
-  const all = [...baselines, ...[...measured.values()].map(({ baseline }) => baseline)];
+export function warningsOf(
+  { runner }: Project,
+  measured: Map<string, Measured>,
+  baselines: readonly Baseline[] = [],
+): Warning[] {
   const fired = new Set([
-    ...all.flatMap(({ known }) => known.filter(({ count }) => count > 0).map(knownName)),
-    ...[...measured.values()].flatMap(({ firedOnLines = [] }) => firedOnLines),
+    ...baselines.flatMap(({ known }) => known.filter(({ count }) => count > 0).map(knownName)),
+    ...[...measured.keys()].flatMap((name) => [...runner.faultsOf(name).fired]),
   ]);
-  return [...measured].flatMap(([scenario, { measurement }]) => {
+  return [...measured].flatMap(([scenario, { measures }]) => {
     // An entry for a check that still fails is not stale: it only does not cover that failure.
-    const idle = measurement.known.filter(({ check }) =>
-      measurement.violations.every((violation) => violation.check !== check),
-    );
-    const stale = without(idle.map(knownName), fired).map(
+    const failing = runner
+      .faultsOf(scenario)
+      .violations()
+      .map(({ violation }) => violation.check);
+    const stale = without(measures.known.filter(({ check }) => !failing.includes(check)).map(knownName), fired).map(
       (name) => `The known violation ${name} no longer fires. Remove it from \`known\`.`,
     );
-    return [...measurement.warnings, ...stale].map((message) => {
-      const line = own(measurement.warningLines, message);
-      return { scenario, message, ...(line && { trace: line.labels, ...originOf(line) }) };
-    });
+    return [...measures.warnings, ...stale].map((message) => ({ scenario, message }));
   });
 }
 
 export const UPGRADE_WARNING =
-  "The files are in format 1. `rulegate update` will upgrade them, and needs no approval for that.";
+  "The files are in an older format. `rulegate update` will upgrade them, and needs no approval for that.";
 
 function upgradeWarnings(judgements: Judgements): Warning[] {
-  return Object.entries(judgements).flatMap(([scenario, { isUpgrade, before, after, asFormat1 }]) => {
-    const corrections = before?.formatVersion === 1 && asFormat1 && after ? correctionsOf(asFormat1, after) : [];
-    return (isUpgrade ? [UPGRADE_WARNING, ...corrections] : []).map((message) => ({ scenario, message }));
+  return Object.entries(judgements).flatMap(([scenario, judgement]) => {
+    const { upgradedFrom } = judgement;
+    return (upgradedFrom ? [UPGRADE_WARNING, ...upgradeNotes(upgradedFrom, judgement)] : []).map((message) => ({
+      scenario,
+      message,
+    }));
   });
 }

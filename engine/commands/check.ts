@@ -1,6 +1,7 @@
+import type { Baseline } from "../baseline/baseline.js";
 import { parseStore } from "../baseline/files.js";
+import type { Stored } from "../baseline/stored.js";
 import { type Store, storedOf } from "../baseline/stored.js";
-import { inFormatOf } from "../baseline/v1/upgrade.js";
 import { judgeAgainstBase } from "../compare/approval.js";
 import { gravest } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
@@ -17,6 +18,7 @@ import { loadedChanges, watchFor, watching } from "./coverage.js";
 import { explainAgainstBase, explainChanges } from "./explain/explain.js";
 import { huntWarnings } from "./explain/hunt.js";
 import { unseenEdits } from "./explain/undo.js";
+import { withFaults } from "./faults.js";
 import type { Project } from "./project.js";
 
 export interface CheckOptions extends AssessOptions {
@@ -57,7 +59,7 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   for (const [name, share] of options.coverage ? seen.branchShares : [])
     Object.assign(result.scenarios[name], { branchShare: share, wasWatched: true });
   await explainChanges(project, result.scenarios, commit);
-  if (!baseStore || !commit || ref === undefined) return result;
+  if (!baseStore || !commit || ref === undefined) return withFaults(project, result);
 
   const changes = judgeAgainstBase(assessment.base, freshStore(assessment), assessment.isSelected, result.scenarios);
   await explainAgainstBase(project, changes.scenarios, commit, result.scenarios);
@@ -67,7 +69,7 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   const unseen = unseenChanges(loaded, {
     againstBase: changes.scenarios,
     played,
-    stopped: assessment.measured.size - played,
+    failed: Object.values(result.scenarios).filter(({ verdict }) => verdict === "violation").length,
     total: project.names.length,
   });
   const unchanged = Object.entries(result.scenarios).filter(
@@ -80,20 +82,22 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     const today = Object.fromEntries(shown.map((name) => [name, result.scenarios[name]]));
     unseen.push(...(await unseenEdits(project, loaded, today, unseen, ms, played < project.names.length)));
   }
-  return {
+  const judged = {
     ...result,
     passed: result.passed && isAccepted,
     base: { ...changes, ref, accepted: [...accept] },
     warnings: [...result.warnings, ...unseen, ...(baseStore.size === 0 ? [{ message: NO_BASELINES }] : [])],
   };
+  return withFaults(project, judged, commit);
 }
 
 /** The baselines that today's rules would get. A stopped run has failed already, and says nothing about a change. */
-function freshStore({ measured, store, base }: Assessment): Store {
-  return new Map(
-    [...measured].map(([name, { baseline, pins, asFormat1 }]) => {
-      const fresh = inFormatOf(store.get(name), baseline, asFormat1);
-      return [name, isStopped(baseline) ? (base.get(name) ?? { pins }) : storedOf(fresh)];
-    }),
-  );
+function freshStore({ measured, store, base, result }: Assessment): Store {
+  const freshOf = (name: string, baseline: Baseline): Stored | undefined =>
+    result.scenarios[name].verdict === "same"
+      ? store.get(name)
+      : isStopped(baseline)
+        ? base.get(name)
+        : storedOf(baseline);
+  return new Map([...measured].map(([name, { baseline }]) => [name, freshOf(name, baseline) ?? { pins: {} }]));
 }

@@ -36,7 +36,12 @@ export async function watching<Result>(
 ): Promise<[Result, SeenCode]> {
   if (watch === undefined) return [await use(project), { files: new Set(), coverage: [], branchShares: new Map() }];
   const usage = new JoinedUsage(watch);
-  const runner = new Runner(project.runner.configPath, { ...project.runner.options, ...options }, usage);
+  const runner = new Runner(
+    project.runner.configPath,
+    { ...project.runner.options, ...options },
+    usage,
+    project.runner.faults,
+  );
   runner.scenarios = project.runner.scenarios;
   const result = await use({ ...project, runner }).finally(() => runner.close());
   const coverage = watch === "lines" ? await coverageOf(project, usage) : [];

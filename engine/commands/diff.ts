@@ -3,17 +3,18 @@ import { basename, join, relative, resolve } from "node:path";
 import { parseStore } from "../baseline/files.js";
 import type { Store } from "../baseline/stored.js";
 import type { Difference, Diffs } from "../compare/difference.js";
+import type { LinePlan } from "../lines/stored-line.js";
 import { changesSince, type FileChange } from "../project/changes.js";
 import { baseFilesAt, git, resolveCommit, topOf } from "../project/git.js";
 import { configIn } from "../project/locate.js";
 import { type Selection, select } from "../project/selection.js";
-import type { Trial } from "../runner/jobs/lines.js";
 import { sortedRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { readStore } from "./assess.js";
 import { changedLinesOf, forHunting, hunt, storedTrials } from "./explain/lines.js";
 import { notesOfPartings } from "./explain/notes.js";
 import { differenceOf, unfaithful, withParting, withVersionAt, withVersionIn } from "./explain/versions.js";
+import { judgeFaults } from "./faults.js";
 import type { Project } from "./project.js";
 
 export interface DiffOptions extends Selection {
@@ -77,7 +78,7 @@ async function diffAll(
 ): Promise<Diffs> {
   const names = [...new Set([...now.names, ...old.names])].filter(select(options, now.names, old.names));
   const store = readStore(now);
-  const trialsOf = (name: string): Trial[] =>
+  const trialsOf = (name: string): LinePlan[] =>
     storedTrials([base.get(name), store.get(name)].filter((stored) => stored !== undefined));
   const diffOne = async (name: string): Promise<[string, Diffs[string]]> => {
     if (!old.names.includes(name)) return [name, { onlyIn: "new" }];
@@ -85,29 +86,27 @@ async function diffAll(
     return [name, await differenceOf({ old, now, name }, base.get(name)?.baseline, trialsOf(name))];
   };
   const diffs = sortedRecord(await Promise.all(names.map(diffOne)));
-  const open = Object.entries(diffs).filter(
-    (entry): entry is [string, Difference] =>
-      "state" in entry[1] &&
-      !entry[1].state &&
-      (entry[1].depth !== null || entry[1].isBranchCut || !!entry[1].isOneOfMany),
+  const compared = Object.entries(diffs).filter((entry): entry is [string, Difference] => "state" in entry[1]);
+  const open = compared.filter(
+    ([, { state, depth, isBranchCut, isOneOfMany }]) => !state && (depth !== null || isBranchCut || isOneOfMany),
   );
-  if (open.length === 0) return diffs;
   const { seconds, steps = HUNT_STEPS } = options;
   const limit = seconds === undefined ? { steps: Math.ceil(steps / open.length) } : { seconds: seconds / open.length };
-  const changed = await changedLinesOf(changes);
-  await forHunting(now, limit, async (watched) => {
+  const huntAll = async (watched: Project): Promise<void> => {
+    const changed = await changedLinesOf(changes);
     for (const [name, difference] of open) {
       // Stored lines say where changed code lies, which is worth a replay only if there is some.
-      const stored = Object.keys(changed).length > 0 ? trialsOf(name).map(({ line }) => line) : [];
-      const {
-        partings,
-        violations,
-        steps: huntedSteps,
-      } = await hunt({ old, now: watched, name }, { limit, changed, stored });
+      const stored = Object.keys(changed).length > 0 ? trialsOf(name) : [];
+      const { partings, steps: huntedSteps } = await hunt({ old, now: watched, name }, { limit, changed, stored });
       const patch = await notesOfPartings({ old, now, name }, partings);
-      const hunted = { ...difference, huntedSteps, patch, ...(violations.length > 0 && { violations }) };
-      diffs[name] = await withParting({ old, now, name }, hunted, partings[0]);
+      diffs[name] = await withParting({ old, now, name }, { ...difference, huntedSteps, patch }, partings[0]);
     }
-  });
+  };
+  if (open.length > 0) await forHunting(now, limit, huntAll);
+  for (const [name] of compared) {
+    const { violations, warnings } = await judgeFaults(now, name, (use) => use(old, name));
+    const messages = warnings.map(({ message }) => message);
+    Object.assign(diffs[name], violations.length > 0 && { violations }, messages.length > 0 && { warnings: messages });
+  }
   return diffs;
 }

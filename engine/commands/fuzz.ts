@@ -1,23 +1,22 @@
-import { nondeterminism } from "../audit/inspector.js";
 import type { Baseline } from "../baseline/baseline.js";
 import { makeBranchesFile, makeCorpusFile } from "../baseline/files.js";
 import { branchesPath, corpusPath } from "../baseline/names.js";
 import type { GateResult } from "../compare/result.js";
 import { branchShare } from "../coverage/usage.js";
-import { type CorpusRow, firstChange, inRowOrder, rowId, stepsIn } from "../fuzz/corpus.js";
-import { distil, type Plan } from "../fuzz/distil.js";
+import { inRowOrder } from "../fuzz/corpus.js";
+import { distil } from "../fuzz/distil.js";
 import type { Limit } from "../fuzz/limit.js";
 import type { FuzzedScenario } from "../fuzz/result.js";
+import type { LinePlan, StoredLine } from "../lines/stored-line.js";
+import { asRow, stepsIn } from "../lines/stored-line.js";
 import { isWholeGame } from "../measure/depths.js";
-import type { Finding } from "../measure/finding.js";
-import { lineFrom } from "../play/line.js";
-import { violationOn } from "../play/violation.js";
+import { unlessInterrupted } from "../play/deadline.js";
+import { lineId, prefixOf } from "../play/line.js";
 import type { Selection } from "../project/selection.js";
 import { withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
 import { realTime } from "../rules/randomness.js";
-import type { JobResult } from "../runner/jobs/all.js";
-import { replayOf } from "../runner/parent/crash.js";
 import { type Fuzzed, nodeFlagsFor, runFuzzing } from "../runner/parent/fuzzing.js";
+import { auditLines, blameSharedState } from "../runner/parent/lines.js";
 import type { Runner } from "../runner/parent/runner.js";
 import { without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
@@ -25,6 +24,7 @@ import { listed } from "../util/text.js";
 import { assess, readStore } from "./assess.js";
 import { watching } from "./coverage.js";
 import { explainChanges } from "./explain/explain.js";
+import { isGap, judgeFaults, withFaults } from "./faults.js";
 import type { Project } from "./project.js";
 
 export interface FuzzOptions extends Selection {
@@ -50,11 +50,9 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
   const { seed = FUZZ_DEFAULTS.seed, seconds = FUZZ_DEFAULTS.seconds, steps } = options;
   const { result: checked, store } = await assess(project, options);
   // A gap in `covers` is what fuzzing is there to close.
-  const blocks = ({ violation }: Finding): boolean =>
-    !violation?.check.startsWith("covers.") || violation.kind !== "range";
-  if (Object.values(checked.scenarios).some(({ findings }) => findings.some(blocks))) {
+  if (Object.values(checked.scenarios).some(({ findings }) => !findings.every(isGap))) {
     await explainChanges(project, checked.scenarios);
-    return { passed: false, checked, scenarios: {}, skipped: [] };
+    return { passed: false, checked: await withFaults(project, checked), scenarios: {}, skipped: [] };
   }
   const selected = Object.keys(checked.scenarios);
   const names = selected.filter(
@@ -67,10 +65,15 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
     let used = 0;
     for (const [at, name] of names.entries()) {
       const [rows, started] = [store.get(name)?.corpus ?? [], realTime()];
-      const fuzzed = await runFuzzing(runner, name, { seed, limit: limitFor(names.length - at, used), stored: rows });
+      const fuzzed = await runFuzzing(runner, name, {
+        seed,
+        limit: limitFor(names.length - at, used),
+        stored: rows,
+        source: { text: "" },
+      });
       used += (realTime() - started) / 1000;
       const share = branchShare(fuzzed.pool.branches, runner.usage?.branches.get(name)?.totals ?? {});
-      if (runner.source && share === undefined && !runner.info(name)?.isExternal && fuzzed.violations.length === 0)
+      if (runner.source && share === undefined && !runner.info(name)?.isExternal && !runner.faultsOf(name).hasFailed)
         throw new RulegateError(`${name}: \`source\` matches no file that the rules load: ${listed(runner.source)}.`);
       done.push([name, await saveCorpus(project, name, rows, fuzzed, share)]);
     }
@@ -89,26 +92,29 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
 async function saveCorpus(
   project: Project,
   name: string,
-  stored: CorpusRow[],
+  stored: StoredLine[],
   fuzzed: Fuzzed,
   share: number | undefined,
 ): Promise<FuzzedScenario> {
   const { root, runner } = project;
   const { pool } = fuzzed;
-  const { plans, keptRows } =
-    fuzzed.violations.length > 0 ? { plans: [], keptRows: stored } : distil(pool, stored, fuzzed.triesCheaply);
-  const { rows, found } =
-    plans.length > 0 ? await repeatableRows(runner, name, plans) : { rows: [], found: fuzzed.violations };
-  const played = { lines: pool.lines, steps: pool.steps, branchShare: share ?? null };
-  if (found.length > 0) {
-    const replays = await Promise.all(found.map((violation) => replayOf(runner, name, violation)));
-    return { ...played, corpus: null, violations: found, replays };
-  }
-  const dropped = new Set(without(stored.map(rowId), keptRows.map(rowId)));
-  let corpus: CorpusRow[] = [];
+  const faults = runner.faultsOf(name);
+  const { plans, keptRows } = faults.hasFailed
+    ? { plans: [], keptRows: stored }
+    : distil(pool, stored, fuzzed.triesCheaply);
+  const rows = (await auditedRows(runner, name, plans).catch(unlessInterrupted)) ?? [];
+  const played = {
+    lines: pool.lines,
+    steps: pool.steps,
+    branchShare: share ?? null,
+    ...(await judgeFaults(project, name)),
+  };
+  if (played.violations.length > 0) return { ...played, corpus: null };
+  const dropped = new Set(without(stored.map(lineId), keptRows.map(lineId)));
+  let corpus: StoredLine[] = [];
   await withBaselinesLocked(root, () => {
     const latest = readStore(project).get(name)?.corpus ?? [];
-    corpus = inRowOrder([...rows, ...latest.filter((row) => !dropped.has(rowId(row)))]);
+    corpus = inRowOrder([...rows, ...latest.filter((row) => !dropped.has(lineId(row)))]);
     writeBaselineFiles(root, [
       [corpusPath(name), makeCorpusFile(corpus)],
       [branchesPath(name), makeBranchesFile(corpus.length > 0 ? share : undefined)],
@@ -118,28 +124,22 @@ async function saveCorpus(
   return {
     ...played,
     corpus: { lines: corpus.length, steps: stepsIn(corpus), ...changes },
-    violations: [],
-    replays: [],
   };
 }
 
-/** Plays the lines twice, in two ways and with new modules, since a row that `check` cannot match is worse than none. */
-async function repeatableRows(runner: Runner, name: string, plans: Plan[]): Promise<JobResult<"rows">> {
-  const [one, other] = await Promise.all(
-    [false, true].map((isOtherWay) => runner.run("rows", name, { plans, isOtherWay })),
+/** A row that `check` cannot match is worse than none. */
+async function auditedRows(runner: Runner, name: string, plans: LinePlan[]): Promise<StoredLine[]> {
+  if (plans.length === 0) return [];
+  const rows = (await runner.run("lines", name, { lines: plans }, { source: { text: "" } })).lines.map(asRow);
+  await auditLines(
+    runner,
+    name,
+    rows.map((line) => ({ line })),
+    [],
+    rows,
   );
-  const at = one.rows.findIndex(
-    (row, at) => row.print !== other.rows[at]?.print || row.labels.length < plans[at].line.labels.length,
-  );
-  if (one.found.length > 0 || other.rows.length === 0 || at < 0)
-    return { rows: one.rows, found: one.found.length > 0 ? one.found : other.found };
-  const line = lineFrom(plans[at].line, plans[at].line.labels.slice(0, firstChange(one.rows[at], other.rows[at])));
-  const { violations } = await runner.run("auditedReplay", name, line);
-  return {
-    rows: [],
-    found:
-      violations.length > 0
-        ? violations
-        : [violationOn(nondeterminism("this line, played again, goes another way"), line)],
-  };
+  const refused = rows.findIndex((row, at) => row.labels.length < plans[at].labels.length);
+  if (refused >= 0 && !runner.faultsOf(name).hasFailed)
+    await blameSharedState(runner, name, prefixOf(plans[refused], rows[refused].labels.length + 1), plans);
+  return rows;
 }

@@ -13,6 +13,7 @@ import { EXAMPLE_CONFIG, PYTHON_CONFIG, PYTHON_ENGINE, suiteFor } from "../proje
 import { ACTION_FOLDER, workflowFiles } from "../project/workflows.js";
 import { RulegateError } from "../util/errors.js";
 import { assess } from "./assess.js";
+import { withFaults } from "./faults.js";
 import type { Project } from "./project.js";
 import { refusalsOf } from "./update.js";
 
@@ -125,7 +126,8 @@ export async function recordFirstBaselines(project: Project, cwd: string): Promi
   const pathOf = (name: string): string => join(project.root, BASELINES_FOLDER, baselinePath(name));
   const fresh = project.names.filter((name) => !existsSync(pathOf(name)));
   const nothing: GateResult = { passed: true, scenarios: {}, gaps: {}, warnings: [] };
-  const result = fresh.length > 0 ? (await assess(project, { scenarios: fresh })).result : nothing;
+  const result =
+    fresh.length > 0 ? await withFaults(project, (await assess(project, { scenarios: fresh })).result) : nothing;
   // A name also selects the family below it, which may have baselines.
   const scenarios: Judgements = Object.fromEntries(fresh.map((name) => [name, result.scenarios[name]]));
   const passed = refusalsOf(scenarios).length === 0;

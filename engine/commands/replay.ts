@@ -1,16 +1,19 @@
 import { makePinsFile } from "../baseline/files.js";
 import { pinsPath } from "../baseline/names.js";
-import { isPinOfFormat1 } from "../baseline/v1/upgrade.js";
 import { hashText } from "../hash/hash.js";
-import { type Line, originOf } from "../play/line.js";
-import type { Replay } from "../play/replay.js";
+import type { AuditedReplay } from "../lines/replay.js";
+import type { StoredLine } from "../lines/stored-line.js";
+import { unlessInterrupted } from "../play/deadline.js";
+import { type Line, lineId, originOf } from "../play/line.js";
 import { unknownScenario } from "../project/selection.js";
 import { withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
+import { auditLines, replayPins } from "../runner/parent/lines.js";
 import { own } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { listed } from "../util/text.js";
 import { isSame } from "../util/values.js";
 import { readStore } from "./assess.js";
+import { judgeFaults } from "./faults.js";
 import type { Project } from "./project.js";
 
 export function demandScenario({ names }: Project, name: string): void {
@@ -20,11 +23,12 @@ export function demandScenario({ names }: Project, name: string): void {
   throw new RulegateError(`"${name}" is a family. Name one of its scenarios: ${listed(family, 50)}.`);
 }
 
-export function replayScenario(project: Project, name: string, line: Line): Promise<Replay> {
+export async function replayScenario(project: Project, name: string, line: Line): Promise<AuditedReplay> {
   demandScenario(project, name);
   if (line.seed !== undefined && !project.runner.info(name)?.settings.random)
     throw new RulegateError(`--seed has no luck to change: ${name} does not set \`random\`.`);
-  return project.runner.run("auditedReplay", name, line);
+  const played = await project.runner.run("auditedReplay", name, line).catch(unlessInterrupted);
+  return played ?? { steps: [], legal: [], violations: (await judgeFaults(project, name)).violations };
 }
 
 /** Saves a line beside the scenario's baseline, for every later check to replay. Returns the pin's name. */
@@ -34,21 +38,25 @@ export async function pin(
   line: Line,
   pinName = `line-${hashText(isSame(originOf(line), {}) ? line.labels : line).slice(0, 8)}`,
 ): Promise<string> {
-  const { pin, found } = await project.runner.run("pin", name, { line });
+  const { runner } = project;
+  const play = async (): Promise<StoredLine> => {
+    const [pin] = Object.values(await replayPins(runner, name, { [pinName]: line }));
+    await auditLines(runner, name, [{ line: pin }], [], [pin]);
+    return pin;
+  };
+  const pin = (await play().catch(unlessInterrupted)) as StoredLine;
+  const [found] = runner.faultsOf(name).violations();
+  if (found) throw new RulegateError(`The line cannot be pinned, as it shows a violation: ${found.violation.message}.`);
   const { length } = pin.labels;
-  if (found.length > 0)
-    throw new RulegateError(`The line cannot be pinned, as it shows a violation: ${found[0].message}.`);
   if (length < line.labels.length)
     throw new RulegateError(`The line cannot be pinned: step ${length + 1} (${line.labels[length]}) leads nowhere.`);
   await withBaselinesLocked(project.root, () => {
     const pins = readStore(project).get(name)?.pins ?? {};
     const earlier = own(pins, pinName);
-    // One of format 1 is left for `update` to judge and upgrade.
-    if (earlier && (isPinOfFormat1(earlier) ? isSame({ labels: earlier.labels }, line) : isSame(earlier, pin))) return;
+    // If the same line plays otherwise now, that is for `check` to say.
+    if (earlier && lineId(earlier) === lineId(pin)) return;
     if (earlier) {
-      throw new RulegateError(
-        `${name} already has another pinned line "${pinName}". Choose a new name, or record its change with \`rulegate update\`.`,
-      );
+      throw new RulegateError(`${name} already has another pinned line "${pinName}". Choose a new name.`);
     }
     writeBaselineFiles(project.root, [[pinsPath(name), makePinsFile({ ...pins, [pinName]: pin })]]);
   });

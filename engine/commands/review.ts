@@ -2,6 +2,7 @@ import { type Group, groupChanges } from "../compare/groups.js";
 import type { Judgements } from "../compare/judgement.js";
 import { type AssessOptions, assess } from "./assess.js";
 import { explainChanges } from "./explain/explain.js";
+import { withFaults } from "./faults.js";
 import type { Project } from "./project.js";
 import { record } from "./update.js";
 
@@ -12,8 +13,9 @@ export interface Change extends Group {
 
 /** The changes that wait for a decision. */
 export async function pendingChanges(project: Project, options: AssessOptions): Promise<Change[]> {
-  const { scenarios } = (await assess(project, { ...options, regenerates: true })).result;
-  await explainChanges(project, scenarios);
+  const { result } = await assess(project, { ...options, regenerates: true });
+  await explainChanges(project, result.scenarios);
+  const { scenarios } = await withFaults(project, result);
   return groupChanges(scenarios).map((group) => ({
     ...group,
     judgements: Object.fromEntries([group.name, ...group.others].map((name) => [name, scenarios[name]])),

@@ -4,12 +4,13 @@ import { branchesPath, scenarioOf } from "../baseline/names.js";
 import type { Stored } from "../baseline/stored.js";
 import { type Judgement, type Judgements, toRecord, verdictsIn } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
-import { rowId } from "../fuzz/corpus.js";
 import type { Finding } from "../measure/finding.js";
 import type { Approvable } from "../measure/policy.js";
+import { lineId } from "../play/line.js";
 import { readBaselineFiles, withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
 import { type AssessOptions, assess, UPGRADE_WARNING } from "./assess.js";
 import { addDifferences } from "./explain/explain.js";
+import { withFaults } from "./faults.js";
 import type { Project } from "./project.js";
 
 export interface UpdateOptions extends AssessOptions {
@@ -59,17 +60,19 @@ export async function record(root: string, judgements: Judgements): Promise<void
 
 /** Keeps what was saved while the rules were being measured. */
 function withLatestLines(before: Baseline | undefined, after: Baseline, latest: Stored | undefined): Baseline {
-  const replayed = new Set(before?.corpus?.map(rowId));
-  const grown = (before && latest?.corpus?.filter((row) => !replayed.has(rowId(row)))) ?? [];
+  const replayed = new Set(before?.corpus?.map(lineId));
+  const grown = (before && latest?.corpus?.filter((row) => !replayed.has(lineId(row)))) ?? [];
   return { ...after, pins: { ...latest?.pins, ...after.pins }, corpus: [...grown, ...(after.corpus ?? [])] };
 }
 
 /** Records every change, or none. */
 export async function update(project: Project, options: UpdateOptions): Promise<UpdateResult> {
-  const { result } = await assess(project, { ...options, regenerates: true });
+  const { result: assessed } = await assess(project, { ...options, regenerates: true });
+  // Wording the notes plays the new rules too, so nothing is recorded before that.
+  await addDifferences(project, assessed.scenarios);
+  const result = await withFaults(project, assessed);
   const refused = refusalsOf(result.scenarios, options.accept);
   if (refused.length === 0) await record(project.root, result.scenarios);
-  await addDifferences(project, result.scenarios);
   const warnings = result.warnings.filter(({ message }) => refused.length > 0 || message !== UPGRADE_WARNING);
   return { ...result, warnings, passed: refused.length === 0, refused };
 }

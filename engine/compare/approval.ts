@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
 import { asWritten, type Baseline, withListed } from "../baseline/baseline.js";
 import type { Store, Stored } from "../baseline/stored.js";
-import { holdsFormat1, inFormatOf } from "../baseline/v1/upgrade.js";
-import { type Finding, finding, type Topic } from "../measure/finding.js";
+import type { Today } from "../baseline/upgrade.js";
+import { upgraded } from "../baseline/upgrade.js";
+import type { StoredLine } from "../lines/stored-line.js";
+import { PRINT_LENGTH } from "../lines/stored-line.js";
+import { finding } from "../measure/finding.js";
 import { type Approvable, type Policy, policyOf } from "../measure/policy.js";
-import { own, sortedRecord } from "../util/data.js";
-import { canonicalText, isSame } from "../util/values.js";
+import { mapRecord, own, sortedRecord } from "../util/data.js";
+import { canonicalText } from "../util/values.js";
 import { judge } from "./judge.js";
-import { type Judgement, type Judgements, judgementOf, verdictsIn } from "./judgement.js";
+import { type Judgements, judgementOf, verdictsIn } from "./judgement.js";
 import { afterRenames } from "./renames.js";
 
 /** How a branch's baselines differ from those of its base. */
@@ -28,7 +31,7 @@ export function judgeAgainstBase(
   asCommitted: Store,
   head: Store,
   isSelected?: (name: string) => boolean,
-  /** Today's rules against `head`, which tell how it would read in another format. */
+  /** Today's rules against `head`, by which an older format is read. */
   today: Judgements = {},
 ): BaseChanges {
   // Given only some scenarios, the caller has to tell the renamed ones.
@@ -36,12 +39,17 @@ export function judgeAgainstBase(
     ? asCommitted
     : afterRenames(asCommitted, new Map([...head].map(([name, { baseline }]) => [name, baseline])));
   const policies = (store: Store): Policy[] => [...store.values()].flatMap(({ baseline }) => baseline?.policy ?? []);
+  const headOf = (name: string): Baseline | undefined => {
+    const [stored, now = {}] = [head.get(name), own<Today>(today, name)];
+    const baseline = stored && upgraded(stored, now).baseline;
+    return baseline && withListed(baseline, now.after);
+  };
   const needed = new Set<string>();
   const names = new Set([...base.keys(), ...[...head].filter(([, { baseline }]) => baseline).map(([name]) => name)]);
   const changed = [...names]
     .filter((name) => isSelected?.(name) ?? true)
     .flatMap((name) => {
-      const [stored, after] = [base.get(name), head.get(name)?.baseline];
+      const [stored, after] = [base.get(name), headOf(name)];
       const unreadable = finding(
         "weakened",
         "scenario",
@@ -50,7 +58,7 @@ export function judgeAgainstBase(
       );
       const judgement = stored?.damage
         ? judgementOf([unreadable], { after })
-        : judgeAcrossFormats(stored, head.get(name), own(today, name));
+        : { ...judge(stored && upgraded(stored, own(today, name) ?? {}), after), before: stored?.baseline };
       // A scenario that the base lacks is held to every policy that the base has.
       const inForce = stored?.baseline ? [stored.baseline.policy] : [...policies(base), after?.policy ?? policyOf()];
       const guarded: readonly string[] = stored?.damage
@@ -62,7 +70,7 @@ export function judgeAgainstBase(
   const scenarios = sortedRecord(changed);
   const content = Object.keys(scenarios)
     .sort()
-    .map((name) => [name, base.get(name), writtenIn(head.get(name))]);
+    .map((name) => [name, codedForm(base.get(name)), codedForm(writtenIn(head.get(name)?.baseline))]);
   return {
     scenarios,
     needsApproval: verdictsIn(Object.values(scenarios)).filter((verdict): verdict is Approvable => needed.has(verdict)),
@@ -71,28 +79,23 @@ export function judgeAgainstBase(
   };
 }
 
-function writtenIn(stored: Stored | undefined): Baseline | undefined {
-  return stored?.baseline && asWritten(stored.baseline);
+function writtenIn(baseline: Baseline | undefined): Baseline | undefined {
+  return baseline && asWritten(baseline);
 }
 
-/** Neither format can show these changes where the other does not, so they need nobody's word. */
-const IN_ANY_FORMAT: readonly Topic[] = ["settings", "states", "outcomes"];
-
-function judgeAcrossFormats(
-  base: Stored | undefined,
-  head: Stored | undefined,
-  today: Judgement | undefined,
-): Judgement {
-  const direct = judge(base, head?.baseline && withListed(head.baseline, today?.after));
-  if (!today?.asFormat1 || !head?.baseline || !(holdsFormat1(base) || holdsFormat1(head))) return direct;
-  if (!isSame(asWritten(inFormatOf(head, today.after as Baseline, today.asFormat1)), asWritten(head.baseline)))
-    return direct;
-  const { findings, before, after } = judge(base, today.after, [], today.asFormat1);
-  const isMissed = ({ verdict, topic }: Finding): boolean =>
-    verdict !== "drift" && IN_ANY_FORMAT.includes(topic) && !findings.some((other) => other.verdict === verdict);
-  return judgementOf([...findings, ...direct.findings.filter(isMissed)], {
-    before,
-    after,
-    renamedFrom: direct.renamedFrom,
-  });
+/** Stored lines as they enter an approval code, which must hold from one release to the next. */
+function codedForm(holder: Stored | Baseline | undefined): object | undefined {
+  const pin = ({ prints, print: _print, ...line }: StoredLine): object => {
+    const states = prints.slice(0, line.labels.length + 1).map((print) => print.slice(-PRINT_LENGTH));
+    const choices = prints.slice(1).map((print) => print.slice(0, PRINT_LENGTH));
+    return { ...line, fingerprints: states, ...(prints.length > states.length && { choices }) };
+  };
+  return (
+    holder && {
+      ...holder,
+      ...("baseline" in holder && { baseline: codedForm(holder.baseline) }),
+      ...(holder.corpus && { corpus: holder.corpus.map(({ prints, ...row }) => ({ ...row, steps: prints.join("") })) }),
+      pins: mapRecord(holder.pins, pin),
+    }
+  );
 }

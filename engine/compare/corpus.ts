@@ -1,28 +1,29 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { type CorpusRow, firstChange, listedIn, lostGoals, rowId, stepsIn } from "../fuzz/corpus.js";
+import { listedIn, lostGoals } from "../fuzz/corpus.js";
+import type { StoredLine } from "../lines/stored-line.js";
+import { firstChange, stepsIn } from "../lines/stored-line.js";
 import { type Finding, finding } from "../measure/finding.js";
-import { type Line, originOf } from "../play/line.js";
+import { lineId, originOf } from "../play/line.js";
 import { arrow, counted, listed, percent } from "../util/text.js";
 import { isSame } from "../util/values.js";
 
 /** Changes to a scenario's corpus. They are read off the rows alone, so they need neither version of the rules. */
-export function corpusFindings(before: readonly CorpusRow[], after: Baseline, collapse: number): Finding[] {
+export function corpusFindings(before: readonly StoredLine[], after: Baseline, collapse: number): Finding[] {
   const now = after.corpus ?? [];
-  const [olds, news] = [before, now].map((rows) => new Map(rows.map((row) => [rowId(row), row])));
+  const [olds, news] = [before, now].map((rows) => new Map(rows.map((row) => [lineId(row), row])));
   const added = [...news].flatMap(([id, row]) => (olds.has(id) ? [] : [row]));
   const changed: Parted[] = [];
   const illegal: Parted[] = [];
   let removed = 0;
   for (const [id, old] of olds) {
     const row = news.get(id) ?? takeHeir(old, added);
+    const change = row && firstChange(old, row);
     if (!row) removed++;
-    else if (row.print !== old.print || !isSame(row.labels, old.labels)) {
-      const shared = sharedLength(old, row);
-      const step = Math.min(firstChange(old, row), shared + 1);
-      const isRefused =
-        step > shared && shared < old.labels.length && (shared < row.labels.length || row.outcome === undefined);
-      (isRefused ? illegal : changed).push({ row: old, step });
-    }
+    if (!row || !change) continue;
+    const { step, shared } = change;
+    const isRefused =
+      step > shared && shared < old.labels.length && (shared < row.labels.length || row.outcome === undefined);
+    (isRefused ? illegal : changed).push({ row: old, step });
   }
 
   const findings: Finding[] = [];
@@ -59,22 +60,16 @@ export function corpusFindings(before: readonly CorpusRow[], after: Baseline, co
 }
 
 interface Parted {
-  row: CorpusRow;
+  row: StoredLine;
   step: number;
 }
 
-function sharedLength(one: Line, other: Line): number {
-  const at = one.labels.findIndex((label, step) => label !== other.labels[step]);
-  return at < 0 ? one.labels.length : at;
-}
-
 /** Takes out of `rows` the one that a line became when it was repaired or cut short: it starts alike, and is no longer. */
-function takeHeir(old: CorpusRow, rows: CorpusRow[]): CorpusRow | undefined {
-  const fits = (row: CorpusRow): boolean =>
+function takeHeir(old: StoredLine, rows: StoredLine[]): StoredLine | undefined {
+  const fits = (row: StoredLine): boolean =>
     row.seed === old.seed && row.labels.length <= old.labels.length && isSame(row.start, old.start);
-  const [heir] = rows
-    .filter(fits)
-    .sort((a, b) => sharedLength(old, b) - sharedLength(old, a) || b.labels.length - a.labels.length);
+  const shared = (row: StoredLine): number => firstChange(old, row)?.shared ?? Infinity;
+  const [heir] = rows.filter(fits).sort((a, b) => shared(b) - shared(a) || b.labels.length - a.labels.length);
   if (heir) rows.splice(rows.indexOf(heir), 1);
   return heir;
 }

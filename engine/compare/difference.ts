@@ -1,5 +1,5 @@
+import type { Replay } from "../lines/replay.js";
 import type { Origin } from "../play/line.js";
-import type { Replay } from "../play/replay.js";
 import type { Violation } from "../play/violation.js";
 import { type DetailArrays, firstEdge, NONE } from "../search/details.js";
 import type { StateGraph } from "../search/graph.js";
@@ -74,8 +74,9 @@ export interface Difference extends Caveats {
   huntedSteps?: number;
   /** Whether `state` was found there, and so need not be the shortest. */
   isOnLine?: boolean;
-  /** What the hunt ran into in the new rules. */
+  /** What `diff` met in the new rules. */
   violations?: Violation[];
+  warnings?: string[];
   patch?: ScenarioNotes;
 }
 

@@ -106,7 +106,7 @@ describe("weakened, and drift when turned round", () => {
   const three = { never: { three: ({ n }) => n === 3 } };
   const samples = { count: 8, depth: 8, seed: 1 };
   const steps = { covers: { steps: { items: ["+1", "+2"], uses: (_, action) => action } } };
-  const pins = { opening: { labels: ["+1"], fingerprints: ["0".repeat(16), "1".repeat(16)] } };
+  const pins = { opening: { labels: ["+1"], prints: ["0".repeat(16), "1".repeat(32), "2".repeat(16)] } };
 
   test.each([
     ["maxDepth was lowered: no limit → 2", {}, { maxDepth: 2 }],

@@ -1,6 +1,6 @@
-import { asWritten, type Baseline } from "../baseline/baseline.js";
+import { asWritten, type Baseline, FORMAT_VERSION } from "../baseline/baseline.js";
 import type { Stored } from "../baseline/stored.js";
-import { holdsFormat1, inFormatOf } from "../baseline/v1/upgrade.js";
+import { formatOf, upgraded } from "../baseline/upgrade.js";
 import { isStopped, sidesOf } from "../measure/depths.js";
 import { type Finding, finding } from "../measure/finding.js";
 import { MEASURES } from "../measure/measurement.js";
@@ -18,7 +18,7 @@ export function judge(
   stored: Stored | undefined,
   after: Baseline | undefined,
   violations: readonly Violation[] = [],
-  asFormat1?: Baseline,
+  older?: Baseline,
 ): Judgement {
   const { renamedFrom } = stored ?? {};
   const rename = finding(
@@ -27,8 +27,9 @@ export function judge(
     "renamed",
     `the scenario was renamed from "${renamedFrom}", and keeps its stored lines`,
   );
-  const found = changes(stored, after && inFormatOf(stored, after, asFormat1), violations.length > 0);
-  const upgrade = asFormat1 && { asFormat1, isUpgrade: holdsFormat1(stored) };
+  const found = changes(stored && upgraded(stored, { after, older }), after, violations.length > 0);
+  const format = formatOf(stored);
+  const upgrade = { ...(older && { older }), ...(after && format < FORMAT_VERSION && { upgradedFrom: format }) };
   return judgementOf([...violations.map(violationFinding), ...(renamedFrom === undefined ? [] : [rename]), ...found], {
     before: stored?.baseline,
     after,
@@ -58,7 +59,7 @@ function changes(stored: Stored | undefined, after: Baseline | undefined, hasVio
     return [finding("new", "scenario", stored?.damage ? "damaged" : "new", message), ...(stored ? lines : [])];
   }
   const sides = sidesOf(before, after);
-  const findings = [...MEASURES.flatMap(({ compare }) => compare(sides)), ...lines];
+  const findings = [...(stored?.findings ?? []), ...MEASURES.flatMap(({ compare }) => compare(sides)), ...lines];
   if (stored?.damage)
     findings.push(finding("drift", "corpus", "conflict", "the lines of both sides of a merge conflict are kept"));
   const collapse = findings.find(({ verdict, topic }) => verdict === "collapse" && topic !== "samples");

@@ -1,7 +1,7 @@
 import type { Baseline } from "../baseline/baseline.js";
 import { type Finding, finding, type Topic, VERDICTS, type Verdict } from "../measure/finding.js";
 import { originOf } from "../play/line.js";
-import { canBeKnown, type Violation } from "../play/violation.js";
+import type { Violation } from "../play/violation.js";
 import type { Difference } from "./difference.js";
 import type { PatchNote } from "./notes/note.js";
 
@@ -12,10 +12,12 @@ export interface Judgement {
   before?: Baseline;
   /** For a stopped run it has no figures: see `isStopped`. */
   after?: Baseline;
-  /** The same rules as format 1 measures them, if they were held against that format. */
-  asFormat1?: Baseline;
-  /** Whether what is stored is in format 1, so that it is worth recording even if it is the same. */
-  isUpgrade?: boolean;
+  /** The same rules as a stored format measured them, for baseline/upgrade.ts. */
+  older?: Baseline;
+  /** The format of what is stored, if that is an older one. Then it is worth recording even if it is the same. */
+  upgradedFrom?: number;
+  /** The commit whose rules were found to reproduce `before`. */
+  oldCommit?: string;
   /** How much of the source play ran, in percent: when it was last fuzzed, unless it `wasWatched` in this run. */
   branchShare?: number;
   wasWatched?: boolean;
@@ -36,17 +38,6 @@ export function violationFinding(violation: Violation): Finding {
   const text =
     kind === "misbehaviour" || kind === "range" ? message : `${kind === "forbid" ? check : kind}: ${message}`;
   return { ...finding("violation", "check", `${kind} ${check}`, text, trace), ...originOf(violation), violation };
-}
-
-/** The `known` entry that would let the search go on past a violation. */
-export function knownEntry(violation: Violation): string | undefined {
-  const { kind, check, trace, loop, gain } = violation;
-  const isOfLoops = kind === "forbid" || kind === "alwaysReachable";
-  if (!canBeKnown(violation) || (trace?.length === 0 && !isOfLoops)) return undefined;
-  // With its label the entry lets no other move pass, and spares the others the audit.
-  const hasLabel = isOfLoops || (kind === "misbehaviour" && check !== "lossy-clone");
-  const label = gain !== undefined ? loop?.[0] : hasLabel ? trace?.at(-1) : undefined;
-  return `known: [{ check: ${JSON.stringify(violation.check)}${label === undefined ? "" : `, label: ${JSON.stringify(label)}`}, reason: "…" }]`;
 }
 
 export function byGravity(a: { verdict: Verdict }, b: { verdict: Verdict }): number {
@@ -70,7 +61,7 @@ export function verdictsIn(judgements: Iterable<Judgement>): Finding["verdict"][
 /** The scenarios whose files `update` would write or remove. */
 export function toRecord(judgements: Judgements): Judgements {
   return Object.fromEntries(
-    Object.entries(judgements).filter(([, { verdict, isUpgrade }]) => verdict !== "same" || isUpgrade),
+    Object.entries(judgements).filter(([, { verdict, upgradedFrom }]) => verdict !== "same" || upgradedFrom),
   );
 }
 

@@ -1,6 +1,7 @@
-import { type Line, lineFrom, originOf } from "../play/line.js";
-import type { Offer, OfferedMove } from "../play/offer.js";
-import type { PrintedLine } from "../play/prints.js";
+import type { Offer, OfferedMove } from "../lines/offer.js";
+import type { StoredLine } from "../lines/stored-line.js";
+import { isSameState } from "../lines/stored-line.js";
+import { type Line, originOf, prefixOf } from "../play/line.js";
 import { without } from "../util/data.js";
 import type { ChangedTerm, Divergence } from "./difference.js";
 
@@ -13,23 +14,17 @@ export interface Parting {
 }
 
 /** The steps of one line that differ, of those that start from the same state in both versions. The first always does. */
-export function partingsOf(one: PrintedLine, other: PrintedLine): Parting[] {
+export function partingsOf(one: StoredLine, other: StoredLine): Parting[] {
   const longer = one.prints.length >= other.prints.length ? one : other;
-  const { labels } = longer.line;
+  const { labels } = longer;
   const partings: Parting[] = [];
   for (let step = 0; step < Math.min(one.prints.length, other.prints.length); step++) {
-    if (step > 1 && one.line.labels[step - 2] !== other.line.labels[step - 2]) break;
+    if (step > 1 && one.labels[step - 2] !== other.labels[step - 2]) break;
     if (one.prints[step] === other.prints[step] || (step > 0 && !isSameState(one, other, step - 1))) continue;
-    const before = lineFrom(longer.line, labels.slice(0, Math.max(0, step - 1)));
+    const before = prefixOf(longer, Math.max(0, step - 1));
     partings.push({ before, label: labels[step - 1], isAtStart: step === 0 });
   }
   return partings;
-}
-
-/** After so many steps. */
-export function isSameState(one: PrintedLine, other: PrintedLine, depth: number): boolean {
-  const isPlayed = depth <= Math.min(one.line.labels.length, other.line.labels.length);
-  return isPlayed && one.prints[depth]?.slice(-16) === other.prints[depth]?.slice(-16);
 }
 
 export function byLength(a: Parting, b: Parting): number {

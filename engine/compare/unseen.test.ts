@@ -4,7 +4,7 @@ import { judgementOf } from "./judgement.js";
 import { unseenChanges } from "./unseen.js";
 
 const coverage = { file: "a.ts", ran: [1, 6], unrun: [2, 4, 5, 7, 8] };
-const all = { againstBase: {}, played: 2, stopped: 0, total: 2 };
+const all = { againstBase: {}, played: 2, failed: 0, total: 2 };
 const places = (lines: number[], turnout = all) =>
   unseenChanges([{ file: "a.ts", lines, coverage }], turnout).map(({ line, endLine }) =>
     line ? [line, endLine] : "file",
@@ -20,8 +20,8 @@ test("a file is named only while play is known to be the same", () => {
   expect(places([], changed("coverage"))).toEqual(["file"]);
   expect(places([2], changed("fingerprints"))).toEqual([[2, 2]]);
   expect(places([], changed("samples"))).toEqual([]);
-  expect(places([], { ...all, played: 1, stopped: 1 })).toEqual([]);
-  expect(places([2], { ...all, played: 0, stopped: 2 })).toEqual([]);
+  expect(places([], { ...all, played: 1, failed: 1 })).toEqual([]);
+  expect(places([2], { ...all, played: 0, failed: 2 })).toEqual([]);
 });
 
 test("with some scenarios left out, nothing is said of them all", () => {

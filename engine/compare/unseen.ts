@@ -14,9 +14,9 @@ export interface ChangedFile {
 export interface RunSummary {
   /** Those whose baselines differ from the base's. */
   againstBase: Judgements;
-  /** How many were played to their end, and how many a crash or the like cut short. */
+  /** How many were played to their end, and how many a violation left without a whole baseline. */
   played: number;
-  stopped: number;
+  failed: number;
   total: number;
 }
 
@@ -30,7 +30,7 @@ export function hasPlayChanged(judgements: Judgements): boolean {
 /** Warnings about changes that the scenarios cannot have judged. */
 export function unseenChanges(
   changes: readonly ChangedFile[],
-  { againstBase, played, stopped, total }: RunSummary,
+  { againstBase, played, failed, total }: RunSummary,
 ): Warning[] {
   if (played === 0) return [];
   const some = `the ${counted(played, "scenario")} played here, of ${grouped(total)}`;
@@ -51,7 +51,7 @@ export function unseenChanges(
         endLine,
       })),
     ),
-    ...(stopped > 0 || hasPlayChanged(againstBase) ? [] : changes.map(({ file }) => ({ message: unmoved, file }))),
+    ...(failed > 0 || hasPlayChanged(againstBase) ? [] : changes.map(({ file }) => ({ message: unmoved, file }))),
   ];
 }
 

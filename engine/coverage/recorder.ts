@@ -79,7 +79,7 @@ class Recorder {
     return [...(this.ofEngine?.files ?? [])];
   }
 
-  /** Closes the books on what has run so far, so that `disown` cannot reach it. */
+  /** Closes the books on what has run so far, so that `discard` cannot reach it. */
   settle(when = IN_PLAY): void {
     if (!this.session) return;
     const counted = this.take();
@@ -109,7 +109,7 @@ class Recorder {
   }
 
   /** What ran since `settle` counts for nothing, and neither does what follows. */
-  disown(): void {
+  discard(): void {
     this.isCounting = false;
   }
 
@@ -119,9 +119,17 @@ class Recorder {
     this.isCounting = isCounting;
   }
 
+  /** Does work that counts for nothing. */
+  aside(work: () => void): void {
+    const { isCounting } = this;
+    if (this.watch === "lines") this.count(false);
+    work();
+    this.count(isCounting);
+  }
+
   /** No play since the last `handOver` counts. */
   forget(): void {
-    this.disown();
+    this.discard();
     this.usage.ran = this.usage.ran.filter(({ when }) => when === ON_IMPORT);
     this.usage.branches.ran = [];
     this.usage.engineLines = [];

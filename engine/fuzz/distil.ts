@@ -1,6 +1,7 @@
-import { type Line, lineFrom, originOf } from "../play/line.js";
+import type { LinePlan, StoredLine } from "../lines/stored-line.js";
+import { stepsIn } from "../lines/stored-line.js";
+import { originOf, prefixOf } from "../play/line.js";
 import { compareText, sum } from "../util/data.js";
-import { type CorpusRow, stepsIn } from "./corpus.js";
 import { type Feature, KIND, kindOf } from "./features.js";
 import { CORPUS_BUDGET, LEAST_ALLOWANCE } from "./limit.js";
 import type { Pool } from "./pool.js";
@@ -9,11 +10,7 @@ import { isDropped, type KeptLine, type Knowledge, mostWitnesses } from "./witne
 /** Starting a game is not free. */
 const STEPS_PER_START = 3;
 
-export interface Plan {
-  line: Line;
-  /** The depths at which every move is tried. */
-  tries: number[];
-}
+type Plan = LinePlan & { tries: number[] };
 
 const isEssential = (feature: Feature): boolean => kindOf(feature) <= KIND.start;
 
@@ -104,16 +101,17 @@ class SetCover {
 /** Chooses few, short lines that add to the stored rows. Those are dropped only for room, and only if others do all that they do. */
 export function distil(
   pool: Pool,
-  rows: readonly CorpusRow[],
+  rows: readonly StoredLine[],
   triesMoves: boolean,
-): { plans: Plan[]; keptRows: CorpusRow[] } {
+): { plans: Plan[]; keptRows: StoredLine[] } {
   const { knowledge, stored, kept } = pool;
   const essential = (feature: Feature): number => Number(isEssential(feature));
   const least = new SetCover(knowledge, false);
   least.fill([...stored, ...kept], essential, Infinity);
   const allowance = Math.max(LEAST_ALLOWANCE, 2 * least.steps);
 
-  const movesOf = (row: CorpusRow, at: number): number => row.labels.length + row.tries.length * stored[at].width;
+  const movesOf = (row: StoredLine, at: number): number =>
+    row.labels.length + (row.tries?.length ?? 0) * stored[at].width;
   const isCrowded = sum(rows.map(movesOf)) + least.moves / 4 > CORPUS_BUDGET;
   const cover = new SetCover(knowledge, triesMoves);
   let spare = isCrowded ? stepsIn(rows) / 10 : 0;
@@ -129,7 +127,7 @@ export function distil(
   cover.fill(kept, (feature) => mostWitnesses(knowledge, feature), allowance);
   cover.addTries();
   const plans = [...cover.lengths].map(([kept, length]) => ({
-    line: lineFrom(kept.line, kept.line.labels.slice(0, length)),
+    ...prefixOf(kept.line, length),
     tries: [...(cover.tries.get(kept) ?? [])].sort((a, b) => a - b),
   }));
   return { plans: withoutPrefixes(plans), keptRows };
@@ -139,7 +137,7 @@ export function distil(
 function withoutPrefixes(plans: Plan[]): Plan[] {
   const keyed = plans.map((plan) => ({
     plan,
-    key: JSON.stringify([originOf(plan.line), ...plan.line.labels, ""]).slice(0, -3),
+    key: JSON.stringify([originOf(plan), ...plan.labels, ""]).slice(0, -3),
   }));
   keyed.sort((a, b) => compareText(a.key, b.key));
   return keyed.flatMap(({ plan, key }, at) => {

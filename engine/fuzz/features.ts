@@ -1,7 +1,7 @@
 import { digest, mix } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
+import type { Step, Walker } from "../lines/walker.js";
 import { leavesOf } from "../play/starts.js";
-import type { Step, Walker } from "../play/walker.js";
 import { isObject } from "../util/data.js";
 import { numbersOf } from "../util/values.js";
 import { classGoal, itemGoal, outcomeGoal } from "./corpus.js";

@@ -1,7 +1,7 @@
-import { following } from "../play/choosers.js";
+import { following } from "../lines/choosers.js";
+import type { Walker } from "../lines/walker.js";
 import type { Stepped } from "../play/deadline.js";
 import { type Line, lineFrom } from "../play/line.js";
-import type { Walker } from "../play/walker.js";
 import { type Feature, featureOf, KIND } from "./features.js";
 
 /** Gives the outcomes of branches that ran since it was last asked. It takes milliseconds. */

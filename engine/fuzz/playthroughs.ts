@@ -1,9 +1,12 @@
 import * as fc from "fast-check";
+import type { Prefer } from "../lines/choosers.js";
+import { followingLoosely, randomly, tryingAll, upTo } from "../lines/choosers.js";
+import { shorterLines } from "../lines/shrink.js";
+import type { Chooser } from "../lines/walker.js";
+import { Walker } from "../lines/walker.js";
 import { DEFAULT_TIMEOUT_SECONDS, optionShape, preferSchema } from "../measure/options.js";
-import { followingLoosely, type Prefer, randomly, tryingAll, upTo } from "../play/choosers.js";
+import { violationsAmong } from "../play/faults.js";
 import { Game } from "../play/game.js";
-import { lineArbitrary } from "../play/line-arbitrary.js";
-import { type Chooser, Walker } from "../play/walker.js";
 import { connect } from "../rules/external/external.js";
 import type { Rules } from "../rules/rules.js";
 import { unseeded } from "../rules/seeded.js";
@@ -49,21 +52,35 @@ export function playthroughs<State, Action>(
     game.run(() => {
       const actions: Action[] = [];
       const states: State[] = [];
-      walker.violations.clear();
-      for (const step of walker.walk(choose)) {
-        if (step) actions.push(step.action as Action);
-        states.push(unseeded(walker.state) as State);
-      }
-      const fault = [...walker.violations.values()].find(({ kind }) => kind === "misbehaviour");
+      const found = game.faults.during(() => {
+        for (const step of walker.walk(choose)) {
+          if (step) actions.push(step.action as Action);
+          states.push(unseeded(walker.state) as State);
+        }
+      });
+      const fault = violationsAmong(found).find(({ kind }) => kind === "misbehaviour");
       if (fault)
         throw new RulegateError(`The rules misbehaved: ${fault.message}. Line: ${JSON.stringify(fault.trace)}`);
       const { labels } = walker.line;
       const played = { labels, actions, states, outcome: walker.outcome };
       return Object.defineProperty(played, fc.toStringMethod, { value: () => JSON.stringify(labels) });
     });
-  return lineArbitrary(
-    fc,
-    (roll) => record(upTo(maxDepth, tryingAll(randomly(roll, prefer as Prefer | undefined)))),
-    (labels) => record(followingLoosely(labels)),
-  );
+  type Played = Playthrough<State, Action>;
+  // It shrinks by leaving steps out, and plays what is still legal of the rest.
+  return new (class extends fc.Arbitrary<Played> {
+    generate(random: fc.Random): fc.Value<Played> {
+      const choose = randomly(() => random.nextDouble(), prefer as Prefer | undefined);
+      return new fc.Value(record(upTo(maxDepth, tryingAll(choose))), undefined);
+    }
+
+    canShrinkWithoutContext(value: unknown): value is Played {
+      return Array.isArray((value as Played | undefined)?.labels);
+    }
+
+    shrink({ labels }: Played): fc.Stream<fc.Value<Played>> {
+      return new fc.Stream(shorterLines(labels)).map(
+        (shorter) => new fc.Value(record(followingLoosely(shorter)), undefined),
+      );
+    }
+  })();
 }

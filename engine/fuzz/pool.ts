@@ -3,7 +3,7 @@ import { seededRandom, weightedIndex } from "../rules/generator.js";
 import { sum } from "../util/data.js";
 import { type Feature, groupOf, KIND, kindOf } from "./features.js";
 import { LEAST_ALLOWANCE, type Limit } from "./limit.js";
-import type { Fork, FuzzResult, FuzzTask, Peak } from "./task.js";
+import type { FuzzResult, FuzzTask, Peak, RareFork } from "./task.js";
 import { addWitness, isDropped, isWanted, type KeptLine, type Knowledge, LARGEST_GROUP } from "./witnesses.js";
 
 const FORKS_PER_TASK = 24;
@@ -31,7 +31,7 @@ export class Pool {
     { firsts: 0, steps: 0 },
     { firsts: 0, steps: 0 },
   ];
-  private readonly sources = new WeakMap<Fork, KeptLine>();
+  private readonly sources = new WeakMap<RareFork, KeptLine>();
 
   /** Forks pay in a deep game, and new starts in one with much content, so each gets play by what it found lately. */
   private get forkShare(): number {
@@ -84,7 +84,7 @@ export class Pool {
     if (hasRoom && this.knowledge.factor < LARGEST_FACTOR) this.knowledge.factor *= 2;
   }
 
-  private count(line: KeptLine, fork: Fork | undefined): void {
+  private count(line: KeptLine, fork: RareFork | undefined): void {
     const { knowledge, features, groupSizes } = this;
     const shared = fork?.line.labels.length ?? -1;
     for (const [feature, depth] of line.features) {
@@ -104,7 +104,7 @@ export class Pool {
   }
 
   /** States just before and after rare features. */
-  private forks(roll: () => number): Fork[] {
+  private forks(roll: () => number): RareFork[] {
     const all = [...this.features].filter(([feature]) => !isDropped(this.knowledge, feature));
     const aimed = all.filter(([feature]) => this.aims.has(feature));
     const pickers = [all, aimed.length > 0 ? aimed : all].map((features) => {

@@ -1,52 +1,49 @@
-import { following, type Prefer, randomly, upTo } from "../play/choosers.js";
-import { type Line, lineFrom, type Origin } from "../play/line.js";
-import { Meeting } from "../play/prints.js";
-import type { Violation } from "../play/violation.js";
-import type { Chooser, Walker } from "../play/walker.js";
+import type { Prefer } from "../lines/choosers.js";
+import { randomly, upTo } from "../lines/choosers.js";
+import { goingBack, playOn } from "../lines/fork.js";
+import type { LinePlan, StoredLine } from "../lines/stored-line.js";
+import { asRow, GoalLog, playLine, stepsIn } from "../lines/stored-line.js";
+import type { Chooser, Walker } from "../lines/walker.js";
+import type { Stepped } from "../play/deadline.js";
+import type { Source } from "../play/fault-list.js";
+import { violationsAmong } from "../play/faults.js";
+import { type Line, lineFrom, lineId, prefixOf } from "../play/line.js";
 import { seededRandom } from "../rules/generator.js";
-import { type CorpusRow, goalsOf, rowId, rowOf, stepsIn } from "./corpus.js";
+import { goalsOf } from "./corpus.js";
 
-// None of this reads V8's counters, so it gives the same rows on every machine.
+// Keeps a corpus playable, and as wide as it was, when the rules change. None of this reads V8's counters, so it gives
+// the same rows on every machine.
 
 const LEAST_REGROWTH_STEPS = 20_000;
 const EXTRA_STEPS = 50;
+const REPAIRING: Source = { text: "on a line that was played to repair the corpus", isFurther: true };
 
-export interface ReplayedCorpus {
-  rows: CorpusRow[];
-  violations: Violation[];
+/** Replays a row. One that turned illegal goes on with other moves; `vocabulary` holds the labels of the whole corpus. */
+export function replayRow(walker: Walker, old: LinePlan, vocabulary: ReadonlySet<string>): StoredLine {
+  const { game } = walker;
+  const { faults } = game;
+  const { met } = faults;
+  const row = playLine(walker, old);
+  const isOutdated = faults.met !== met && faults.isOutdated(old.start);
+  const isIllegal = faults.met === met && row.labels.length < old.labels.length && walker.outcome === undefined;
+  if (!isIllegal && !isOutdated) return asRow(row);
+  return faults.from(REPAIRING, () => {
+    walker.finish(repairing(old, vocabulary), lineFrom(isOutdated ? game.originFor(seedOf(old)) : old));
+    return soundRow(walker, { ...walker.line, tries: old.tries });
+  });
 }
 
-/** Replays rows. One that turned illegal goes on with other moves; `vocabulary` holds the labels of the whole corpus. */
-export function replayRows(
-  walker: Walker,
-  stored: readonly CorpusRow[],
-  vocabulary: ReadonlySet<string>,
-): ReplayedCorpus {
-  const { game } = walker;
-  const violations = new Map<string, Violation>();
-  const rows = stored.map((old) => {
-    let row = rowOf(walker, old, old.tries);
-    let origin: Origin = old;
-    // A deck with a card that was since removed is no fault of the rules.
-    if (walker.violations.size > 0 && old.start !== undefined && game.starts?.isOutdated(old.start)) {
-      origin = game.originFor(seedOf(old));
-      walker.violations.clear();
-    }
-    const isIllegal =
-      walker.violations.size === 0 && row.labels.length < old.labels.length && walker.outcome === undefined;
-    if (isIllegal || origin !== old) {
-      walker.finish(repairing(old, vocabulary), lineFrom(origin));
-      row = rowOf(walker, walker.line, old.tries);
-    }
-    for (const [key, violation] of walker.violations) if (!violations.has(key)) violations.set(key, violation);
-    walker.violations.clear();
-    return row;
-  });
-  return { rows, violations: [...violations.values()] };
+/** The row, cut before its first violation. One that is older than the change fails nothing, and must not be stored. */
+function soundRow(walker: Walker, plan: LinePlan): StoredLine {
+  let row: StoredLine | undefined;
+  const [violation] = violationsAmong(walker.game.faults.during(() => (row = playLine(walker, plan))));
+  if (!violation || (plan.labels.length === 0 && !plan.tries?.length)) return asRow(row as StoredLine);
+  const steps = Math.max(0, Math.min(plan.labels.length, violation.trace?.length ?? 0) - 1);
+  return soundRow(walker, { ...prefixOf(plan, steps), tries: plan.tries?.filter((depth) => depth < steps) });
 }
 
 function seedOf(line: Line): number {
-  return Number.parseInt(rowId(line).slice(0, 8), 16);
+  return Number.parseInt(lineId(line).slice(0, 8), 16);
 }
 
 /** The line's own label where it is legal. Otherwise one that no row has, as a renamed move would be, or else any. */
@@ -59,42 +56,43 @@ function repairing(line: Line, vocabulary: ReadonlySet<string>): Chooser {
   });
 }
 
-/**
- * New rows for goals that `rows`, the replay of `stored`, do not meet. It plays on from those that used to, and from new
- * starts, within a fixed number of steps.
- */
-export function regrow(
-  walker: Walker,
-  stored: readonly CorpusRow[],
-  rows: readonly CorpusRow[],
-  wanted: Set<string>,
-  prefer?: Prefer,
-): ReplayedCorpus {
+export interface Regrowth {
+  stored: StoredLine[];
+  /** Their replay, in the same order. */
+  rows: StoredLine[];
+  /** The goals that those no longer meet. */
+  wanted: Set<string>;
+}
+
+/** New rows for lost goals. It plays on from those that used to meet them, and from new starts, within a fixed number of steps. */
+export function* regrow(walker: Walker, { stored, rows, wanted }: Regrowth, prefer?: Prefer): Stepped<StoredLine[]> {
   const roll = seededRandom(0);
   const pick = <Item>(items: readonly Item[]): Item => items[Math.floor(roll() * items.length)];
   const metBefore = stored.map((row) => [...goalsOf([row])].filter((goal) => wanted.has(goal)));
-  const grown: CorpusRow[] = [];
-  for (
-    let stepsLeft = Math.max(LEAST_REGROWTH_STEPS, stepsIn(stored));
-    stepsLeft > 0 && wanted.size > 0 && walker.violations.size === 0;
-  ) {
+  const grown: StoredLine[] = [];
+  let stepsLeft = Math.max(LEAST_REGROWTH_STEPS, stepsIn(stored));
+  const tryOnce = (): void => {
     const near = rows.filter((_, at) => metBefore[at].some((goal) => wanted.has(goal)));
     const row = pick(near.length > 0 && roll() < 0.7 ? near : rows);
-    const isFresh = roll() < 0.3;
-    const kept = isFresh
-      ? []
-      : row.labels.slice(0, row.labels.length + 1 - Math.floor((row.labels.length + 1) ** roll()));
-    const [known, free] = [following(kept), randomly(roll, roll() < 0.5 ? prefer : undefined)];
-    const choose = upTo(2 * row.labels.length + EXTRA_STEPS, () => (walker.depth < kept.length ? known : free)(walker));
-    const origin = isFresh ? walker.game.originFor(Math.floor(roll() * 2 ** 32)) : row;
-    const meeting = new Meeting(walker);
-    let length = -1;
-    for (const step of walker.walk(choose, lineFrom(origin))) {
-      stepsLeft--;
-      meeting.note(step);
-      for (const goal of goalsOf([meeting.met])) if (wanted.delete(goal)) length = walker.depth;
+    const line =
+      roll() < 0.3
+        ? lineFrom(walker.game.originFor(Math.floor(roll() * 2 ** 32)))
+        : prefixOf(row, goingBack(row.labels.length, roll));
+    const choose = upTo(2 * row.labels.length + EXTRA_STEPS, randomly(roll, roll() < 0.5 ? prefer : undefined));
+    const log = new GoalLog(walker);
+    const found = new Map<string, number>();
+    for (const step of playOn(walker, { line }, choose)) {
+      log.note(step);
+      for (const goal of goalsOf([log.goals])) if (wanted.has(goal) && !found.has(goal)) found.set(goal, walker.depth);
     }
-    if (length >= 0) grown.push(rowOf(walker, lineFrom(origin, walker.line.labels.slice(0, length)), []));
+    stepsLeft -= walker.depth + 1;
+    const sound =
+      found.size > 0 && soundRow(walker, { ...prefixOf(walker.line, Math.max(...found.values())), tries: [] });
+    if (sound && [...goalsOf([sound])].filter((goal) => wanted.delete(goal)).length > 0) grown.push(sound);
+  };
+  while (stepsLeft > 0 && wanted.size > 0) {
+    walker.game.faults.from(REPAIRING, tryOnce);
+    yield;
   }
-  return { rows: grown, violations: [...walker.violations.values()] };
+  return grown;
 }

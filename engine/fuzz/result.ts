@@ -1,4 +1,4 @@
-import type { Replay } from "../play/replay.js";
+import type { Replay } from "../lines/replay.js";
 import type { Violation } from "../play/violation.js";
 
 /** What `fuzz` did for one scenario. */
@@ -13,4 +13,5 @@ export interface FuzzedScenario {
   violations: Violation[];
   /** The end of each violation's trace, where it can be shown. */
   replays: (Replay | undefined)[];
+  warnings: { message: string }[];
 }

@@ -1,5 +1,6 @@
-import { type Prefer, randomly, weightsOf } from "../play/choosers.js";
-import type { Chooser } from "../play/walker.js";
+import type { Prefer } from "../lines/choosers.js";
+import { randomly, weightsOf } from "../lines/choosers.js";
+import type { Chooser } from "../lines/walker.js";
 import { weightedIndex } from "../rules/generator.js";
 import { sum } from "../util/data.js";
 import type { FeatureReader, LabelWords } from "./features.js";

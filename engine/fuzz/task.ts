@@ -1,13 +1,21 @@
-import { auditLine } from "../audit/line.js";
-import { walkerFor } from "../audit/vet.js";
-import { following, type Prefer } from "../play/choosers.js";
+// One share of the fuzzing. Each line begins at a new start, at a fork near a rare feature, or some way back from a
+// metric's peak, and goes on in a style of its own. It is kept if it has a feature that too few lines have. Most features
+// are read off each step. Branches come from V8's counters, which are slow to read: so they are read once for a batch of
+// lines, and only a batch with news is played again to see which line, and which step, ran them.
+
+import { auditLuck } from "../audit/lines.js";
+import { hashText } from "../hash/hash.js";
+import type { Prefer } from "../lines/choosers.js";
+import { following } from "../lines/choosers.js";
+import { after, goingBack, playOn } from "../lines/fork.js";
+import type { PrintedStep, StoredLine } from "../lines/stored-line.js";
+import { playLine, walkPrinting } from "../lines/stored-line.js";
+import type { Chooser, Step } from "../lines/walker.js";
+import { Walker } from "../lines/walker.js";
 import type { Stepped } from "../play/deadline.js";
 import type { Game } from "../play/game.js";
-import { type Line, lineFrom } from "../play/line.js";
-import { endPrint, type PrintedLine, type PrintedStep, walkPrinting } from "../play/prints.js";
+import { type Line, lineFrom, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
-import { faultKey, type Violation } from "../play/violation.js";
-import type { Chooser, Step, Walker } from "../play/walker.js";
 import { seededRandom } from "../rules/generator.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { randomness, realTime } from "../rules/randomness.js";
@@ -18,7 +26,7 @@ import { notePlayed, styleOf } from "./styles.js";
 import { addWitness, isDropped, isWanted, type KeptLine, type Knowledge } from "./witnesses.js";
 
 /** A state to go on from, with the features of the line that it lies on. */
-export interface Fork {
+export interface RareFork {
   line: Line;
   features: Set<Feature>;
 }
@@ -33,7 +41,7 @@ export interface FuzzTask {
   seed: number;
   limit: Limit;
   knowledge: Knowledge;
-  forks: Fork[];
+  forks: RareFork[];
   /** How much of its play goes on from those. */
   forkShare: number;
   /** How often each word was played. */
@@ -55,8 +63,7 @@ export interface FuzzResult {
   kept: (KeptLine & { fork?: number })[];
   plays: Map<number, number>;
   peaks: Map<string, Peak>;
-  printed: PrintedLine[];
-  violations: Violation[];
+  printed: StoredLine[];
 }
 
 export const LONGEST_LINE = 5000;
@@ -72,6 +79,8 @@ const SHORT_LINE = 48;
 
 interface Played extends KeptLine {
   fork?: number;
+  /** It ends at a violation, so nothing is gained by going on from it. */
+  isFaulty: boolean;
 }
 
 /** Plays lines, and keeps those that do something new. */
@@ -83,7 +92,7 @@ export class Fuzzer {
   private readonly plays: Map<number, number>;
   private readonly started = realTime();
   /** Branches that ran, and did not when their lines were replayed: they made a start, or filled a cache. */
-  private readonly unreal = new Set<Feature>();
+  private readonly unrepeatable = new Set<Feature>();
   /** The states of the peaks, where states last, so that going on from one needs no replay. */
   private readonly peakStates = new WeakMap<Line, unknown[]>();
   /** The metric whose peak rose last in this task. */
@@ -97,7 +106,7 @@ export class Fuzzer {
     private readonly take: TakeBranches,
     private readonly prefer?: Prefer,
   ) {
-    this.walker = walkerFor(game, { inPlace: true });
+    this.walker = new Walker(game, { inPlace: true });
     this.reader = new FeatureReader(this.walker);
     this.roll = seededRandom(task.seed);
     this.plays = new Map(task.plays);
@@ -109,12 +118,11 @@ export class Fuzzer {
       plays: new Map(),
       peaks: task.peaks,
       printed: [],
-      violations: [],
     };
   }
 
   *run(): Stepped<FuzzResult> {
-    const { walker, result, task, roll } = this;
+    const { result, task, roll } = this;
     this.take();
     for (const line of task.survey ?? []) yield* this.survey(line);
     while (!task.survey && this.stepsLeft > 0) {
@@ -130,23 +138,22 @@ export class Fuzzer {
       do yield* this.playBatch(fork, isFromPeak, goesOn);
       while (goesOn());
     }
-    result.violations = [...walker.violations.values()];
+
     return result;
   }
 
   /** Reading V8's counters can cost more than many lines do, so it is done once for them. Their number changes no result. */
   private *playBatch(fork: number | undefined, isFromPeak: boolean, goesOn: () => boolean): Stepped<void> {
-    const { walker, result, task } = this;
+    const { result, task } = this;
     const batch: Played[] = [];
     const began = realTime();
-    do batch.push(yield* this.playLine(fork, isFromPeak));
+    do batch.push(yield* this.playNewLine(fork, isFromPeak));
     while (batch.length < this.batchSize && goesOn());
-    if (walker.violations.size > 0) return;
     const ended = realTime();
     const ran = this.take().map((id) => featureOf(KIND.branch, id));
     const isReadingCostly = realTime() - ended > (ended - began) / 10;
     const suspects = ran.filter(
-      (feature) => !this.unreal.has(feature) && batch.some((played) => this.hasNews(played, [feature])),
+      (feature) => !this.unrepeatable.has(feature) && batch.some((played) => this.hasNews(played, [feature])),
     );
     const replayed = new Set<Feature>();
     for (const played of batch) {
@@ -158,7 +165,7 @@ export class Fuzzer {
       if (played.news.length > 0) result.kept.push(played);
     }
     for (const feature of suspects)
-      if (!replayed.has(feature) && isWanted(task.knowledge, feature, Infinity)) this.unreal.add(feature);
+      if (!replayed.has(feature) && isWanted(task.knowledge, feature, Infinity)) this.unrepeatable.add(feature);
     if (suspects.length > 0) this.batchSize = Math.ceil(batch.length / 4);
     else if (isReadingCostly) this.batchSize = Math.min(LARGEST_BATCH, this.batchSize * 2);
   }
@@ -173,10 +180,10 @@ export class Fuzzer {
     const isSure =
       ran &&
       "seconds" in task.limit &&
-      ran.every((feature) => task.knowledge.depths.has(feature) || this.unreal.has(feature));
+      ran.every((feature) => task.knowledge.depths.has(feature) || this.unrepeatable.has(feature));
     const whole =
       ran && (isSure || !isWholeEnough)
-        ? ran.filter((feature) => !this.unreal.has(feature))
+        ? ran.filter((feature) => !this.unrepeatable.has(feature))
         : yield* wholeLineBranches(walker, line, take);
     if (isWholeEnough || !whole.some(isNews)) return new Map(whole.map((feature) => [feature, line.labels.length]));
     return yield* locateBranches(walker, line, take, game.triesCheaply ? isNews : undefined);
@@ -184,14 +191,15 @@ export class Fuzzer {
 
   private get stepsLeft(): number {
     const { limit } = this.task;
-    if (this.walker.violations.size > 0) return 0;
+
     if ("steps" in limit) return limit.steps - this.result.steps;
     return realTime() - this.started < limit.seconds * 1000 ? Infinity : 0;
   }
 
   /** What a fork's line has already says nothing new, however rare it is. */
-  private isNews({ fork }: Played, feature: Feature, depth: number): boolean {
+  private isNews({ fork, isFaulty }: Played, feature: Feature, depth: number): boolean {
     return (
+      !isFaulty &&
       isWanted(this.task.knowledge, feature, depth) &&
       (fork === undefined || !this.task.forks[fork].features.has(feature))
     );
@@ -212,71 +220,71 @@ export class Fuzzer {
   }
 
   private *survey(line: Line): Stepped<void> {
-    const played = yield* this.play(line, following(line.labels), 0);
+    const played = yield* this.play(lineFrom(line), following(line.labels));
     this.take();
     for (const [feature, depth] of yield* locateBranches(this.walker, line, this.take))
       played.features.set(feature, depth);
     this.result.kept.push(played);
   }
 
-  private *playLine(fork: number | undefined, isFromPeak: boolean): Stepped<Played> {
+  private *playNewLine(fork: number | undefined, isFromPeak: boolean): Stepped<Played> {
     const { roll, task, game, walker } = this;
     const metric = (roll() < 0.8 && this.rising) || [...task.peaks.keys()][Math.floor(roll() * task.peaks.size)];
     const peak = isFromPeak ? task.peaks.get(metric)?.line : undefined;
     const stepsBefore = this.result.steps;
     const from =
       (fork === undefined ? undefined : task.forks[fork].line) ??
-      (peak &&
-        lineFrom(
-          peak,
-          peak.labels.slice(0, peak.labels.length + 1 - Math.floor((peak.labels.length + 1) ** roll())),
-        )) ??
+      (peak && prefixOf(peak, goingBack(peak.labels.length, roll))) ??
       lineFrom(game.originFor(Math.floor(roll() * 2 ** 32)));
     const kept = from.labels.length;
     const length = Math.min(LONGEST_LINE, kept + FEWEST_NEW_STEPS * (MOST_NEW_STEPS / FEWEST_NEW_STEPS) ** roll());
-    const [known, style] = [following(from.labels), styleOf(roll, this.reader, this.plays, this.prefer)];
+    const style = styleOf(roll, this.reader, this.plays, this.prefer);
     const { calls } = randomness;
-    const choose: Chooser = () =>
-      walker.depth < kept ? known(walker) : walker.depth < length && this.stepsLeft > 0 ? style(walker) : undefined;
+    const choose: Chooser = () => (walker.depth < length && this.stepsLeft > 0 ? style(walker) : undefined);
     const keepsStates = !task.printsLines && !inPlaceOf(game.rules);
     const cached = (peak && this.peakStates.get(peak)) ?? [];
-    const states = keepsStates ? cached.slice(0, kept + 1) : undefined;
-    const played = { ...(yield* this.play(from, choose, kept, states)), fork };
+    const states = keepsStates ? cached.slice(0, cached.length > kept ? kept + 1 : 0) : undefined;
+    const played = { ...(yield* this.play(from, choose, states)), fork };
     if (peak && states && cached.length <= kept) this.peakStates.set(peak, states.slice(0, kept + 1));
     if (states) this.peakStates.set(played.line, states);
-    if (randomness.luck === undefined && randomness.calls !== calls) this.auditLuck(played.line);
+    if (randomness.luck === undefined && randomness.calls !== calls) {
+      // Once is enough for a task, since luck that no seed fixes seldom keeps to one line.
+      if (!this.hasAudited) auditLuck(game, (other) => playLine(other, { ...played.line, tries: [] }));
+      this.hasAudited = true;
+    }
     for (const [feature, depth] of played.features) {
       if (!this.isNews(played, feature, depth)) continue;
       played.news.push(feature);
       addWitness(task.knowledge, feature, depth);
     }
     if (fork !== undefined) this.result.forkSteps += this.result.steps - stepsBefore;
-    this.notePeaks(played.line);
+    if (!played.isFaulty) this.notePeaks(played.line);
     return played;
   }
 
-  /** Reads the features of the steps after the first `kept`. It goes on from the last of `states`, and adds to them. */
-  private *play(origin: Line, choose: Chooser, kept: number, states?: unknown[]): Stepped<Played> {
+  /** Plays on from a line, and reads the features of the new steps. `states` are those of the line, if they were kept. */
+  private *play(from: Line, choose: Chooser, states?: unknown[]): Stepped<Played> {
     const { walker, reader, result, task } = this;
+    const { faults } = this.game;
+    const kept = from.labels.length;
     const features = new Map<Feature, number>();
     const add = (feature: Feature, depth = walker.depth): void => {
       if (!features.has(feature) && task.knowledge.depths.get(feature) !== null && !isDropped(task.knowledge, feature))
         features.set(feature, depth);
     };
     const stepsBefore = result.steps;
-    let width = 0;
+    let [width, met, isFaulty] = [0, faults.met, false];
     const measuring: Chooser = () => {
-      const label = choose(walker);
-      if (label !== undefined && walker.depth >= kept && walker.refused.size === 0) width += walker.listedCount;
+      isFaulty = faults.met !== met && walker.refused.size === 0;
+      const label = isFaulty ? undefined : choose(walker);
+      met = faults.met;
+      if (label !== undefined && walker.refused.size === 0) width += walker.listedCount;
       return label;
     };
     const prints: string[] = [];
     const steps = task.printsLines
-      ? stepsOf(
-          walkPrinting(walker, measuring, origin, () => false),
-          prints,
-        )
-      : walker.walk(measuring, lineFrom(origin, origin.labels.slice(0, states?.slice(1).length ?? 0)), states?.pop());
+      ? stepsOf(walkPrinting(walker, { ...from, tries: [] }, after(from.labels, measuring)), prints)
+      : playOn(walker, { line: from, state: states?.pop() }, measuring);
     for (const step of steps) {
       states?.push(walker.state);
       const isNew = walker.depth > kept;
@@ -288,11 +296,18 @@ export class Fuzzer {
     }
     const { line, depth } = walker;
     if (kept === 0) for (const feature of startFeatures(line.start)) add(feature, Math.min(depth, STEPS_FOR_A_START));
-    if (task.printsLines) result.printed.push({ line, prints: [...prints, endPrint(walker, false)] });
+    if (task.printsLines) prints.push(walker.choicesPrint());
+    if (task.printsLines) result.printed.push({ ...line, tries: [], prints, print: hashText(prints) });
     // A line that makes no step must still use the budget up.
     if (result.steps === stepsBefore) result.steps++;
     result.lines++;
-    return { line, features, news: [], width: width / Math.max(1, depth - kept) };
+    return {
+      line,
+      features,
+      news: [],
+      width: width / Math.max(1, depth - kept),
+      isFaulty: isFaulty || faults.met !== met,
+    };
   }
 
   private notePeaks(line: Line): void {
@@ -303,14 +318,6 @@ export class Fuzzer {
       result.peaks.set(name, { line, value });
       this.rising = name;
     }
-  }
-
-  /** Luck that no seed fixes would give a corpus that no run matches. */
-  private auditLuck(line: Line): void {
-    if (this.hasAudited || this.game.known.some(({ check }) => check === "nondeterminism")) return;
-    this.hasAudited = true;
-    const violation = auditLine(this.game, line);
-    if (violation?.check === "nondeterminism") this.walker.violations.set(faultKey(violation), violation);
   }
 }
 

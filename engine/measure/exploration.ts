@@ -1,28 +1,24 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Audit } from "../audit/audit.js";
 import { auditClones } from "../audit/clones.js";
 import { unmergedWarning } from "../audit/unmerged.js";
-import { AUDITED_CHECKS, needsVetting, walkerFor } from "../audit/vet.js";
-import { WaitingCheck } from "../audit/waiting.js";
-import type { InstanceHasher } from "../hash/hash.js";
-import { Deadline, TIMED_OUT, timeoutViolation } from "../play/deadline.js";
-import { type Call, Game } from "../play/game.js";
-import { shrink } from "../play/shrink.js";
-import { faultKey, findKnown, type Violation, violationOf } from "../play/violation.js";
-import type { AnyRules } from "../rules/rules.js";
+import { Walker } from "../lines/walker.js";
+import { Deadline, playUntil, TIMED_OUT } from "../play/deadline.js";
+import type { Source } from "../play/fault-list.js";
+import type { Game } from "../play/game.js";
+import { AUDITED_CHECKS } from "../play/known.js";
+import type { Violation } from "../play/violation.js";
+import { waitingViolation } from "../play/waiting.js";
 import { BreadthFirstSearch, type SearchHooks } from "../search/breadth-first.js";
-import { nothingReached, type Reached, type StateGraph, type Stopped } from "../search/graph.js";
+import { nothingReached, type StateGraph, type Stopped } from "../search/graph.js";
 import type { Reply } from "../search/parallel/helper.js";
 import type { Pausing, Threads } from "../search/parallel/scheduler.js";
-import { hit } from "../search/tally.js";
-import { lineTo } from "../search/tree.js";
 import { without } from "../util/data.js";
 import { rangeViolations, rangeWarnings } from "./figures/samples.js";
-import { mayHideLoops, repeatedStretch, StretchFinder } from "./loops/counters.js";
-import { edgesWanted, prove } from "./loops/proofs.js";
-import { addWarnings } from "./loops/warnings.js";
-import { MEASURES, type Measurement, stoppedMeasurement } from "./measurement.js";
-import { DEFAULT_TIMEOUT_SECONDS, type Options, type Settings, settingsOf } from "./options.js";
+import { reportHiddenLoops, StretchFinder } from "./loops/counters.js";
+import { edgesWanted, isExcused, prove } from "./loops/proofs.js";
+import type { Measures } from "./measurement.js";
+import { MEASURES, stoppedMeasures } from "./measurement.js";
+import { type Options, type Settings, secondsFor, settingsOf } from "./options.js";
 import { type SamplePlayer, sample } from "./sampler.js";
 
 export interface RunOptions extends Omit<SearchHooks, "vet"> {
@@ -32,43 +28,35 @@ export interface RunOptions extends Omit<SearchHooks, "vet"> {
   keepsGraph?: boolean;
   /** For rules that were audited when their baseline was recorded. */
   isAudited?: boolean;
-  older?: OlderFormat;
-  onCall?(call: Call): void;
+  /** Its limits are not the scenario's, so what it fails to reach says nothing. */
+  isPartial?: boolean;
+  playSample?: SamplePlayer;
   onAudit?(isWhole: boolean): void;
   /** Told before the first sample, and after each. */
   onSample?(done: number): void;
 }
 
-const PAUSE_MS = 20;
+const IN_A_SAMPLE: Source = { text: "in a sample" };
 const IDLE_WARNING =
   "No move changes anything. If that is not the game, see that `apply` returns the new state, and that `view` shows what changes.";
 
-/** How an older format measured. */
-export interface OlderFormat {
-  hash: InstanceHasher;
-  playSample: SamplePlayer;
-}
-
 /** One scenario's search, audit and samples. It pauses only if it was given threads. */
 export class Exploration {
-  readonly game: Game;
   readonly deadline: Deadline;
   /** Once the search has run to its end. */
   graph: StateGraph | undefined;
-  private waiting: WaitingCheck | undefined;
   private readonly settings: Settings;
-  private readonly steps: Pausing<Measurement>;
-  private attempt: { search: BreadthFirstSearch; reached: Reached; audit: Audit };
+  private readonly steps: Pausing<Measures>;
+  private attempt: { search: BreadthFirstSearch; audit: Audit };
 
   constructor(
-    rules: AnyRules,
+    readonly game: Game,
     private readonly options: Options,
     private readonly run: RunOptions = {},
   ) {
     this.settings = settingsOf(options);
-    this.game = new Game(rules, { ...options, olderHash: run.older?.hash }, run.onCall);
-    this.attempt = this.prepare(!run.thorough && !run.older, run.threads);
-    this.deadline = new Deadline(options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+    this.attempt = this.prepare(!run.thorough, run.threads);
+    this.deadline = new Deadline(secondsFor(options));
     this.steps = this.measure();
   }
 
@@ -77,25 +65,11 @@ export class Exploration {
     return this.attempt.search.current;
   }
 
-  /** Works until it has the measurement, or needs the replies to what it asked of its threads. */
-  resume(replies: Reply[] = []): Measurement | undefined {
-    const step = this.game.run(() => this.deadline.guard(() => this.steps.next(replies)));
-    if (step === TIMED_OUT) return this.stop(timeoutViolation(this.game, this.deadline.seconds));
+  /** Works until it has the measures, or needs the replies to what it asked of its threads. */
+  resume(replies: Reply[] = []): Measures | undefined {
+    const step = playUntil(this.game, this.deadline, () => this.steps.next(replies));
+    if (step === TIMED_OUT) return stoppedMeasures(this.settings);
     return step.done ? step.value : undefined;
-  }
-
-  /** Lets the event loop turn, and adds a violation if the engine goes on meanwhile. */
-  async checkAfterPause(violations: Violation[]): Promise<void> {
-    const { game, deadline, waiting } = this;
-    if (!waiting?.isSuspect || violations.some(({ check }) => check === "waits")) return;
-    await sleep(PAUSE_MS);
-    const violation = game.run(() => deadline.guard(() => waiting.afterPause()));
-    if (violation && violation !== TIMED_OUT) violations.push(violation);
-  }
-
-  stop(...violations: Violation[]): Measurement {
-    const forbidden = this.searchViolations().filter((violation) => !this.game.allows(violation));
-    return stoppedMeasurement(this.settings, [...forbidden, ...violations]);
   }
 
   private prepare(isQuick: boolean, threads?: Threads): Exploration["attempt"] {
@@ -112,15 +86,10 @@ export class Exploration {
     };
     const reached = nothingReached(game, limits);
     const audit = new Audit(game, reached, limits);
-    const hooks = needsVetting(game.known) ? { ...run, threads: undefined, vet: audit.vet } : { ...run, threads };
-    return { reached, audit, search: new BreadthFirstSearch(game, reached, limits, hooks) };
-  }
-
-  private searchViolations(): Violation[] {
-    const { search, reached } = this.attempt;
-    return [...search.total.checks.faults.values()].map(({ fault, state }) =>
-      violationOf(fault, lineTo(reached.tree, state)),
-    );
+    const hooks = game.faults.knows(AUDITED_CHECKS)
+      ? { ...run, threads: undefined, vet: audit.vet }
+      : { ...run, threads };
+    return { audit, search: new BreadthFirstSearch(game, reached, limits, hooks) };
   }
 
   private *search(): Pausing<StateGraph | Stopped> {
@@ -131,93 +100,64 @@ export class Exploration {
     return yield* this.attempt.search.run();
   }
 
-  private *measure(): Pausing<Measurement> {
+  private *measure(): Pausing<Measures> {
     const { game, options, settings, run } = this;
+    const { faults } = game;
     const graph = yield* this.search();
     const { total } = this.attempt.search;
-    const { faults } = total.checks;
     run.onAudit?.(!("isStopped" in graph) && graph.truncated.length === 0);
-    // The audit also counts what `known` excuses.
-    const skipsAudit = run.isAudited && game.known.length === 0 && !("isStopped" in graph);
-    const audited = skipsAudit
-      ? { faults: [], states: 0 }
-      : this.attempt.audit.run(graph, total, run.thorough ?? false);
-    for (const [key, hit] of audited.faults) if (hit.state < (faults.get(key)?.state ?? Infinity)) faults.set(key, hit);
-    if ("isStopped" in graph) return this.stop();
+    const isAudited = (run.isAudited || run.isPartial) && !("isStopped" in graph);
+    const auditedStates = isAudited ? 0 : this.attempt.audit.run(graph, total, run.thorough ?? false);
+    if ("isStopped" in graph) return stoppedMeasures(settings);
+
     this.graph = graph;
     const isIdle = total.moves.count > 0 && total.moves.idle === total.moves.count;
+    if (isIdle && game.waiting.isSuspect)
+      faults.add(waitingViolation("no move changes anything", game.waiting.lines[0]));
     const proofs = prove(game, graph);
-    const found = [
-      ...this.searchViolations(),
-      ...proofs.found,
-      ...(run.older || skipsAudit ? [] : this.auditEngine(graph, isIdle)),
-    ];
-    const violations = found.filter((violation) => !game.allows(violation));
+    // The count of a known loss is a figure too.
+    if (!isAudited || faults.knows(["lossy-clone"])) this.auditClones(graph);
 
-    const inPlace = !run.older;
     const finder = new StretchFinder();
-    const walker = walkerFor(game, { inPlace, onView: finder.onView });
-    if (options.samples) run.onSample?.(0);
-    const sampled = options.samples && sample(walker, options.samples, run.onSample, run.older?.playSample);
-    for (const violation of walker.violations.values()) {
-      if (faults.has(faultKey(violation))) continue;
-      const short = shrink(walkerFor(game, { inPlace }), violation);
-      violations.push({ ...short, message: `${short.message}, in a sample` });
-    }
-    violations.push(...unreachedClasses(game, graph, sampled?.classes));
+    const walker = new Walker(game, { inPlace: true, onView: finder.onView });
+    const { samples: wanted } = options;
+    if (wanted) run.onSample?.(0);
+    const source = { ...IN_A_SAMPLE, isFurther: faults.source?.isFurther };
+    const sampled = wanted && faults.from(source, () => sample(walker, wanted, run.onSample, run.playSample));
+    if (!run.isPartial) reportUnreached(game, graph, sampled?.classes);
+
     const played = { game, options, settings, graph, sampled, proofs };
-    const figures: Measurement = Object.assign({}, ...MEASURES.map(({ measure }) => measure(played)));
+    const figures: Measures = Object.assign({}, ...MEASURES.map(({ measure }) => measure(played)));
     const { samples, outcomes } = figures;
-    if (samples) violations.push(...rangeViolations(samples));
+    for (const violation of samples && !run.isPartial ? rangeViolations(samples) : []) faults.add(violation);
     const warnings = [
-      unmergedWarning(game, graph) ?? [],
-      isIdle && violations.length === 0 ? IDLE_WARNING : [],
+      (!isAudited && unmergedWarning(game, graph)) || [],
+      isIdle && faults.met === 0 ? IDLE_WARNING : [],
       samples ? rangeWarnings(samples, Object.keys(outcomes)) : [],
     ];
-    const measurement = { ...figures, auditedStates: audited.states, violations, warnings: warnings.flat() };
-    addWarnings(measurement, [...without(found, violations), ...walker.warnings.values()]);
-    if (!run.older && !skipsAudit && violations.length === 0) addWarnings(measurement, this.hiddenLoops(graph, finder));
-    return measurement;
+    // None of this is fingerprinted.
+    if (!isAudited && faults.met === 0) game.aside(() => reportHiddenLoops(game, graph, finder));
+    return { ...figures, auditedStates, warnings: warnings.flat() };
   }
 
-  private hiddenLoops(graph: StateGraph, finder: StretchFinder): Violation[] {
-    const { game, run } = this;
-    const isCut = graph.truncated.some((cause) => cause !== "branch");
-    if (!mayHideLoops(game) || (!isCut && finder.stretches.size === 0)) return [];
-    // None of this is fingerprinted, so the code that it runs does not count as played.
-    run.onAudit?.(false);
-    if (isCut) finder.walkSearch(game, graph);
-    return finder.stretches.size > 0 ? repeatedStretch(game, [...finder.stretches.values()]) : [];
-  }
-
-  /** Looks for code that never runs, and for a `clone` that loses something. */
-  private auditEngine(graph: StateGraph, isIdle: boolean): Violation[] {
+  private auditClones(graph: StateGraph): void {
     const { game, options, run } = this;
-    const { faults, known } = graph.total.checks;
-    if ([...faults.values()].some(({ fault }) => AUDITED_CHECKS.includes(fault.check))) return [];
+    // Rules that misbehave otherwise would make any clone look lossy.
+    if (game.faults.violations().some(({ violation }) => violation.kind === "misbehaviour")) return;
     const depth = graph.truncated.length > 0 ? Math.max(graph.depth, options.samples?.depth ?? 0) : Infinity;
-    this.waiting = new WaitingCheck(game, depth);
-    const waits = isIdle ? this.waiting.whenIdle() : undefined;
-    const misbehaves = [...faults.values()].some(({ fault }) => fault.kind === "misbehaviour");
-    const loss = waits || misbehaves ? undefined : auditClones(game, graph, depth, run.thorough ?? false);
-    const entry = loss ? findKnown(game.known, loss.check, loss.trace?.at(-1)) : -1;
-    if (entry >= 0) hit(known, entry, 0);
-    return [waits ?? (entry < 0 ? loss : undefined) ?? []].flat();
+    const loss = auditClones(game, graph, depth, run.thorough ?? false);
+    if (loss && !isExcused(game, graph, loss, loss.trace?.at(-1))) game.faults.add(loss);
   }
 }
 
 /** Only a finished search can say that a class is unreachable. */
-function unreachedClasses(
-  { rules, known, starts }: Game,
-  { truncated, total }: StateGraph,
-  sampled: Iterable<string> = [],
-): Violation[] {
-  if (truncated.length > 0 || starts) return [];
-  return without(Object.keys(rules.sometimes ?? {}), [...total.states.sometimes.keys(), ...sampled]).flatMap(
-    (check): Violation[] => {
-      const entry = findKnown(known, check, undefined);
-      if (entry >= 0) hit(total.checks.known, entry, 0);
-      return entry >= 0 ? [] : [{ kind: "sometimes", check, message: `"${check}" is never reached in the whole game` }];
-    },
-  );
+function reportUnreached(game: Game, graph: StateGraph, sampled: Iterable<string> = []): void {
+  if (graph.truncated.length > 0 || game.starts) return;
+  for (const check of without(Object.keys(game.rules.sometimes ?? {}), [
+    ...graph.total.states.sometimes.keys(),
+    ...sampled,
+  ])) {
+    const violation: Violation = { kind: "sometimes", check, message: `"${check}" is never reached in the whole game` };
+    if (!isExcused(game, graph, violation, undefined)) game.faults.add(violation);
+  }
 }

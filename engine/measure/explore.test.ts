@@ -22,7 +22,7 @@ function bruteForce(game, { maxDepth = Infinity, maxStates = Infinity, maxBranch
 
   const levels = [[{ at: 0, line: [] }]];
   const truncated = [];
-  let dropped = [];
+
   while (truncated.length === 0) {
     const next = longer(levels.at(-1)).filter(
       ({ at }, index, all) =>
@@ -30,10 +30,8 @@ function bruteForce(game, { maxDepth = Infinity, maxStates = Infinity, maxBranch
     );
     if (next.length === 0) break;
     if (levels.length > maxDepth) truncated.push("depth");
-    else if (levels.flat().length + next.length > maxStates) {
-      truncated.push("states");
-      dropped = next;
-    } else levels.push(next);
+    else if (levels.flat().length + next.length > maxStates) truncated.push("states");
+    else levels.push(next);
   }
   const states = levels.flat();
   const expanded = (truncated.length > 0 ? levels.slice(0, -1) : levels).flat();
@@ -52,9 +50,21 @@ function bruteForce(game, { maxDepth = Infinity, maxStates = Infinity, maxBranch
 
   const reach = (hits) => ({ count: hits.length, firstDepth: hits[0]?.line.length ?? null });
   const forbidden = states.filter(({ at }) => game[at].isForbidden);
-  const firstForbidden =
-    forbidden.length > 0 ? forbidden : dropped.filter(({ at }) => game[at].isForbidden).slice(0, 1);
+  // To learn that the game goes on, the search plays states of its last depth until one leads further. To learn that
+  // maxBranch left a move out, it plays one more. Those moves are judged, but not counted.
+  const last = levels.at(-1);
+  const leadsFurther = ({ at }) => movesOf(at).some(({ to }) => !states.some((state) => state.at === to));
+  const tried = (
+    truncated[0] === "depth" ? [...expanded, ...last.slice(0, last.findIndex(leadsFurther) + 1)] : states
+  ).flatMap(({ at, line }) =>
+    listed(at)
+      .slice(0, maxBranch + 1)
+      .map((move) => ({ at: move.to, line: [...line, move.label], move })),
+  );
+  const firstForbidden = [levels[0][0], ...tried].filter(({ at }) => game[at].isForbidden).slice(0, 1);
+  const firstBroken = tried.filter(({ move }) => move.breaksRule).slice(0, 1);
   const broken = checked.filter(({ move }) => move.breaksRule);
+  const failures = (counted, first) => ({ ...reach(first), count: counted.length || first.length });
   const ending = (outcome) => states.filter(({ at }) => game[at].outcome === outcome);
   const labels = new Set(longer(expanded).map(({ move }) => move.label));
   const histograms = {
@@ -93,8 +103,8 @@ function bruteForce(game, { maxDepth = Infinity, maxStates = Infinity, maxBranch
       },
       bound: { size: String(game.length), reachedPpb: Math.floor((1e9 * states.length) / game.length) },
       moves: { total: longer(expanded).length, idle: longer(expanded).filter(({ at, from }) => at === from).length },
-      never: { forbidden: reach(firstForbidden) },
-      everyStep: { rule: reach(broken) },
+      never: { forbidden: failures(forbidden, firstForbidden) },
+      everyStep: { rule: failures(broken, firstBroken) },
       sometimes: { wanted: reach(states.filter(({ at }) => game[at].isWanted)) },
       outcomes: Object.fromEntries(
         ["lost", "won"].flatMap((name) =>
@@ -104,7 +114,7 @@ function bruteForce(game, { maxDepth = Infinity, maxStates = Infinity, maxBranch
     },
     traces: {
       ...(firstForbidden.length > 0 && { forbidden: firstForbidden[0].line }),
-      ...(broken.length > 0 && { rule: broken[0].line }),
+      ...(firstBroken.length > 0 && { rule: firstBroken[0].line }),
       ...(truncated.length === 0 && !states.some(({ at }) => game[at].isWanted) && { wanted: "unreached" }),
     },
   };

@@ -1,6 +1,12 @@
+import { isShrinkable, shrink } from "../lines/shrink.js";
+import { playUntil } from "../play/deadline.js";
+import type { Source } from "../play/fault-list.js";
+import { withSource } from "../play/fault-list.js";
+import { Game } from "../play/game.js";
 import type { Rules } from "../rules/rules.js";
 import { Exploration } from "./exploration.js";
-import type { Measurement } from "./measurement.js";
+import type { Measurement, Measures } from "./measurement.js";
+import { measurementOf } from "./measurement.js";
 import { type Options, validateExploration } from "./options.js";
 
 export interface ExploreOptions<State = unknown, Action = unknown> extends Options<State, Action> {
@@ -14,5 +20,12 @@ export function explore<State, Action>(
   options: ExploreOptions<NoInfer<State>, NoInfer<Action>> = {},
 ): Measurement {
   validateExploration(rules, options);
-  return new Exploration(rules, options as Options, { thorough: options.thorough }).resume() as Measurement;
+  const game = new Game(rules, options);
+  const { faults } = game;
+  const exploration = new Exploration(game, options as Options, { thorough: options.thorough });
+  const measures = exploration.resume() as Measures;
+  // A shorter line takes the longer one's place in the collector.
+  for (const found of faults.violations().filter(isShrinkable))
+    playUntil(game, exploration.deadline, () => faults.from(found.source as Source, () => shrink(game, found)));
+  return measurementOf(measures, faults.violations().map(withSource), faults.warnings);
 }

@@ -1,5 +1,5 @@
+import type { Replay } from "../lines/replay.js";
 import type { Origin } from "../play/line.js";
-import type { Replay } from "../play/replay.js";
 import type { Violation } from "../play/violation.js";
 
 /** Gravest first. */

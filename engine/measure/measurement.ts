@@ -1,5 +1,8 @@
 import type * as z from "zod";
 import { HASH_NAME } from "../hash/digest.js";
+import type { FoundFault } from "../play/fault-list.js";
+import type { Line } from "../play/line.js";
+import { lineFrom } from "../play/line.js";
 import type { Violation } from "../play/violation.js";
 import type { Sides } from "./depths.js";
 import * as bound from "./figures/bound.js";
@@ -17,7 +20,7 @@ import * as samples from "./figures/samples.js";
 import * as sequences from "./figures/sequences.js";
 import * as states from "./figures/states.js";
 import type { Finding } from "./finding.js";
-import type { Warned } from "./loops/warnings.js";
+import { warningText } from "./loops/warnings.js";
 import type { Settings } from "./options.js";
 import type { Played, Recorded, Row, Tables } from "./parts.js";
 import type { Policy } from "./policy.js";
@@ -44,10 +47,24 @@ type AllOf<Union> = (Union extends unknown ? (part: Union) => void : never) exte
   ? All
   : never;
 
-export interface Measurement extends AllOf<ReturnType<Module["measure"]>>, Warned {
+/** The figures of one scenario. Its faults are in its game's collector. */
+export interface Measures extends AllOf<ReturnType<Module["measure"]>> {
   /** States whose moves were played again, to look for mutation, nondeterminism and a coarse key. */
   auditedStates: number;
+  warnings: string[];
+}
+
+/** What `explore` gives. */
+export interface Measurement extends Measures {
   violations: Violation[];
+  /** The line that shows each of some of the warnings. */
+  warningLines?: Record<string, Line>;
+}
+
+export function measurementOf(measures: Measures, violations: Violation[], warned: readonly FoundFault[]): Measurement {
+  const lines = warned.map(({ violation }) => [warningText(violation), lineFrom(violation, violation.trace)] as const);
+  const warnings = [...measures.warnings, ...lines.map(([text]) => text)];
+  return { ...measures, violations, warnings, ...(lines.length > 0 && { warningLines: Object.fromEntries(lines) }) };
 }
 
 export const FIGURES_SHAPE: AllOf<Module["shape"]> = Object.assign({}, ...MODULES.map(({ shape }) => shape));
@@ -59,9 +76,9 @@ interface Measure {
   /** Its keys in a baseline. */
   shape: z.ZodRawShape;
   /** Its keys in a measurement. */
-  measure(played: Played): Partial<Measurement>;
+  measure(played: Played): Partial<Measures>;
   /** Those of its keys that a baseline holds in another form. */
-  record?: (measurement: Measurement, policy: Policy) => Partial<RecordedFigures>;
+  record?: (measures: Measures, policy: Policy) => Partial<RecordedFigures>;
   compare: (sides: Sides<RecordedFigures>) => Finding[];
   rows?: (figures: RecordedFigures) => Row[];
   tables?: Tables<RecordedFigures>;
@@ -70,7 +87,7 @@ interface Measure {
 export const MEASURES: readonly Measure[] = MODULES;
 
 /** The public form of a run that was stopped. Its figures are empty, and `truncated` says why. */
-export function stoppedMeasurement(options: Settings, violations: Violation[]): Measurement {
+export function stoppedMeasures(options: Settings): Measures {
   const histograms = { fanOut: {}, actions: {}, outcomes: {}, finished: {} };
   return {
     options,
@@ -88,6 +105,6 @@ export function stoppedMeasurement(options: Settings, violations: Violation[]): 
     fingerprints: { hash: HASH_NAME, states: [], moves: [], fields: {} },
     ...{ bound: null, labels: {}, alphabet: null, never: {}, everyStep: {}, sometimes: {}, outcomes: {}, covers: {} },
     ...(options.odds && { oddsUnavailable: "the search was cut (stopped), and odds need the whole game" }),
-    ...{ known: [], collisionChance: 0, auditedStates: 0, violations, warnings: [] },
+    ...{ known: [], collisionChance: 0, auditedStates: 0, warnings: [] },
   };
 }

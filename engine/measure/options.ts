@@ -1,6 +1,6 @@
 import type { Arbitrary } from "fast-check";
 import * as z from "zod";
-import type { Known } from "../play/violation.js";
+import type { Known } from "../play/known.js";
 import { connect } from "../rules/external/external.js";
 import type { AnyRules } from "../rules/rules.js";
 import { checkNames, validateRules } from "../rules/validate.js";
@@ -158,4 +158,8 @@ export function settingsOf(options: Options): Settings {
 
 export function finiteOrNull(number: number): number | null {
   return Number.isFinite(number) ? number : null;
+}
+
+export function secondsFor({ timeoutSeconds }: Pick<Options, "timeoutSeconds">): number {
+  return timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
 }

@@ -45,8 +45,8 @@ export type Cell = string | number | boolean | null | undefined;
 /** For the report's CSV files, by name: the columns, and one version's rows. */
 export type Tables<Figures> = Record<string, [columns: string, rows: (figures: Figures) => Cell[][]]>;
 
-export function reachOf(graph: StateGraph, hit: Hit | undefined, isMove = false): Reach {
-  return { count: hit?.count ?? 0, firstDepth: hit ? depthOf(graph, hit.state) + Number(isMove) : null };
+export function reachOf(graph: StateGraph, hit: Hit | undefined): Reach {
+  return { count: hit?.count ?? 0, firstDepth: hit ? depthOf(graph, hit.state) : null };
 }
 
 /** It keeps a baseline readable. The fingerprints still cover whatever it leaves out. */

@@ -1,15 +1,14 @@
-import { Inspector } from "../audit/inspector.js";
-import { walkerFor } from "../audit/vet.js";
+import { auditLuck, MOST_LUCKY_LINES } from "../audit/lines.js";
 import { addHash, type Hash, hex, latestHash } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
-import { randomly, tryingAll, upTo } from "../play/choosers.js";
+import { randomly, tryingAll, upTo } from "../lines/choosers.js";
+import type { LinePlan } from "../lines/stored-line.js";
+import { playLine, walkPrinting } from "../lines/stored-line.js";
+import type { Chooser, Step, Walker } from "../lines/walker.js";
 import { addCovered, type Covered } from "../play/covers.js";
 import type { Game } from "../play/game.js";
-import { type Line, lineFrom, type Origin } from "../play/line.js";
-import { walkPrinting } from "../play/prints.js";
+import { lineFrom } from "../play/line.js";
 import { FAILED } from "../play/results.js";
-import { faultKey, violationOn } from "../play/violation.js";
-import type { Chooser, Step, Walker } from "../play/walker.js";
 import { seedAt, seededRandom } from "../rules/generator.js";
 import { randomness } from "../rules/randomness.js";
 import { mapRecord, sum } from "../util/data.js";
@@ -19,7 +18,6 @@ import { type Estimate, HugeMean, Mean } from "./statistics.js";
 
 const UNIT_BITS = 20;
 const RESCALE_BITS = 512;
-const MOST_SUSPECTS = 3;
 
 /**
  * Knuth's estimator: a line that was chosen with chance p stands for 1/p lines. The weight is kept as a float and a
@@ -83,20 +81,19 @@ export function sampleAt(
   { depth, seed, prefer }: SampleOptions<unknown, unknown>,
   index: number,
   onPick?: (weights: number[], at: number) => void,
-): [Origin, Chooser] {
+): [LinePlan, Chooser] {
   const pick = randomly(rollsOf(seed, index), prefer, onPick);
-  return [game.originFor(seedAt(seed, index)), upTo(depth, game.triesCheaply ? tryingAll(pick) : pick)];
+  return [lineFrom(game.originFor(seedAt(seed, index))), upTo(depth, game.triesCheaply ? tryingAll(pick) : pick)];
 }
 
 const playSample: SamplePlayer = function* (walker, options, index, onPick) {
-  const [origin, choose] = sampleAt(walker.game, options, index, onPick);
-  for (const { step, choices, state } of walkPrinting(walker, choose, origin, () => walker.game.triesCheaply)) {
+  for (const { step, choices, state } of walkPrinting(walker, ...sampleAt(walker.game, options, index, onPick))) {
     hash([index, walker.depth, choices, state]);
     yield [step, latestHash()];
   }
 };
 
-/** Plays seeded lines, with every check on every step. Violations are left in the walker. */
+/** Plays seeded lines, with every check on every step.  */
 export function sample(
   walker: Walker,
   options: SampleOptions<unknown, unknown>,
@@ -135,11 +132,12 @@ export function sample(
     if (walker.refused.size > 0) weight.cancel();
     atDepth.add(walker.depth === options.depth ? weight.read("last") : 0n);
     total.add(weight.read("total"));
-    if (randomness.luck === undefined && randomness.calls !== calls && suspects.length < MOST_SUSPECTS)
+    if (randomness.luck === undefined && randomness.calls !== calls && suspects.length < MOST_LUCKY_LINES)
       suspects.push(index);
     onSample?.(index + 1);
   }
-  for (const index of suspects) checkRepeatable(walker, options, index);
+  for (const index of suspects)
+    auditLuck(walker.game, (other) => playLine(other, ...sampleAt(other.game, options, index)));
   const unit = 1n << BigInt(UNIT_BITS);
   const estimatedSequences = { atDepth: atDepth.estimate(unit), total: total.estimate(unit), isLowerBound };
   return {
@@ -153,22 +151,4 @@ export function sample(
     fingerprint: hex(fingerprint),
     estimatedSequences,
   };
-}
-
-/** The audit ends where the search does. Luck beyond it that no seed fixes would give a baseline that no run matches. */
-function checkRepeatable({ game, violations }: Walker, options: SampleOptions<unknown, unknown>, index: number): void {
-  if (game.known.some(({ check }) => check === "nondeterminism")) return;
-  const walker = walkerFor(game, { inPlace: true });
-  const runs: { line: Line; steps: string[] }[] = [];
-  const run = (): string => {
-    const steps = Array.from(playSample(walker, options, index), ([, print]) => hex(print));
-    steps.push(String(Object.keys(game.rules.metrics ?? {}).map((name) => walker.metric(name))));
-    runs.push({ line: walker.line, steps });
-    return steps.join();
-  };
-  const fault = new Inspector(game, () => []).checkRepeatable("this line, played again, goes another way", run);
-  if (!fault || violations.has(faultKey(fault))) return;
-  const [first, last] = [runs[0], runs[runs.length - 1]];
-  const parting = first.steps.findIndex((step, at) => step !== last.steps[at]);
-  violations.set(faultKey(fault), violationOn(fault, lineFrom(first.line, first.line.labels.slice(0, parting))));
 }

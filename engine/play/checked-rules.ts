@@ -1,33 +1,32 @@
+import { hex, latestHash } from "../hash/digest.js";
 import { describeUnhashable, hash, Unhashable } from "../hash/hash.js";
 import type { ParentView } from "../hash/incremental.js";
 import { type DraftCount, type Drafting, draftingOf } from "../rules/drafting.js";
-import type { EngineHandle } from "../rules/external/handle.js";
-import { handleOf, isUndescribed } from "../rules/external/handle.js";
 import { attemptedExit, Halt, Misbehaviour } from "../rules/misbehaviour.js";
 import { randomness } from "../rules/randomness.js";
 import { type AnyRules, ILLEGAL } from "../rules/rules.js";
-import { without } from "../util/data.js";
+import { unseeded } from "../rules/seeded.js";
+import { leftWork } from "../rules/settling.js";
 import { RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { clipped, grouped } from "../util/text.js";
-import { type Call, type Game, traceOf } from "./game.js";
+import type { Place } from "./faults.js";
+import type { Call, Game } from "./game.js";
+import { lineOfCall } from "./game.js";
 import type { Labels } from "./labels.js";
 import type { Line, Origin } from "./line.js";
+import { lineFrom } from "./line.js";
+import { NaNCheck } from "./nan.js";
 import { badResult, demand, FAILED, type Failed, isAnswer, isName, isState } from "./results.js";
-import { describeError, type Fault, findKnown, misbehaviour, sourceOf } from "./violation.js";
+import { describeError, type Fault, misbehaviour } from "./violation.js";
 
 /** A move that was tried on a state of its own. `next` is FAILED if it has no one result. */
 export type Vetted = { fault?: Fault; next: unknown } | undefined;
 
-/** Whoever is playing: it knows the line to the current state, and takes the faults. */
-export interface FaultSink {
-  line(): readonly string[];
-  origin?(): Origin;
-  /** The line leads to the state that is being rebuilt, so it holds the move in hand already. */
-  readonly isRebuilding?: boolean;
-  /** `describe` is costly, so call it only for a fault that will be shown. */
-  onFault?(fault: Pick<Fault, "kind" | "check" | "label">, describe: () => Fault): void;
-  onKnown?(entry: number): void;
+/** Whoever is playing. It knows the line to the current state, and may count what happens. */
+export interface Player extends Place {
+  /** `entry` is the `known` entry that excused it, or -1. */
+  onFault?(fault: Fault, entry: number): void;
   /** The move asked for randomness or the time. */
   onLuck?(label: string): void;
   onCall?(name: string): void;
@@ -61,7 +60,7 @@ export type Applier = Pick<AnyRules, "apply">;
 
 const NO_LABEL = -1;
 
-/** The one place that calls the user's rules. It checks what they return, and passes each fault to its sink. */
+/** The one place that calls the user's rules. It checks what they return, and passes each fault to the game's collector. */
 export class CheckedRules implements Call {
   readonly rules: AnyRules;
   readonly labels: Labels;
@@ -80,7 +79,8 @@ export class CheckedRules implements Call {
   private playing = NO_LABEL;
   /** How many it has met, known ones too. */
   faults = 0;
-  private readonly engine: EngineHandle | undefined;
+  /** Unset while it checks what the figures of a baseline leave out. */
+  private isCounted = true;
   private readonly drafting: Drafting<unknown> | undefined;
   private readonly never: [string, (state: unknown) => boolean][];
   private readonly knownNever: typeof this.never;
@@ -90,30 +90,26 @@ export class CheckedRules implements Call {
 
   constructor(
     readonly game: Game,
-    private readonly sink: FaultSink = { line: () => [] },
+    private player: Player,
   ) {
-    const { rules, known } = game;
+    const { rules } = game;
     this.rules = rules;
     this.labels = game.labels;
-    this.engine = handleOf(rules);
+
     this.drafting = draftingOf(rules);
     this.never = Object.entries(rules.never ?? {});
-    this.knownNever = this.never.filter(([name]) => known.some(({ check }) => check === name));
+    this.knownNever = this.never.filter(([name]) => game.faults.knows([name]));
     this.everyStep = Object.entries(rules.everyStep ?? {});
     this.checksMoves = this.everyStep.length + this.knownNever.length > 0;
-    this.isWatched = (sink.onCall ?? game.onCall) !== undefined;
+    this.isWatched = (player.onCall ?? game.hooks.onCall) !== undefined;
   }
 
-  line(): readonly string[] {
-    return this.sink.line();
-  }
-
-  origin(): Origin {
-    return this.sink.origin?.() ?? {};
+  line(): Line {
+    return this.player.line();
   }
 
   move(): string | undefined {
-    return this.playing === NO_LABEL || this.sink.isRebuilding ? undefined : this.labels.names[this.playing];
+    return this.playing === NO_LABEL ? undefined : this.labels.names[this.playing];
   }
 
   /** Calls a part of the rules that is off the hot path. */
@@ -129,15 +125,17 @@ export class CheckedRules implements Call {
   start({ seed, start }: Origin = {}): unknown {
     return this.call("initial", () => {
       randomness.lineSeed = seed;
+      const { count } = leftWork;
       const state = start === undefined ? this.rules.initial() : this.rules.initial(structuredClone(start));
       demand(isState(state), "initial", state, "a state");
+      if (leftWork.count !== count) this.hold(state);
       return state;
     });
   }
 
-  outcome(state: unknown): string | undefined | Failed {
+  outcome(state: unknown, label = NO_LABEL): string | undefined | Failed {
     if (this.rules.outcome === undefined) return undefined;
-    this.enter("outcome", NO_LABEL);
+    this.enter("outcome", label);
     try {
       const outcome = this.rules.outcome(state) ?? undefined;
       if (outcome === undefined) return undefined;
@@ -150,7 +148,7 @@ export class CheckedRules implements Call {
     }
   }
 
-  player(state: unknown): string | undefined {
+  playerAt(state: unknown): string | undefined {
     if (this.rules.player === undefined) return undefined;
     const player = this.call("player", () => {
       const value: unknown = this.rules.player?.(state);
@@ -187,22 +185,37 @@ export class CheckedRules implements Call {
     for (let index = 0; index < classes.length; index++) {
       const [check, holds] = classes[index];
       if (!this.isIn(check, holds, state, label)) continue;
-      if (classes === this.knownNever && findKnown(this.game.known, check, this.labels.names[label]) < 0) continue;
-      isKnown =
-        this.report("never", check, () => ({ kind: "never", check, message: `"${check}" was reached` })) || isKnown;
+      const fault: Fault = { kind: "never", check, message: `"${check}" was reached` };
+      // The rest are left for the state itself, which is counted once however many moves lead to it.
+      if (classes === this.knownNever && this.game.faults.entryFor(fault, this.labels.names[label]) < 0) continue;
+      isKnown = this.report(fault) || isKnown;
     }
     return isKnown;
   }
 
-  /** Reports the NaNs that are new in the current state, or after the move with this label. Play goes on past them. */
-  checkNaN(before: readonly string[], after: readonly string[], label?: string): void {
-    // One that only changed its place, as in a list that shifts, is not new.
-    if (after.length <= before.length) return;
-    const fault = { kind: "forbid", check: "nan", label } as const;
-    const entry = this.game.excuseFor("nan", label ?? this.sink.line().at(-1));
-    if (entry >= 0) this.sink.onKnown?.(entry);
-    else
-      this.sink.onFault?.(fault, () => ({ ...fault, message: `\`${without(after, before)[0] ?? after[0]}\` is NaN` }));
+  /** Judges the result of a move that was tried, and that play does not go on from. */
+  checkTried(state: unknown, label: number): void {
+    if (this.never.length > 0) this.uncounted(() => this.checkNever(state, label));
+  }
+
+  /** Judges the results of all moves of a state, where nothing else looks at their views. */
+  checkResults(state: unknown, { count, states, labels }: Pick<Moves, "count" | "states" | "labels">): void {
+    const nans = new NaNCheck(this);
+    const view = this.view(state);
+    if (this.hash(view)) nans.standOn(view, "itself");
+    for (let at = 0; at < count; at++) {
+      this.checkTried(states[at], labels[at]);
+      const after = this.view(states[at], labels[at]);
+      if (this.hash(after)) this.uncounted(() => nans.checkMove(after, labels[at]));
+    }
+  }
+
+  /** Faults of this work are collected like any other, but are no part of what the player counts. */
+  uncounted(work: () => void): void {
+    const { isCounted } = this;
+    this.isCounted = false;
+    work();
+    this.isCounted = isCounted;
   }
 
   /** The view of a state, or of the one that the move with this label leads to. */
@@ -284,14 +297,32 @@ export class CheckedRules implements Call {
     try {
       const { calls, luck } = randomness;
       if (luck !== undefined) randomness.label = this.labels.hashes[label * 2];
+      const { count } = leftWork;
       const next = applier.apply(state, action);
       if (attemptedExit.error !== undefined) throw attemptedExit.error;
-      if (randomness.calls !== calls) this.sink.onLuck?.(this.labels.names[label]);
+      if (randomness.calls !== calls) this.player.onLuck?.(this.labels.names[label]);
       if (!isState(next)) throw badResult("apply", next, "the next state");
+      const { waiting } = this.game;
+      // A game that is played in place has moved on from how it was held.
+      const isHeld =
+        waiting.isSuspect && waiting.has(unseeded(state)) && (next === ILLEGAL || unseeded(next) === unseeded(state));
+      if (isHeld || leftWork.count !== count) this.hold(next === ILLEGAL ? state : next);
       return next;
     } catch (error) {
       return this.fail(error);
     }
+  }
+
+  /** The call left work behind, which may yet change this state. */
+  private hold(state: unknown): void {
+    // An adapter that waits for its engine has promises and timers of its own.
+    if (this.game.hints) return;
+    this.game.waiting.hold(unseeded(state), this.player, this.move(), (line) => {
+      const checked = new CheckedRules(this.game, { line: () => line });
+      const outcome = checked.outcome(state);
+      const key = checked.hash(checked.key(state)) && hex(latestHash());
+      return String([key, String(outcome), outcome === undefined && checked.list(state).labels]);
+    });
   }
 
   /** The state that a label leads to, or FAILED. It runs no check, so it is for moves that were checked before. */
@@ -308,14 +339,23 @@ export class CheckedRules implements Call {
 
   /** A new state at the end of a line that was checked before. It shares nothing with those in use. */
   rebuild(line: Line, applier?: Applier): unknown {
-    return line.labels.reduce((state, label) => this.follow(state, label, undefined, applier), this.start(line));
+    const { player } = this;
+    const played = lineFrom(line);
+    this.player = { line: () => played, onCall: player.onCall };
+    let state = this.start(line);
+    for (const label of line.labels) {
+      state = this.follow(state, label, undefined, applier);
+      played.labels.push(label);
+    }
+    this.player = player;
+    return state;
   }
 
   /** Plays and checks every action of a state that has no outcome, and leaves in `moves` those that lead somewhere. */
   expand(state: unknown, maxBranch: number): Moves {
     const { moves, rules } = this;
     const faultsBefore = this.faults;
-    this.engine?.lookAt(state);
+    this.game.hints?.lookAt(state);
     const listed = this.listInto(state);
     moves.drafts = this.drafting && this.faults === faultsBefore ? this.countDrafts(state) : undefined;
     this.playListed(state, listed, maxBranch, rules, true);
@@ -340,7 +380,7 @@ export class CheckedRules implements Call {
   private playListed(state: unknown, listed: number, maxBranch: number, applier: Applier, isAll: boolean): void {
     const { moves, rules } = this;
     const { labels, actions, states } = moves;
-    const { vet } = this.sink;
+    const { vet } = this.player;
     const { alphabetSize } = this.game;
     moves.isCut = false;
     if (moves.excused.length > 0) moves.excused = [];
@@ -352,7 +392,7 @@ export class CheckedRules implements Call {
       const vetted = vet?.(this.labels.names[label]);
       if (vetted?.fault !== undefined) {
         const hasResult = vetted.next !== FAILED && vetted.fault.check !== "nondeterminism";
-        if (this.reportFault(vetted.fault) && hasResult) moves.excused.push({ label, action, state: vetted.next });
+        if (this.report(vetted.fault) && hasResult) moves.excused.push({ label, action, state: vetted.next });
         continue;
       }
       const next = this.apply(state, action, label, applier);
@@ -366,6 +406,11 @@ export class CheckedRules implements Call {
       previous = label;
       if (count >= maxBranch) {
         moves.isCut = true;
+        this.uncounted(
+          () =>
+            this.checkMove(state, action, next, label) ||
+            this.checkResults(state, { count: 1, states: [next], labels: [label] }),
+        );
         break;
       }
       const isStranger =
@@ -399,8 +444,7 @@ export class CheckedRules implements Call {
         const result: unknown = holds(before, action, after);
         if (typeof result !== "boolean") demand(isAnswer(result), check, result, "true or false");
         if (result) continue;
-        const describe = (): Fault => ({ kind: "everyStep", check, message: `"${check}" failed` });
-        isKnown = this.report("everyStep", check, describe) || isKnown;
+        isKnown = this.report({ kind: "everyStep", check, message: `"${check}" failed` }) || isKnown;
       } catch (error) {
         this.fail(error);
       }
@@ -422,7 +466,7 @@ export class CheckedRules implements Call {
         }
         this.calling = "reward";
         const reward = rules.reward?.(state, action, moves.states[index]);
-        if (rules.reward !== undefined && !(reward === undefined && isUndescribed(rules)))
+        if (rules.reward !== undefined && !(reward === undefined && this.game.hints?.omitsTerms))
           demand(Number.isFinite(reward), "reward", reward, "a finite number");
         moves.weights[index] = weight;
         moves.rewards[index] = reward;
@@ -449,7 +493,7 @@ export class CheckedRules implements Call {
   }
 
   private misbehaved(check: Misbehaviour["check"], message: string): boolean {
-    return this.report("misbehaviour", check, () => misbehaviour(check, message));
+    return this.report(misbehaviour(check, message));
   }
 
   private enter(name: string, label: number): void {
@@ -458,22 +502,17 @@ export class CheckedRules implements Call {
     this.playing = label;
     if (game.latestCall !== this) game.latestCall = this;
     if (!this.isWatched) return;
-    this.sink.onCall?.(name);
-    game.onCall?.(this);
+    this.player.onCall?.(name);
+    game.hooks.onCall?.(this);
   }
 
-  /** Passes on a fault that was found outside a call, as `report` does. */
-  reportFault(fault: Fault): boolean {
-    return this.report(fault.kind, fault.check, () => fault, fault.label);
-  }
-
-  /** Passes a fault to the sink, as known or not, and says whether it is known. */
-  private report(kind: Fault["kind"], check: string, describe: () => Fault, label = this.move()): boolean {
-    this.faults++;
-    const { known } = this.game;
-    const entry = known.length > 0 ? findKnown(known, check, label ?? this.sink.line().at(-1)) : -1;
-    if (entry >= 0) this.sink.onKnown?.(entry);
-    else this.sink.onFault?.({ kind, check, label }, () => ({ ...describe(), label }));
+  /** Passes a fault to the collector, and says whether it is known. Without a label, it is of the move in hand. */
+  report(fault: Fault, error?: unknown): boolean {
+    // Play goes on past a NaN as if nothing were wrong.
+    if (fault.kind !== "forbid" && this.isCounted) this.faults++;
+    const labelled = { ...fault, label: fault.label ?? this.move() };
+    const entry = this.game.faults.take(labelled, this.player, error);
+    if (this.isCounted) this.player.onFault?.(labelled, entry);
     return entry >= 0;
   }
 
@@ -481,18 +520,16 @@ export class CheckedRules implements Call {
     attemptedExit.error = undefined;
     if (error instanceof Halt) throw error;
     if (error instanceof RulegateError) throw this.refusal(error);
-    const call = this.calling;
-    const check = error instanceof Misbehaviour ? error.check : "throws";
-    this.report("misbehaviour", check, () => {
-      const message = error instanceof Misbehaviour ? error.message : `\`${call}\` threw ${describeError(error)}`;
-      const where = check === "throws" || check === "exit" ? sourceOf(error) : undefined;
-      return misbehaviour(check, message, where ? { where } : {});
-    });
+    const fault =
+      error instanceof Misbehaviour
+        ? misbehaviour(error.check, error.message)
+        : misbehaviour("throws", `\`${this.calling}\` threw ${describeError(error)}`);
+    this.report(fault, fault.check === "throws" || fault.check === "exit" ? error : undefined);
     return FAILED;
   }
 
   private refusal(error: RulegateError): RulegateError {
-    const line = traceOf(this);
+    const line = lineOfCall(this).labels;
     const place = line.length === 0 ? "at the start" : `after ${clipped(line.join(" "), 200)}`;
     if (!(error instanceof Unhashable)) return new RulegateError(`${error.message} (Met ${place}.)`);
     const part = this.calling === "key" ? "key" : this.rules.view ? "view" : "state";

@@ -1,12 +1,12 @@
 import { createContext, Script } from "node:vm";
-import { runningEngine } from "../rules/external/connection.js";
 import { Halt } from "../rules/misbehaviour.js";
 import { realTime } from "../rules/randomness.js";
 import { inTask } from "../rules/settling.js";
+import { RulegateError } from "../util/errors.js";
 import { clipped, grouped } from "../util/text.js";
-import { type Game, traceOf } from "./game.js";
-import { lineFrom } from "./line.js";
-import { misbehaviour, type Violation, violationOn } from "./violation.js";
+import type { Game } from "./game.js";
+import { lineOfCall } from "./game.js";
+import { misbehaviour, violationOn } from "./violation.js";
 
 export const TIMED_OUT = Symbol("timed out");
 
@@ -19,8 +19,11 @@ let context: { run?: () => unknown } | undefined;
 export class Deadline {
   private readonly end: number;
 
-  constructor(readonly seconds: number) {
-    this.end = realTime() + seconds * 1000;
+  constructor(
+    readonly seconds: number,
+    secondsLeft = seconds,
+  ) {
+    this.end = realTime() + secondsLeft * 1000;
   }
 
   get secondsLeft(): number {
@@ -44,21 +47,43 @@ export class Deadline {
   }
 }
 
-/** Says why guarded work was ended, and on which line. */
-export function timeoutViolation({ latestCall }: Game, seconds: number, fix?: string): Violation {
-  const message = `the time ran out after ${grouped(seconds)} s, in or after a call to \`${clipped(latestCall.calling, 80)}\``;
-  const cause = halt ?? runningEngine()?.silence(message) ?? { check: "timeout", reason: message, output: "", fix };
+/** Does work on a game, until the deadline at most. Running out of time is a violation. */
+export function playUntil<Result>(
+  game: Game,
+  deadline: Deadline,
+  work: () => Result,
+  fix?: string,
+): Result | typeof TIMED_OUT {
+  const { source } = game.faults;
+  const withReading = (): Result => {
+    const result = work();
+    game.waiting.readAll();
+    return result;
+  };
+  const result = game.run(() => deadline.guard(withReading));
+  if (result !== TIMED_OUT) return result;
+  const { latestCall, hints, faults } = game;
+  const message = `the time ran out after ${grouped(deadline.seconds)} s, in or after a call to \`${clipped(latestCall.calling, 80)}\``;
+  const cause = halt ?? hints?.silence(message) ?? { check: "timeout", reason: message, output: "", fix };
   const details = { ...(cause.output && { output: cause.output }), ...(cause.fix && { fix: cause.fix }) };
-  return violationOn(
-    misbehaviour(cause.check, cause.reason, details),
-    lineFrom(latestCall.origin(), traceOf(latestCall)),
-  );
+  faults.interrupt(source);
+  faults.add(violationOn(misbehaviour(cause.check, cause.reason, details), lineOfCall(latestCall)));
+  return TIMED_OUT;
 }
 
 /** Work that pauses after each step of play, so that it can be timed, shown and ended. */
 export type Stepped<Result> = Generator<undefined, Result, undefined>;
 
 const SLICE_MS = 50;
+
+/** Work was ended by a time-out or a crash, which was reported as a violation. */
+export class Interrupted extends RulegateError {}
+
+/** For a caller that can go on without the result. */
+export function unlessInterrupted(error: unknown): undefined {
+  if (error instanceof Interrupted) return undefined;
+  throw error;
+}
 
 /**
  * Does work of any length in slices, none of whose steps may take `hangSeconds`. Between them, `onSlice` can show
@@ -68,8 +93,8 @@ export async function inSlices<Result>(
   game: Game,
   work: Stepped<Result>,
   hangSeconds: number,
-  onSlice: () => void,
-): Promise<{ result: Result } | { hang: Violation }> {
+  onSlice: () => void = () => {},
+): Promise<Result> {
   for (;;) {
     const slice = (): IteratorResult<undefined, Result> => {
       const end = realTime() + SLICE_MS;
@@ -77,10 +102,20 @@ export async function inSlices<Result>(
       while (!latest.done && realTime() < end) latest = work.next();
       return latest;
     };
-    const step = await inTask(() => game.run(() => new Deadline(hangSeconds + SLICE_MS / 1000).guard(slice)));
-    if (step === TIMED_OUT)
-      return { hang: timeoutViolation(game, hangSeconds, "If that call never returns, mend its loop.") };
+    const deadline = (): Deadline => new Deadline(hangSeconds, hangSeconds + SLICE_MS / 1000);
+    const step = await inTask(() => playUntil(game, deadline(), slice, "If that call never returns, mend its loop."));
+    if (step === TIMED_OUT) throw new Interrupted(`the rules did not come back from \`${game.latestCall.calling}\`.`);
     onSlice();
-    if (step.done) return { result: step.value };
+    if (step.done) return step.value;
   }
+}
+
+/** A step for each item. */
+export function* eachOf<Item, Result>(items: readonly Item[], work: (item: Item) => Result): Stepped<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) {
+    results.push(work(item));
+    yield;
+  }
+  return results;
 }

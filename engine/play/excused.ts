@@ -3,15 +3,18 @@ import { hash, hashing, hashText } from "../hash/hash.js";
 import type { Moves } from "./checked-rules.js";
 import type { Game } from "./game.js";
 
-/** The hash of what a move gives that `known` excuses. Its state is broken, so a view that fails counts as none. */
+/** Reads a part of a state that `known` excuses. It is broken, so a part that fails counts as none. */
+export function readExcused<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The hash of what a move gives that `known` excuses. */
 export function hashExcused({ rules }: Game, before: unknown, { action, state }: Moves["excused"][number]): Hash {
-  const attempt = (read: () => unknown): string => {
-    try {
-      return hashText(read());
-    } catch {
-      return "";
-    }
-  };
+  const attempt = (read: () => unknown): string => readExcused(() => hashText(read())) ?? "";
   const { isQuick } = hashing;
   hashing.isQuick = false;
   const view = attempt(() => (rules.view ? rules.view(state) : state));

@@ -1,12 +1,14 @@
 import { createRequire } from "node:module";
 import type * as FastCheck from "fast-check";
+import { hashText } from "../hash/hash.js";
 import { isObject, isPlain } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { clipped } from "../util/text.js";
 import { canonicalText } from "../util/values.js";
 import { describeError } from "./violation.js";
 
-const VOCABULARY_DRAWS = 3000;
+/** Enough to learn what kind of names a place in a start holds. That they miss one proves nothing. */
+const DRAWS = 300;
 const MOST_SHRINKS = 300;
 
 /** Loaded only when it is needed, which a plain search never does. */
@@ -36,11 +38,15 @@ function asJson(value: unknown): unknown {
 
 /** A scenario's `starts`. */
 export class Starts {
-  /** fast-check shrinks a mapped value only if it made that value itself. */
-  private readonly seeds = new WeakMap<object, number>();
-  private vocabulary: Map<string, Map<unknown, number>> | undefined;
+  /** The seed of each start that was drawn, by its hash. */
+  private readonly seeds = new Map<string, number>();
+  private readonly outdated = new Map<string, boolean>();
+  private drawn: unknown[] | undefined;
 
-  constructor(private readonly arbitrary: FastCheck.Arbitrary<unknown>) {}
+  constructor(
+    private readonly arbitrary: FastCheck.Arbitrary<unknown>,
+    private readonly isSpelt?: (name: string) => boolean,
+  ) {}
 
   draw(seed: number): unknown {
     let value: unknown;
@@ -50,41 +56,55 @@ export class Starts {
       throw new RulegateError(`\`starts\` threw ${describeError(error)}`);
     }
     const start = asJson(value);
-    if (isObject(start)) this.seeds.set(start, seed);
+    this.seeds.set(hashText(start), seed);
     return start;
   }
 
+  seedOf(start: unknown): number | undefined {
+    return start === undefined ? undefined : this.seeds.get(hashText(start));
+  }
+
   /** The simplest start that still `fails`, as far as a bounded number of tries reaches. */
-  shrink(start: unknown, fails: (start: unknown) => boolean): unknown {
+  shrink(start: unknown, seed: number | undefined, fails: (start: unknown) => boolean): void {
     const fc = loadFastCheck();
-    const seed = isObject(start) ? this.seeds.get(start) : undefined;
+    // fast-check shrinks a mapped value only if it made that value itself.
     const first = seed === undefined ? { examples: [[start]] as [unknown][] } : { seed: seed | 0, unbiased: true };
     let triesLeft = MOST_SHRINKS;
     const holds = (value: unknown): boolean => triesLeft-- <= 0 || !fails(asJson(value));
-    const { counterexample } = fc.check(fc.property(this.arbitrary, holds), { numRuns: 1, ...first });
-    return counterexample ? asJson(counterexample[0]) : start;
+    fc.check(fc.property(this.arbitrary, holds), { numRuns: 1, ...first });
   }
 
-  /** Whether a stored start names something, such as a card, that is no longer among the few that its place may hold. */
+  /** Whether there is evidence that no game starts so any more, as when it names a card that was removed. */
   isOutdated(start: unknown): boolean {
     if (this.arbitrary.canShrinkWithoutContext(start)) return false;
-    this.vocabulary ??= this.drawVocabulary();
-    return leavesOf(start).some(([path, leaf]) => {
-      const counts = this.vocabulary?.get(path);
-      if (!counts) return true;
-      // A name that was drawn only once says that there are others which were not.
-      return typeof leaf === "string" && !counts.has(leaf) && ![...counts.values()].includes(1);
-    });
+    const id = hashText(start);
+    this.drawn ??= Array.from({ length: DRAWS }, (_, seed) => this.draw(seed));
+    if (!this.outdated.has(id))
+      this.outdated.set(
+        id,
+        !this.seeds.has(id) && (this.knowsItsValues(this.drawn) || this.namesTheUnspelt(start, this.drawn)),
+      );
+    return this.outdated.get(id) as boolean;
   }
 
-  private drawVocabulary(): Map<string, Map<unknown, number>> {
-    const vocabulary = new Map<string, Map<unknown, number>>();
-    for (let seed = 0; seed < VOCABULARY_DRAWS; seed++) {
-      for (const [path, leaf] of leavesOf(this.draw(seed))) {
-        const counts = vocabulary.get(path) ?? new Map<unknown, number>();
-        vocabulary.set(path, counts.set(leaf, (counts.get(leaf) ?? 0) + 1));
-      }
+  /** If so, the arbitrary's word that a start is none of them counts. After a `map` or a `chain` it cannot tell. */
+  private knowsItsValues(drawn: readonly unknown[]): boolean {
+    const parts = new Set<object>([this.arbitrary]);
+    for (const part of parts) {
+      if ("chainer" in part || ("mapper" in part && !Reflect.get(part, "unmapper"))) return false;
+      for (const inner of Object.values(part)) if (isObject(inner)) parts.add(inner);
     }
-    return vocabulary;
+    return drawn.every((start) => this.arbitrary.canShrinkWithoutContext(start));
+  }
+
+  /** The project's files spell every name that is drawn for some place, and no longer the one that the start has there. */
+  private namesTheUnspelt(start: unknown, drawn: readonly unknown[]): boolean {
+    const { isSpelt } = this;
+    const leaves = drawn.flatMap((other) => leavesOf(other));
+    return leavesOf(start).some(([path, leaf]) => {
+      const names = new Set(leaves.flatMap(([place, name]) => (place === path ? [name] : [])));
+      if (typeof leaf !== "string" || !isSpelt || names.size === 0 || names.has(leaf) || isSpelt(leaf)) return false;
+      return [...names].every((name) => typeof name === "string" && isSpelt(name));
+    });
   }
 }

@@ -2,8 +2,7 @@ import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
 import { parseStack } from "error-stack-parser-es/lite";
-import { type Halt, MISBEHAVIOURS, type MisbehaviourName } from "../rules/misbehaviour.js";
-import { compareText } from "../util/data.js";
+import type { Halt, MisbehaviourName } from "../rules/misbehaviour.js";
 import { clipped } from "../util/text.js";
 import { canonicalText } from "../util/values.js";
 import { type Line, type Origin, originOf } from "./line.js";
@@ -17,19 +16,19 @@ export interface Fault {
   message: string;
   /** The move that failed, or undefined if the state itself did. */
   label?: string;
-  /** For a fault met by playing on from a state: the steps from there to it. */
-  after?: string[];
+
   /** As `file:line:column`. */
   where?: string;
-  /** For two merged states: the line to the other one. */
+  /** For two merged states: the line to the other one. For shared state: the game that changes this one. */
   otherTrace?: string[];
+  otherOrigin?: Origin;
   /** Where the usual advice for its check would not help. */
   fix?: string;
   /** The end of what an external engine wrote beside its replies. */
   output?: string;
 }
 
-export interface Violation extends Omit<Fault, "label" | "after">, Origin {
+export interface Violation extends Omit<Fault, "label">, Origin {
   /** The shortest line that shows it. For a failed move, that move comes last. */
   trace?: string[];
   /** Set if only a line or a state shows it, so that no `known` entry for a move can excuse it. */
@@ -43,14 +42,7 @@ export interface Violation extends Omit<Fault, "label" | "after">, Origin {
   isUnproved?: boolean;
 }
 
-/** A violation that the team knows of. */
-export interface Known {
-  check: string;
-  label?: string;
-  reason: string;
-}
-
-const FIXES: Record<MisbehaviourName | "waits" | Halt["check"], string> = {
+const FIXES: Record<MisbehaviourName | "waits" | "shared-state" | Halt["check"], string> = {
   throws: "Mend the error. If the engine throws to refuse a move, catch it in `apply` and return ILLEGAL.",
   exit: "Rules must return, not end the process. Give the state an `outcome` instead.",
   "bad-result":
@@ -62,6 +54,8 @@ const FIXES: Record<MisbehaviourName | "waits" | Halt["check"], string> = {
   nondeterminism: "Give the scenario `random: { seed: 1 }` to fix randomness and the clock.",
   "coarse-key": "Add what tells the two states apart to `view`, or to `key` if it should not be shown.",
   "lossy-clone": "Make `clone` copy all that matters for play. Without `clone`, each game is rebuilt from its moves.",
+  "shared-state":
+    "Build all that play changes anew for each game. Look for an object, a counter or a cache at the top of a module.",
   "dead-end": "Give this state an outcome, or a legal action.",
   "unguarded-commit": "Make `commit` throw or return ILLEGAL for it.",
   "never-settles":
@@ -79,40 +73,13 @@ export function misbehaviour(check: keyof typeof FIXES, message: string, details
   return { kind: "misbehaviour", check, message, ...details };
 }
 
-export function violationOf({ label, after = [], ...fault }: Fault, line: readonly string[] | undefined): Violation {
-  const violation: Violation = fault;
-  if (line) violation.trace = [...line, ...after, ...(label === undefined ? [] : [label])];
+/** A fault of the state that a line leads to, or of a move from there. */
+export function violationOn({ label, ...fault }: Fault, line: Line | undefined): Violation {
+  const violation: Violation = { ...fault, ...originOf(line ?? {}) };
+  if (line) violation.trace = label === undefined ? [...line.labels] : [...line.labels, label];
   if (fault.kind === "misbehaviour") violation.fix ??= FIXES[fault.check as keyof typeof FIXES];
   if (label === undefined && ["mutation", "nondeterminism"].includes(fault.check)) violation.hasNoMove = true;
   return violation;
-}
-
-export function violationOn(fault: Fault, line: Line): Violation {
-  return { ...violationOf(fault, line.labels), ...originOf(line) };
-}
-
-export function canBeKnown({ kind, check, hasNoMove }: Violation): boolean {
-  if (hasNoMove) return false;
-  return kind === "misbehaviour" ? MISBEHAVIOURS.some((name) => name === check) : kind !== "range";
-}
-
-/** Whether a `known` entry's label, in which `*` stands for any text and `?` for one character, takes this one in. */
-export function matchesLabel(pattern: string | undefined, label: string | undefined): boolean {
-  if (pattern === undefined || pattern === label) return true;
-  if (label === undefined || !/[*?]/.test(pattern)) return false;
-  const source = pattern
-    .replace(/[\\^$.+()[\]{}|]/g, "\\$&")
-    .replaceAll("?", ".")
-    .replace(/\*+/g, ".*");
-  return new RegExp(`^${source}$`, "su").test(label);
-}
-
-/** The entry that covers a check: the one that names the label, or else a glob, or else one without a label. Or -1. */
-export function findKnown(known: readonly Known[], check: string, label: string | undefined): number {
-  const rank = (entry: Known): string =>
-    entry.label === label ? "0" : entry.label === undefined ? "2" : `1${entry.label}`;
-  const fitting = known.filter((entry) => entry.check === check && matchesLabel(entry.label, label));
-  return known.indexOf(fitting.sort((a, b) => compareText(rank(a), rank(b)))[0]);
 }
 
 export function describeError(error: unknown): string {
@@ -135,14 +102,21 @@ export function sourceOf(error: unknown): string | undefined {
   return place && relative(process.cwd(), place.file.replace(/\?.*/, "")).replaceAll("\\", "/") + place.position;
 }
 
-export function faultKey({ kind, check }: Pick<Fault, "kind" | "check">): string {
-  return `${kind} ${check}`;
+/** These checks fail for many reasons, and each is a bug of its own. */
+const WITH_CAUSES = ["throws", "bad-result", "nan"];
+
+/** What a fault says, without what varies from line to line. */
+export function causeOf({ kind, check, message }: Pick<Fault, "kind" | "check" | "message">): string {
+  const hasCause = (kind === "misbehaviour" || kind === "forbid") && WITH_CAUSES.includes(check);
+  return `${kind} ${check} ${hasCause ? message.replace(/\d+/g, "0") : ""}`;
 }
 
-/** Adds those of checks that have not failed yet, and says where they were found. */
-export function addViolations(all: Violation[], found: readonly Violation[], place: string): void {
-  for (const violation of found) {
-    if (all.every((other) => faultKey(other) !== faultKey(violation)))
-      all.push({ ...violation, message: `${violation.message}, ${place}` });
-  }
+/** Equal for two violations that are one bug. */
+export function faultKey(violation: Violation): string {
+  return `${causeOf(violation)} ${violation.check === "throws" ? violation.where : ""}`;
+}
+
+/** Whether playing its line again would end the process, or never end. */
+export function isStopping({ kind, check }: Violation): boolean {
+  return kind === "misbehaviour" && ["timeout", "crash", "protocol"].includes(check);
 }

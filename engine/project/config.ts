@@ -1,18 +1,18 @@
 import * as z from "zod";
 import { validateScenarioNames } from "../baseline/names.js";
 import {
-  DEFAULT_TIMEOUT_SECONDS,
   type Options,
   optionShape,
   type Settings,
+  secondsFor,
   settingsOf,
   validateKnown,
   validateNames,
 } from "../measure/options.js";
 import { type Policy, policyOf } from "../measure/policy.js";
-import type { Known } from "../play/violation.js";
+import type { Known } from "../play/known.js";
+import { engineOf } from "../rules/external/engine.js";
 import { connect } from "../rules/external/external.js";
-import { handleOf } from "../rules/external/handle.js";
 import type { AnyRules } from "../rules/rules.js";
 import { checkNames, validateRules } from "../rules/validate.js";
 import { compareText, isObject, mapRecord } from "../util/data.js";
@@ -77,7 +77,7 @@ export function validateConfig(config: unknown): asserts config is Config {
   for (const [name, scenario] of scenarios) {
     const at = pathText("scenarios", [name]);
     validateRules(scenario.rules, `${at}.rules`);
-    connect(scenario.rules, scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+    connect(scenario.rules, secondsFor(scenario));
     validateNames(scenario.rules, scenario, at);
   }
   const checks = new Set(scenarios.flatMap(([, { rules }]) => checkNames(rules)));
@@ -89,7 +89,7 @@ export function scenarioIn(config: Config, name: string): Scenario {
   // `rules` may be a getter, which builds them.
   const scenario = { ...config.scenarios[name] };
   const { known = [], rules } = scenario;
-  connect(rules, scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+  connect(rules, secondsFor(scenario));
   const shared = (config.known ?? []).filter(
     ({ check, label }) =>
       checkNames(rules).includes(check) && !known.some((own) => own.check === check && own.label === label),
@@ -105,9 +105,9 @@ export function describeConfig(config: Config): ScenarioInfo[] {
       name,
       settings: settingsOf(scenario),
       policy: policyOf(config.policy, scenario.policy),
-      timeoutSeconds: scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+      timeoutSeconds: secondsFor(scenario),
       never: Object.keys(scenario.rules.never ?? {}),
       metrics: Object.keys(scenario.rules.metrics ?? {}),
-      isExternal: handleOf(scenario.rules) !== undefined,
+      isExternal: engineOf(scenario.rules) !== undefined,
     }));
 }

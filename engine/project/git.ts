@@ -132,3 +132,10 @@ export function defaultBranch(folder: string): string | undefined {
 export function isIgnored(folder: string, path: string): boolean {
   return tryGit(folder, ["check-ignore", "--", path], { env: { GIT_LITERAL_PATHSPECS: "0" } }) !== undefined;
 }
+
+/** Whether the repository's code or data holds a word.  */
+export function isSpeltInProject(folder: string, word: string): boolean {
+  const files = [":/", `:(top,exclude,glob)**/${BASELINES_FOLDER}/**`, ":(top,exclude,glob)**/*.md"];
+  const options = { env: { GIT_LITERAL_PATHSPECS: "0" } };
+  return tryGit(folder, ["grep", "--untracked", "-Ilw", "-F", "-e", word, "--", ...files], options) !== undefined;
+}

@@ -21,3 +21,9 @@ export function inPlaceOf<State, Action>(rules: MutableRules<State, Action>): In
   // Rules that were spread into others, with an `apply` of their own, must be played by that.
   return rules[IN_PLACE]?.replaces === rules.apply ? rules[IN_PLACE] : undefined;
 }
+
+/**
+ * States that show nothing of what a move did to them: games that are copied by replay, on which none is played, and
+ * those that lie in another process.
+ */
+export const opaqueStates = new WeakSet<object>();

@@ -2,7 +2,7 @@ import { types } from "node:util";
 import { isObject } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { defaultLabel } from "../util/values.js";
-import { IN_PLACE, type MutableRules } from "./in-place.js";
+import { IN_PLACE, type MutableRules, opaqueStates } from "./in-place.js";
 import { liftObservers } from "./lift.js";
 import { Misbehaviour } from "./misbehaviour.js";
 import { randomness } from "./randomness.js";
@@ -32,13 +32,6 @@ interface PlayedMove<Action> {
 interface Creation {
   start: [unknown?];
   draws: number;
-}
-
-const replayed = new WeakSet<object>();
-
-/** Whether a game is copied by replay. No move is ever played on it, so only what all games share can change in it. */
-export function isReplayed(state: unknown): boolean {
-  return replayed.has(state as object);
 }
 
 function distinct<Game>(copy: Game, game: Game, call: string): Game {
@@ -103,7 +96,7 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     if (engine.clone) return next;
     lastSteps.set(next, step);
     origins.set(next, origins.get(game) as Creation);
-    replayed.add(next);
+    opaqueStates.add(next);
     return next;
   };
 
@@ -115,7 +108,7 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
       const origin = { start, draws: randomness.position };
       const game = create(origin);
       if (engine.clone || !isObject(game)) return game;
-      replayed.add(game);
+      opaqueStates.add(game);
       origins.set(game, origin);
       return game;
     },

@@ -1,8 +1,8 @@
 import { types } from "node:util";
 import { DRAFTING, draftingOf, type StagedRules } from "./drafting.js";
-import type { ExternalRules } from "./external/handle.js";
-import { ENGINE, handleOf } from "./external/handle.js";
 import { seedAt } from "./generator.js";
+import type { HintedRules } from "./hints.js";
+import { HINTS, hintsOf } from "./hints.js";
 import { IN_PLACE, inPlaceOf, type MutableRules } from "./in-place.js";
 import { liftObservers } from "./lift.js";
 import { randomness, streamPosition } from "./randomness.js";
@@ -43,6 +43,12 @@ export class Seeded<State> {
   ) {}
 }
 
+/** Whether the move between two states drew a random number.  */
+export function drewLuck(before: unknown, after: unknown): boolean {
+  if (!(before instanceof Seeded && after instanceof Seeded)) return false;
+  return after.draws !== (after.luck?.position ?? before.draws);
+}
+
 export function unseeded(state: unknown): unknown {
   return state instanceof Seeded ? state.state : state;
 }
@@ -50,7 +56,7 @@ export function unseeded(state: unknown): unknown {
 /** Rules that carry the generator along each line. They are played under fixed luck. */
 export function seeded<State, Action>(
   rules: Rules<State, Action>,
-): StagedRules<Seeded<State>, Action> & MutableRules<Seeded<State>, Action> & ExternalRules {
+): StagedRules<Seeded<State>, Action> & MutableRules<Seeded<State>, Action> & HintedRules {
   const resume = ({ state, draws }: Seeded<State>): State => {
     randomness.position = draws;
     return state;
@@ -86,7 +92,7 @@ export function seeded<State, Action>(
       replaces: apply,
       apply: applying(inPlace),
     },
-    [ENGINE]: handleOf(rules),
+    [HINTS]: hintsOf(rules),
     key: (state) => ({ state: identity(state), draws: state.draws }),
     [DRAFTING]: drafting && {
       guarded: drafting.guarded,

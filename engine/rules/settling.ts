@@ -1,3 +1,4 @@
+import { createHook } from "node:async_hooks";
 import fs from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import timers from "node:timers";
@@ -26,6 +27,24 @@ let clock: Clock | undefined;
 let rejections: unknown[] = [];
 let [isInstalled, isCapturing] = [false, false];
 const { setImmediate: realSetImmediate, clearImmediate: realClearImmediate, clearTimeout: realClearTimeout } = timers;
+
+/** Counts the promises that are made or settled, and the timers that are set, by rules that are not waited for. */
+export const leftWork = { count: 0 };
+const workHook = createHook({ init: () => leftWork.count++, promiseResolve: () => leftWork.count++ });
+
+let isCounting = false;
+
+function setCounting(isWanted: boolean): void {
+  if (isWanted !== isCounting) workHook[isWanted ? "enable" : "disable"]();
+  isCounting = isWanted;
+}
+
+/** Returns a function that undoes it. */
+export function countLeftWork(): () => void {
+  const wasCounting = isCounting;
+  setCounting(true);
+  return () => setCounting(wasCounting);
+}
 
 /** Node empties its queues only from a task, never from the code after an `await`. So play that may await starts here. */
 export function inTask<Result>(work: () => Result): Promise<Awaited<Result>> {
@@ -116,11 +135,17 @@ export function settled<Result>(name: string, isAsync: boolean, call: () => Resu
   // A time-out skips every `finally`.
   for (const handle of pending.keys()) forget(handle);
   isCapturing = true;
+  const [{ count }, wasCounting] = [leftWork, isCounting];
   try {
     const result = call();
-    return (isAsync || isThenable(result) ? settle(name, result) : result) as Awaited<Result>;
+    if (!isAsync && !isThenable(result)) return result as Awaited<Result>;
+    // Nothing that this call starts is left waiting, and counting would slow each of its promises.
+    setCounting(false);
+    leftWork.count = count;
+    return settle(name, result) as Awaited<Result>;
   } finally {
     isCapturing = false;
+    if (!isAsync) setCounting(wasCounting);
     for (const handle of pending.keys()) forget(handle);
   }
 }

@@ -9,8 +9,7 @@ test("the journal holds the latest line, as lines grow, part and shrink", () => 
   const noted = (labels) => {
     journal.note({
       calling: "actions",
-      line: () => labels,
-      origin: () => ({ seed: labels.length }),
+      line: () => ({ labels, seed: labels.length }),
       move: () => undefined,
     });
     expect(readJournal(path).line).toEqual(labels);

@@ -25,8 +25,7 @@ export class Journal {
   /** Writes only what changed. A line that was noted before may since have grown, but not otherwise changed. */
   note(call: Call): void {
     const { written, offsets } = this;
-    const labels = call.line();
-    const { seed, start } = call.origin();
+    const { labels, seed, start } = call.line();
     if (!this.origin || seed !== this.origin.seed || start !== this.origin.start) {
       this.origin = { seed, start };
       offsets[0] = writeSync(this.file, `${JSON.stringify(this.origin)}\n`, 0);

@@ -1,4 +1,5 @@
 import type { Usage, Watch } from "../coverage/usage.js";
+import type { FaultReport, Source } from "../play/fault-list.js";
 import type { ScenarioInfo } from "../project/config.js";
 import type { Reshape } from "../rules/reshape.js";
 
@@ -20,6 +21,7 @@ export type ToChild =
       journal?: string;
       keepsModules?: boolean;
       reshape?: Reshape;
+      source?: Source;
     }
   | { type: "options"; options: ChildOptions }
   | { type: "load" }
@@ -28,8 +30,8 @@ export type ToChild =
 export type FromChild =
   | { type: "ready"; scenarios: ScenarioInfo[]; source?: readonly string[] }
   | { type: "progress"; progress: JobProgress }
-  | { type: "done"; result: unknown; printed: Printed; usage?: Usage }
-  | { type: "refused"; message: string }
+  | { type: "done"; result: unknown; printed: Printed; usage?: Usage; faults: FaultReport }
+  | { type: "refused"; message: string; isInterrupted?: boolean; faults?: FaultReport }
   | { type: "spent"; isForAll: boolean };
 
 export interface LoadOptions {

@@ -2,7 +2,6 @@ import { digest, hex } from "../hash/digest.js";
 import { CheckedRules } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
 import { FAILED } from "../play/results.js";
-import { faultKey } from "../play/violation.js";
 import { Seeded } from "../rules/seeded.js";
 import { RulegateError } from "../util/errors.js";
 import { Details } from "./details.js";
@@ -93,11 +92,12 @@ export class BreadthFirstSearch {
   private addStart(): boolean {
     const { table, tree } = this.reached;
     const checked = new CheckedRules(this.game, {
-      line: () => [],
-      onFault: (fault, describe) =>
-        this.total.checks.faults.set(faultKey(fault), { count: 1, state: 0, fault: describe() }),
-      onKnown: () => {
-        throw new RulegateError("The rules fail before the first move, so no `known` entry can let the search go on.");
+      line: () => ({ labels: [] }),
+      onFault: (_fault, entry) => {
+        if (entry >= 0)
+          throw new RulegateError(
+            "The rules fail before the first move, so no `known` entry can let the search go on.",
+          );
       },
     });
     const start = checked.start();
@@ -158,10 +158,7 @@ export class BreadthFirstSearch {
   }
 
   private *dropDepth(task: Task): Pausing<void> {
-    const { faults } = this.total.checks;
-    for (const [key, hit] of yield* this.scheduler.checkFound()) {
-      if (!faults.has(key)) faults.set(key, { ...hit, count: 1 });
-    }
+    yield* this.scheduler.checkFound();
     this.cut("states", task);
   }
 

@@ -6,19 +6,17 @@ import { CheckedRules, type Moves, type Vetted } from "../play/checked-rules.js"
 import { Covers } from "../play/covers.js";
 import { hashExcused } from "../play/excused.js";
 import type { Game } from "../play/game.js";
+import { NaNCheck } from "../play/nan.js";
 import { FAILED } from "../play/results.js";
-import { type Fault, faultKey } from "../play/violation.js";
-import type { EngineHandle } from "../rules/external/handle.js";
-import { handleOf, isUndescribed } from "../rules/external/handle.js";
+import type { Hints } from "../rules/hints.js";
 import { randomness } from "../rules/randomness.js";
 import { Seeded } from "../rules/seeded.js";
-import { nanPaths } from "../util/leaves.js";
 import type { Ints } from "./column.js";
 import { type Details, NONE } from "./details.js";
 import { FieldPrints } from "./field-prints.js";
 import { addLink, type PendingLinks } from "./links.js";
 import { ABSENT, type SeenTable } from "./table.js";
-import { addHits, countDrafts, emptyTally, type FaultHit, hit, type Tally } from "./tally.js";
+import { countDrafts, emptyTally, hit, type Tally } from "./tally.js";
 import { lineTo, Rebuilder, type Tree } from "./tree.js";
 
 /** A run of states at one depth, and what to do with them. */
@@ -68,20 +66,15 @@ export class Expander {
   private firstHeld = 0;
   private firstFound = 0;
   private tally = emptyTally();
-  /** Faults of states that were found but not kept. While it is being filled, `faults` points to it. */
-  private unkept = new Map<string, FaultHit>();
-  private faults = this.tally.checks.faults;
+  private depth = 0;
   private readonly rebuilder: Rebuilder;
-  private readonly engine: EngineHandle | undefined;
+  private readonly hints: Hints | undefined;
+  private readonly nans: NaNCheck;
   private readonly covers: Covers;
   private readonly parent = new ParentView();
   private readonly sometimes: [string, (state: unknown) => boolean][];
   private readonly goals: typeof this.sometimes;
   private readonly hasNever: boolean;
-  /** Whether each NaN must be found, and not just the first. */
-  private readonly countsNaNs: boolean;
-  /** Whether the current state's view holds one. */
-  private hasNaN = false;
   private readonly labelStamps: number[] = [];
   private stamp = 0;
   private readonly latest: { view: unknown; key: unknown } = { view: undefined, key: undefined };
@@ -100,18 +93,22 @@ export class Expander {
     const { rules } = game;
     const { vet } = hooks;
     this.checked = new CheckedRules(game, {
-      line: () => lineTo(tree, this.current),
-      onFault: (fault, describe) => this.onFault(fault, describe),
-      onKnown: (entry) => this.onKnown(entry),
+      line: () => ({ labels: lineTo(tree, this.current) }),
+      depth: () => this.depth,
+      onFault: ({ kind, check }, entry) =>
+        entry < 0
+          ? hit(this.tally.checks.faults, `${kind} ${check}`, this.current)
+          : hit(this.tally.checks.known, entry, this.current),
       onLuck: (label) => this.onLuck(label),
       vet: vet && ((label) => vet(this.current, label)),
     });
     this.rebuilder = new Rebuilder(game, tree);
-    this.engine = handleOf(rules);
+    this.hints = game.hints;
+    this.nans = new NaNCheck(this.checked);
     this.covers = new Covers(this.checked);
     this.sometimes = Object.entries(rules.sometimes ?? {});
     this.goals = Object.entries(rules.alwaysReachable ?? {});
-    this.countsNaNs = game.known.some(({ check }) => check === "nan");
+
     this.hasNever = Object.keys(rules.never ?? {}).length > 0;
   }
 
@@ -124,8 +121,7 @@ export class Expander {
   run(task: Task, destination: Destination): Tally {
     const tally = emptyTally();
     this.tally = tally;
-    this.faults = tally.checks.faults;
-    this.unkept = new Map();
+    this.depth = task.depth;
     this.found = [];
     this.firstFound = destination.table.size;
     this.stamp++;
@@ -136,26 +132,21 @@ export class Expander {
       if ((id & 31) === 0) this.hooks.onTick?.(id);
       const index = id - this.firstHeld;
       const state = index >= 0 && index < this.held.length ? this.held[index] : this.rebuilder.at(id);
-      if (task.mode === "expand") this.engine?.lookAhead(this.held, index, task.to - this.firstHeld);
+      if (task.mode === "expand") this.hints?.lookAhead(this.held, index, task.to - this.firstHeld);
       if (state === FAILED || !this.visit(state, task, destination)) tally.changed = id;
-      else if (task.mode === "expand") this.engine?.release(state);
+      else if (task.mode === "expand") this.hints?.release(state);
       if (tally.needsCare || (tally.isOverfull && task.mode === "probe")) break;
     }
     hashing.isQuick = isQuick;
     return tally;
   }
 
-  /** For a depth that is dropped: the first state of each `never` class among those that the latest task found. */
-  checkFound({ parents, labels }: Destination): Map<string, FaultHit> {
-    const faults = new Map<string, FaultHit>();
-    const first = this.firstFound;
-    this.faults = faults;
+  /** For a depth that is dropped: judges the states that the latest task found. */
+  checkFound({ parents, labels }: Destination): void {
     for (let index = 0; this.hasNever && index < this.found.length; index++) {
-      this.current = parents.data[first + index];
-      this.checked.checkNever(this.found[index], labels.data[first + index]);
+      this.current = parents.data[this.firstFound + index];
+      this.checked.checkTried(this.found[index], labels.data[this.firstFound + index]);
     }
-    addHits(faults, this.unkept);
-    return faults;
   }
 
   /** False if the state is not what it was. */
@@ -164,7 +155,7 @@ export class Expander {
     const { calls } = randomness;
     const outcome = checked.outcome(state);
     if (task.mode !== "probe") this.classify(state, outcome);
-    const player = outcome === undefined ? checked.player(state) : undefined;
+    const player = outcome === undefined ? checked.playerAt(state) : undefined;
     const { faults } = checked;
     const { draws } = this.tally.moves;
     const moves = task.mode !== "examine" && outcome === undefined ? checked.expand(state, task.maxBranch) : undefined;
@@ -172,7 +163,7 @@ export class Expander {
     if (!this.recognise(state, task)) return false;
     if (task.mode !== "probe") this.record(outcome === FAILED ? undefined : outcome, player, task, destination.details);
     if (task.mode !== "probe" && this.goals.length > 0) this.recordGoals(state, destination.details);
-    if (this.hasNaN && this.current === 0 && task.mode !== "probe") checked.checkNaN([], nanPaths(this.latest.view));
+
     if (moves !== undefined) {
       const count = this.fingerprint(state, moves, task);
       this.connect(moves, count, task, destination);
@@ -202,11 +193,12 @@ export class Expander {
   private recognise(state: unknown, task: Task): boolean {
     const { checked, words } = this;
     const view = checked.view(state);
-    const { nans } = hashing;
     if (!checked.hash(view, this.parent)) return false;
-    this.hasNaN = hashing.nans !== nans;
     words[0] = digest[0];
     words[1] = digest[1];
+    this.nans.standOn(view, this.current === 0 && task.mode !== "probe" ? "none" : "itself");
+    digest[0] = words[0];
+    digest[1] = words[1];
     const key = checked.rules.key && checked.key(state);
     if (checked.rules.key !== undefined && !checked.hash(key)) return false;
     if (task.isQuick)
@@ -246,12 +238,6 @@ export class Expander {
     }
   }
 
-  private checkNaN(view: unknown, label: number): void {
-    if (!this.countsNaNs && this.faults.has(faultKey({ kind: "forbid", check: "nan" }))) return;
-    const before = this.hasNaN ? nanPaths(this.latest.view) : [];
-    this.checked.checkNaN(before, nanPaths(view), this.checked.labels.names[label]);
-  }
-
   /** Hashes and counts the moves, drops those whose state has no view, and returns how many are left. */
   private fingerprint(state: unknown, moves: Moves, task: Task): number {
     if (this.words.length < moves.count * 2 + 4) {
@@ -265,7 +251,7 @@ export class Expander {
     const tally = this.tally.moves;
     const isNear = task.isQuick && this.current < NEAREST_STATES;
     const isWeighed = rules.chance !== undefined || rules.reward !== undefined;
-    const isLoose = isWeighed && isUndescribed(rules);
+    const isLoose = isWeighed && this.hints?.omitsTerms;
     let high = 0;
     let low = 0;
     let count = 0;
@@ -273,9 +259,7 @@ export class Expander {
       const next = moves.states[index];
       const label = moves.labels[index];
       const view = checked.view(next, label);
-      const { nans } = hashing;
       if (!checked.hash(view, this.parent, true)) continue;
-      const hasNaN = hashing.nans !== nans;
       const viewHigh = digest[0];
       const viewLow = digest[1];
       const key = rules.key && checked.key(next, label);
@@ -297,7 +281,7 @@ export class Expander {
       }
       high = (high + digest[0]) | 0;
       low = (low + digest[1]) | 0;
-      if (hasNaN) this.checkNaN(view, label);
+      this.nans.checkMove(view, label);
       if (labelStamps[label] !== stamp) this.meetLabel(label);
       if (!this.covers.isEmpty) this.covers.note(tally.covered, state, moves.actions[index], next, label);
       if (state instanceof Seeded) tally.draws += (next as Seeded<unknown>).draws - state.draws;
@@ -346,12 +330,12 @@ export class Expander {
         parents.push(this.current);
         labels.push(moves.labels[index]);
         this.found.push(moves.states[index]);
-      } else if (target === ABSENT) {
-        this.tally.isOverfull = true;
-        if (this.hasNever && !isProbe) this.checkUnkept(moves.states[index], moves.labels[index]);
+        this.hints?.keep(moves.states[index]);
+      } else {
+        this.tally.isOverfull ||= target === ABSENT;
+        if (target === ABSENT) checked.checkTried(moves.states[index], moves.labels[index]);
+        this.hints?.release(moves.states[index]);
       }
-      if (target === size) this.engine?.keep(moves.states[index]);
-      else this.engine?.release(moves.states[index]);
       if (checked.rules.key !== undefined && target !== ABSENT) this.link(moves.labels[index], target, destination);
       if (!task.keepsEdges) continue;
       details.targets.push(target);
@@ -366,23 +350,6 @@ export class Expander {
     mix(hashes[label * 2] ^ this.current, hashes[label * 2 + 1]);
     if (pendingLinks === undefined) addLink(this.tally.moves.links, digest[0], digest[1], target);
     else pendingLinks.add(digest[0], digest[1], target);
-  }
-
-  private checkUnkept(state: unknown, label: number): void {
-    this.faults = this.unkept;
-    this.checked.checkNever(state, label);
-    this.faults = this.tally.checks.faults;
-  }
-
-  private onFault(fault: Pick<Fault, "kind" | "check">, describe: () => Fault): void {
-    const earlier = this.faults.get(faultKey(fault));
-    if (earlier) earlier.count++;
-    else this.faults.set(faultKey(fault), { count: 1, state: this.current, fault: describe() });
-  }
-
-  private onKnown(entry: number): void {
-    // Which dropped states a thread meets depends on how the depth was shared out.
-    if (this.faults === this.tally.checks.faults) hit(this.tally.checks.known, entry, this.current);
   }
 
   private onLuck(label: string): void {

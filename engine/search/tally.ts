@@ -1,16 +1,11 @@
 import { addHash, type Hash } from "../hash/digest.js";
 import { addCovered } from "../play/covers.js";
-import type { Fault } from "../play/violation.js";
 import type { DraftCount } from "../rules/drafting.js";
 
 /** How often something was met, and the first state at which it was. */
 export interface Hit {
   count: number;
   state: number;
-}
-
-export interface FaultHit extends Hit {
-  fault: Fault;
 }
 
 export interface ExcusedMove {
@@ -49,7 +44,8 @@ export interface Tally {
     drafts: DraftTally;
   };
   checks: {
-    faults: Map<string, FaultHit>;
+    /** By kind and check. */
+    faults: Map<string, Hit>;
     /** By the entry's place in `known`. */
     known: Map<number, Hit>;
     /** Moves that asked for randomness or the time, by label, for the audit to look at. */
@@ -92,7 +88,7 @@ export function hit<Key>(hits: Map<Key, Hit>, key: Key, state: number): void {
   else hits.set(key, { count: 1, state });
 }
 
-export function addHits<Key, Kind extends Hit>(total: Map<Key, Kind>, later: Map<Key, Kind>): void {
+function addHits<Key>(total: Map<Key, Hit>, later: Map<Key, Hit>): void {
   for (const [key, laterHit] of later) {
     const earlier = total.get(key);
     if (earlier) earlier.count += laterHit.count;

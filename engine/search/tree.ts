@@ -24,20 +24,21 @@ export class Rebuilder {
   /** Moves replayed so far. */
   steps = 0;
   private readonly checked: CheckedRules;
-  private wanted = 0;
+  /** The state that is being played from. */
+  private from = 0;
   private path: { id: number; state: unknown; listed?: Listing }[] = [];
 
   constructor(
     game: Game,
     private readonly tree: Tree,
   ) {
-    this.checked = new CheckedRules(game, { line: () => lineTo(tree, this.wanted), isRebuilding: true });
+    this.checked = new CheckedRules(game, { line: () => ({ labels: lineTo(tree, this.from) }) });
   }
 
   /** The state, or FAILED if its line can no longer be played. */
   at(id: number): unknown {
     const { path, checked, tree } = this;
-    this.wanted = id;
+    this.from = 0;
     if (path.length === 0) path.push({ id: 0, state: checked.start() });
     const missing: number[] = [];
     for (let wanted = id; wanted !== path[path.length - 1].id; ) {
@@ -50,6 +51,7 @@ export class Rebuilder {
     let last = path[path.length - 1];
     for (const next of missing.reverse()) {
       if (last.state === FAILED) break;
+      this.from = last.id;
       last.listed ??= checked.list(last.state);
       last = { id: next, state: checked.follow(last.state, labelInto(tree, next) as string, last.listed) };
       path.push(last);

@@ -54,3 +54,13 @@ export function onlyIn(record: object, other: object): string[] {
 export function namesIn(...records: object[]): string[] {
   return [...new Set(records.flatMap(Object.keys))].sort();
 }
+
+/** The first item with each key. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  const firsts = new Map<unknown, Item>();
+  for (const item of items) if (!firsts.has(keyOf(item))) firsts.set(keyOf(item), item);
+  return [...firsts.values()];
+}
+
+/** Its multiples fall evenly between 0 and 1, however many are taken. */
+export const GOLDEN_RATIO = 0.6180339887498949;

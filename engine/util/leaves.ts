@@ -31,9 +31,3 @@ export function pathOf(path: Path): string {
     text + (typeof step === "number" ? `[${step}]` : pathStep(text, step));
   return path.reduce<string>(join, "") || WHOLE_VIEW;
 }
-
-export function nanPaths(view: unknown): string[] {
-  const paths: string[] = [];
-  eachLeaf(view, (leaf, path) => Number.isNaN(leaf) && paths.push(pathOf(path)));
-  return paths.sort();
-}

@@ -3,6 +3,7 @@ import picocolors from "picocolors";
 import { beforeEach, describe, expect, test } from "vitest";
 import { assess } from "../commands/assess.js";
 import { explainChanges } from "../commands/explain/explain.js";
+import { withFaults } from "../commands/faults.js";
 import { withProject } from "../commands/project.js";
 import { record } from "../commands/update.js";
 import type { Judgement, Judgements } from "../compare/judgement.js";
@@ -48,10 +49,11 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
   let exploring: Promise<Judgements> | undefined;
   const exploreAll = (): Promise<Judgements> =>
     withProject(place, async (project) => {
-      const { scenarios: judged, gaps, warnings } = (await assess(project, { scenarios })).result;
+      const { result } = await assess(project, { scenarios });
+      await explainChanges(project, result.scenarios);
+      const { scenarios: judged, gaps, warnings } = await withFaults(project, result);
       const notes = warningLines({ colors: NO_COLORS }, gaps, warnings);
       if (notes.length > 0) console.warn(notes.join("\n"));
-      await explainChanges(project, Object.fromEntries(Object.entries(judged).filter(([, one]) => !isToRecord(one))));
       return judged;
     });
   // Each scenario is recorded by its own first test, so that `-u -t name` leaves the others alone.
@@ -59,7 +61,7 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
     const judgement = own(judgements, name) as Judgement;
     if (isToRecord(judgement)) {
       await record(root, { [name]: judgement });
-      Object.assign(judgement, { verdict: "same", findings: [], isUpgrade: false });
+      Object.assign(judgement, { verdict: "same", findings: [], upgradedFrom: undefined });
     }
     return judgement;
   };
@@ -114,7 +116,7 @@ function isToRecord(judgement: Judgement): boolean {
     isUpdating &&
     (judgement.verdict === "drift" ||
       judgement.verdict === "new" ||
-      (judgement.verdict === "same" && !!judgement.isUpgrade))
+      (judgement.verdict === "same" && !!judgement.upgradedFrom))
   );
 }
 

@@ -4,12 +4,17 @@ import { findDifference, playGraphOf } from "../../engine/compare/difference.js"
 import { judge } from "../../engine/compare/judge.js";
 import { Exploration } from "../../engine/measure/exploration.js";
 import { sentenceOf } from "../../engine/measure/finding.js";
+import { measurementOf } from "../../engine/measure/measurement.js";
 import { policyOf } from "../../engine/measure/policy.js";
+import { withSource } from "../../engine/play/fault-list.js";
+import { Game } from "../../engine/play/game.js";
 
 /** All that the gate learns of one scenario, in this process. */
 export function measured({ rules, policy = undefined, pins = undefined, ...options }, keepsGraph = false) {
-  const exploration = new Exploration(rules, options, { keepsGraph });
-  const measurement = exploration.resume();
+  const game = new Game(rules, options);
+  const exploration = new Exploration(game, options, { keepsGraph });
+  const measures = exploration.resume();
+  const measurement = measurementOf(measures, game.faults.violations().map(withSource), game.faults.warnings);
   return {
     measurement,
     baseline: makeBaseline(measurement, policyOf(policy), pins),

@@ -5,8 +5,6 @@ import { numbersOf } from "../../util/values.js";
 
 // Format 1 hashed lists, records and atoms as today, but not collections: a Set's item could cancel a field's name.
 
-export const OLD_HASH_NAME = "rg64-1";
-
 const KEY = 0x452821e6;
 const MAP = 0x3f84d5b5;
 const SET = 0x0801f2e2;

@@ -1,13 +1,18 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import { usedIn } from "../../compare/gaps.js";
 import type { Judgement, Judgements } from "../../compare/judgement.js";
+import type { ExampleRequest, Examples } from "../../compare/notes/examples.js";
 import type { PatchNote } from "../../compare/notes/note.js";
 import type { Noted } from "../../compare/notes/rows.js";
+import { unlessInterrupted } from "../../play/deadline.js";
 import { type Selection, select } from "../../project/selection.js";
 import { sortedRecord, without } from "../../util/data.js";
 import { readStore } from "../assess.js";
+import type { Verdicts } from "../faults.js";
+import { judgeFaults } from "../faults.js";
+import { measureScenarios } from "../measure.js";
 import type { Project } from "../project.js";
-import { KEEPS, storedTrials } from "./lines.js";
+import { storedTrials } from "./lines.js";
 
 const MOVES_FOR_A_LISTING = 20_000;
 const [MOVES_FOR_NEWS, MOST_WITH_NEWS, MOST_OLD_EXAMPLES] = [2000, 40, 3];
@@ -16,16 +21,14 @@ const [MOVES_FOR_NEWS, MOST_WITH_NEWS, MOST_OLD_EXAMPLES] = [2000, 40, 3];
 export async function moveExamples(
   project: Project,
   selection: Selection,
-): Promise<{ examples: Noted; isCut: boolean }> {
+): Promise<{ examples: Noted; isCut: boolean; verdicts: Map<string, Verdicts> }> {
   const store = readStore(project);
   const names = project.names.filter(select(selection, project.names));
   const results = await Promise.all(
     names.map((name) => {
-      const lines = storedTrials([store.get(name) ?? { pins: {} }]).map(({ line }) => line);
-      return project.runner.run("examples", name, {
-        moves: Math.max(MOVES_FOR_NEWS, MOVES_FOR_A_LISTING / names.length),
-        lines,
-      });
+      const lines = storedTrials([store.get(name) ?? { pins: {} }]);
+      const moves = Math.max(MOVES_FOR_NEWS, MOVES_FOR_A_LISTING / names.length);
+      return examplesIn(project, name, { moves, lines });
     }),
   );
   const best = new Map<string, PatchNote>();
@@ -37,7 +40,14 @@ export async function moveExamples(
   const examples = sortedRecord(
     names.map((name, at) => [name, { examples: results[at].notes.filter((note) => best.get(note.move) === note) }]),
   );
-  return { examples, isCut: results.some(({ isCut }) => isCut) };
+  const verdicts = await measureScenarios(names, (name) => judgeFaults(project, name));
+  return { examples, isCut: results.some(({ isCut }) => isCut), verdicts };
+}
+
+async function examplesIn({ runner }: Project, name: string, request: ExampleRequest): Promise<Examples> {
+  const source = { text: "while each move was played for an example", isFurther: true };
+  const examples = await runner.run("examples", name, request, { keepsModules: true, source }).catch(unlessInterrupted);
+  return examples ?? { notes: [], isCut: true };
 }
 
 function movesIn(baseline: Baseline | undefined): string[] {
@@ -46,7 +56,7 @@ function movesIn(baseline: Baseline | undefined): string[] {
 }
 
 /** Says what new scenarios and newly used items do. `others` are the scenarios beside them. It needs today's rules only. */
-export async function addExamples({ runner }: Project, judgements: Judgements, others: Judgements): Promise<void> {
+export async function addExamples(project: Project, judgements: Judgements, others: Judgements): Promise<void> {
   const known = new Set(Object.values({ ...others, ...judgements }).flatMap(({ before }) => movesIn(before)));
   const newItemsOf = (after: Baseline): string[] =>
     without(
@@ -58,8 +68,8 @@ export async function addExamples({ runner }: Project, judgements: Judgements, o
   );
   const addTo = async ([name, judgement]: [string, Judgement]): Promise<void> => {
     const after = judgement.after as Baseline;
-    const lines = storedTrials([after]).map(({ line }) => line);
-    const { notes } = await runner.run("examples", name, { moves: MOVES_FOR_NEWS, lines }, KEEPS);
+    const lines = storedTrials([after]);
+    const { notes } = await examplesIn(project, name, { moves: MOVES_FOR_NEWS, lines });
     const told = new Set(judgement.difference?.patch?.notes.map(({ move }) => move));
     const isNew = (move: string): boolean => (judgement.before ? newItemsOf(after).includes(move) : !known.has(move));
     const news = notes.filter(({ move }) => !told.has(move) && move.split(" + ").some(isNew));

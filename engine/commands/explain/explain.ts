@@ -1,17 +1,17 @@
 import { BASELINES_FOLDER, baselinePath } from "../../baseline/names.js";
 import { isOfPlay, type Judgement, type Judgements } from "../../compare/judgement.js";
+import type { LinePlan } from "../../lines/stored-line.js";
 import { isStopped } from "../../measure/depths.js";
 import { tryGit } from "../../project/git.js";
 import { LAST_DIGITS } from "../../report/model/notes.js";
-import type { Trial } from "../../runner/jobs/lines.js";
 import { own } from "../../util/data.js";
 import { RulegateError } from "../../util/errors.js";
 import { grouped } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
-import { searches } from "../explore.js";
+import { searches } from "../measure.js";
 import type { Project } from "../project.js";
 import { addExamples } from "./examples.js";
-import { KEEPS, storedTrials } from "./lines.js";
+import { COMPARING, storedTrials } from "./lines.js";
 import { differenceOf, Unfaithful, withVersionAt } from "./versions.js";
 
 // Each scenario costs two more searches, with every edge kept.
@@ -41,7 +41,7 @@ function pendingIn(judgements: Judgements): Pending {
 }
 
 /** The stored lines that do not play as they did. */
-function changedTrials({ before, after }: Judgement): Trial[] {
+function changedTrials({ before, after }: Judgement): LinePlan[] {
   const prints = new Set(after?.corpus?.map(({ print }) => print));
   const pins = Object.entries(before?.pins ?? {}).filter(([name, pin]) => !isSame(pin, own(after?.pins, name)));
   return storedTrials([
@@ -64,6 +64,7 @@ async function explainFrom(project: Project, commit: string, pending: Pending): 
       judgement.after && searches.get(judgement.after),
     );
     judgement.noDifference = undefined;
+    judgement.oldCommit = commit;
     pending.delete(name);
   };
   await withVersionAt(project, commit, (old) =>
@@ -109,7 +110,7 @@ export async function addDifferences(project: Project, judgements: Judgements, b
   for (const [name, judgement] of pending) {
     if (!isEdited) judgement.noDifference ??= NOT_IN_GIT;
     if (judgement.noDifference !== NOT_IN_GIT) continue;
-    if (await project.runner.run("fractions", name, changedTrials(judgement), KEEPS).catch(() => false))
+    if (await project.runner.run("fractions", name, changedTrials(judgement), COMPARING).catch(() => false))
       judgement.noDifference += `\nLikely cause: the game computes with fractions, and the baseline was recorded on another Node than this ${process.version}. ${LAST_DIGITS}`;
   }
 }

@@ -3,7 +3,7 @@ import { NO_DIFFERENCE } from "../../compare/difference.js";
 import type { Judgements } from "../../compare/judgement.js";
 import type { Warning } from "../../compare/result.js";
 import { isStopped, isWholeGame } from "../../measure/depths.js";
-import { type Origin, originOf } from "../../play/line.js";
+import { originOf } from "../../play/line.js";
 import type { FileChange } from "../../project/changes.js";
 import { divergenceText } from "../../report/model/changes.js";
 import { replayCommand } from "../../report/model/shell.js";
@@ -32,30 +32,18 @@ export async function huntWarnings(
   const limit = { steps: Math.ceil(HUNT_STEPS / chosen.length) };
   const changed = await changedLinesOf(changes);
   const warnings: Warning[] = [];
-  const warn = (scenario: string, news: string, trace: string[] = [], origin: Origin = {}): void => {
-    const message = `${news} Replay it: ${replayCommand({}, scenario, trace, origin)}`;
-    warnings.push({ message, scenario, trace, ...originOf(origin) });
-  };
   const huntAll = (old: Project): Promise<void> =>
     forHunting(project, limit, async (now) => {
       for (const [name, { after }] of chosen.filter(([name]) => old.names.includes(name))) {
-        const stored = storedTrials([after as Baseline]).map(({ line }) => line);
-        const { partings, violations } = await hunt({ old, now, name }, { limit, changed, stored });
+        const { partings } = await hunt(
+          { old, now, name },
+          { limit, changed, stored: storedTrials([after as Baseline]) },
+        );
         const { state } = await withParting({ old, now: project, name }, NO_DIFFERENCE, partings[0]);
-        if (state)
-          warn(
-            name,
-            `Play differs on a line that no baseline holds, after ${counted(state.trace.length, "step")}: ${divergenceText(state)}.`,
-            state.trace,
-            state,
-          );
-        for (const violation of violations)
-          warn(
-            name,
-            `A line that no baseline holds shows a violation: ${violation.message}.`,
-            violation.trace,
-            violation,
-          );
+        if (!state) continue;
+        const news = `Play differs on a line that no baseline holds, after ${counted(state.trace.length, "step")}: ${divergenceText(state)}.`;
+        const message = `${news} Replay it: ${replayCommand({}, name, state.trace, state)}`;
+        warnings.push({ message, scenario: name, trace: state.trace, ...originOf(state) });
       }
     });
   await withVersionAt(project, commit, huntAll).catch((error) => {

@@ -3,16 +3,18 @@ import { byLength, divergenceAt, type Parting, partingsOf } from "../../compare/
 import { SOURCE_FILE } from "../../coverage/usage.js";
 import type { Limit } from "../../fuzz/limit.js";
 import { hashText } from "../../hash/hash.js";
+import { shorterLines } from "../../lines/shrink.js";
+import type { LinePlan, StoredLine } from "../../lines/stored-line.js";
+import { planOf } from "../../lines/stored-line.js";
+import type { Source } from "../../play/fault-list.js";
 import { type Line, lineFrom } from "../../play/line.js";
-import { shorterLines } from "../../play/line-arbitrary.js";
-import type { PrintedLine } from "../../play/prints.js";
-import type { Violation } from "../../play/violation.js";
 import type { FileChange } from "../../project/changes.js";
 import type { Reshape } from "../../rules/reshape.js";
 import type { JobInput, JobKind, JobResult } from "../../runner/jobs/all.js";
-import type { Trial } from "../../runner/jobs/lines.js";
 import { nodeFlagsFor, runFuzzing } from "../../runner/parent/fuzzing.js";
-import { sum } from "../../util/data.js";
+import { allOf } from "../../runner/parent/lines.js";
+import type { JobOptions } from "../../runner/parent/runner.js";
+import { sum, uniqueBy } from "../../util/data.js";
 import { watching } from "../coverage.js";
 import type { Project } from "../project.js";
 
@@ -21,7 +23,11 @@ import type { Project } from "../project.js";
 
 const MOST_SHRINKING_STEPS = 30_000;
 const CANDIDATES_AT_ONCE = 24;
-export const KEEPS = { keepsModules: true };
+export const COMPARING: JobOptions = {
+  keepsModules: true,
+  source: { text: "while the old and new rules were compared", isFurther: true, hasOldStarts: true },
+};
+const HUNTING: Source = { text: "on a line that no baseline holds", isFurther: true, hasOldStarts: true };
 
 /** One scenario, under the old rules and the new. */
 export interface Versions {
@@ -39,17 +45,21 @@ export function askBoth<Kind extends JobKind>(
   kind: Kind,
   input: JobInput<Kind>,
 ): Promise<JobResult<Kind>[]> {
-  return Promise.all(
+  return allOf(
     [old, now].map(({ runner }, side) =>
-      runner.run(kind, [oldName, name][side], input, { ...KEEPS, reshape: reshapes?.[side] }),
+      runner.run(kind, [oldName, name][side], input, { ...COMPARING, reshape: reshapes?.[side] }),
     ),
   );
 }
 
+export async function linesInBoth(versions: Versions, lines: LinePlan[], isLoose: boolean): Promise<StoredLine[][]> {
+  return (await askBoth(versions, "lines", { lines, isLoose })).map((played) => played.lines);
+}
+
 /** Shortest first. */
-async function partingsOn(versions: Versions, trials: Trial[], isLoose = false): Promise<Parting[]> {
+async function partingsOn(versions: Versions, trials: LinePlan[], isLoose = false): Promise<Parting[]> {
   if (trials.length === 0) return [];
-  const [olds, news] = await askBoth(versions, "prints", { trials, isLoose });
+  const [olds, news] = await linesInBoth(versions, trials, isLoose);
   return olds.flatMap((old, at) => partingsOf(old, news[at]).slice(0, 1)).sort(byLength);
 }
 
@@ -69,7 +79,7 @@ export async function shortened(
     );
     if (batch.length === 0) break;
     stepsLeft -= sum(batch.map(({ length }) => length + 1));
-    const trials = batch.map((one) => ({ line: lineFrom(first.before, one), tries: [] }));
+    const trials = batch.map((one) => ({ ...lineFrom(first.before, one), tries: [] }));
     const lineOf = ({ before, label }: Parting): string[] => [
       ...before.labels,
       ...(label === undefined ? [] : [label]),
@@ -99,12 +109,11 @@ export async function shortDivergence(versions: Versions, parting: Parting): Pro
 }
 
 /** The pins and rows of these baselines, each once. */
-export function storedTrials(baselines: readonly Pick<Baseline, "pins" | "corpus">[]): Trial[] {
-  const trials = baselines.flatMap(({ pins, corpus = [] }): Trial[] => [
-    ...Object.values(pins).map((pin) => ({ line: lineFrom(pin, pin.labels), tries: "cheap" as const })),
-    ...corpus.map((row) => ({ line: lineFrom(row, row.labels), tries: row.tries })),
-  ]);
-  return [...new Map(trials.map((trial) => [hashText(trial), trial])).values()];
+export function storedTrials(baselines: readonly Pick<Baseline, "pins" | "corpus">[]): LinePlan[] {
+  return uniqueBy(
+    baselines.flatMap(({ pins, corpus = [] }) => [...Object.values(pins), ...corpus]).map(planOf),
+    hashText,
+  );
 }
 
 export interface Hunt {
@@ -119,16 +128,16 @@ export interface Hunt {
 export async function hunt(
   { old, now, name }: Versions,
   { limit, changed, stored }: Hunt,
-): Promise<{ partings: Parting[]; violations: Violation[]; steps: number }> {
+): Promise<{ partings: Parting[]; steps: number }> {
   const partings: Parting[] = [];
-  const onLines = async (news: PrintedLine[]): Promise<boolean> => {
-    const trials = news.map(({ line }) => ({ line, tries: [] }));
-    const olds = trials.length > 0 ? await old.runner.run("prints", name, { trials }, KEEPS) : [];
+  const onLines = async (news: StoredLine[]): Promise<boolean> => {
+    const olds =
+      news.length > 0 ? (await old.runner.run("lines", name, { lines: news.map(planOf) }, COMPARING)).lines : [];
     partings.push(...olds.flatMap((printed, at) => partingsOf(printed, news[at]).slice(0, 1)));
     return partings.length > 0;
   };
-  const { pool, violations } = await runFuzzing(now.runner, name, { seed: 0, limit, stored, changed, onLines });
-  return { partings: partings.sort(byLength), violations, steps: pool.steps };
+  const { pool } = await runFuzzing(now.runner, name, { seed: 0, limit, stored, changed, source: HUNTING, onLines });
+  return { partings: partings.sort(byLength), steps: pool.steps };
 }
 
 /** Lends today's rules in processes that a hunt can use. */

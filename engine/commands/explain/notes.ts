@@ -1,14 +1,15 @@
 import type { PlayGraph } from "../../compare/difference.js";
-import { byLength, isSameState, type Parting, partingsOf } from "../../compare/lines.js";
+import { byLength, type Parting, partingsOf } from "../../compare/lines.js";
 import { absorb, gathered, overlap, type PatchNote, type ScenarioNotes } from "../../compare/notes/note.js";
 import { notesAt } from "../../compare/notes/offers.js";
 import { affordable, changedPlaces, type Places } from "../../compare/notes/places.js";
 import { shapeChanges } from "../../compare/notes/shape.js";
 import { hashText } from "../../hash/hash.js";
+import type { LinePlan } from "../../lines/stored-line.js";
+import { isSameState } from "../../lines/stored-line.js";
 import { type Line, lineFrom } from "../../play/line.js";
-import type { Trial } from "../../runner/jobs/lines.js";
 import { sum } from "../../util/data.js";
-import { askBoth, shortened, type Versions } from "./lines.js";
+import { askBoth, linesInBoth, shortened, type Versions } from "./lines.js";
 
 /** The most moves that each version plays to word one scenario's changed steps: those of the graph, and those of lines. */
 const MOST_MOVES = 20_000;
@@ -22,21 +23,21 @@ export interface LinePlaces extends Places {
 }
 
 /** A change hides the rest of its line, so such a line is played again without the step that changed. */
-async function placesOnLines(versions: Versions, stored: readonly Trial[]): Promise<LinePlaces> {
+async function placesOnLines(versions: Versions, stored: readonly LinePlan[]): Promise<LinePlaces> {
   const found: LinePlaces = { places: [], partings: [], deepestSame: -1, deepest: 0 };
   let trials = [...stored];
   for (let round = 0; round < MOST_ROUNDS && trials.length > 0; round++) {
-    const [olds, news] = await askBoth(versions, "prints", { trials, isLoose: round > 0 });
+    const [olds, news] = await linesInBoth(versions, trials, round > 0);
     trials = olds
       .flatMap((old, at) => {
-        const { labels } = old.line;
+        const { labels } = old;
         const partings = partingsOf(old, news[at]);
         const same = old.prints.findLastIndex((_, depth) => isSameState(old, news[at], depth));
         found.deepest = Math.max(found.deepest, labels.length);
         found.deepestSame = Math.max(found.deepestSame, same);
         found.partings.push(...partings);
         return same >= 0 && same < labels.length - 1
-          ? [{ line: lineFrom(old.line, labels.toSpliced(same, 1)), tries: [] }]
+          ? [{ ...lineFrom(old, labels.toSpliced(same, 1)), tries: [] }]
           : [];
       })
       .slice(0, MOST_RETRIED_LINES);
@@ -98,13 +99,13 @@ function shortenedAll(
 export async function patchNotesOf(
   plain: Versions,
   plainGraphs: PlayGraph[],
-  trials: readonly Trial[],
+  trials: readonly LinePlan[],
 ): Promise<{ patch: ScenarioNotes; partings: Parting[] }> {
   const startsAlike = [0, 1].every((word) => plainGraphs[0].views[word] === plainGraphs[1].views[word]);
   const [oldOutline, outline] = startsAlike ? ["", ""] : await askBoth(plain, "outline", null);
   const { notes: ofView, reshapes } = shapeChanges(oldOutline, outline);
   const versions = ofView.length > 0 ? { ...plain, reshapes } : plain;
-  const again = ofView.length > 0 ? await askBoth(versions, "measure", { keepsGraph: true }) : [];
+  const again = ofView.length > 0 ? await askBoth(versions, "measure", { keepsGraph: true, isAudited: true }) : [];
   const [before, after] = plainGraphs.map((graph, side) => again[side]?.graph ?? graph);
 
   const found = [changedPlaces(before, after), await placesOnLines(versions, trials)] as const;

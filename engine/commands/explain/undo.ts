@@ -4,14 +4,14 @@ import { storedOf } from "../../baseline/stored.js";
 import { judge } from "../../compare/judge.js";
 import type { Judgement, Judgements } from "../../compare/judgement.js";
 import type { Warning } from "../../compare/result.js";
-import { stepsIn } from "../../fuzz/corpus.js";
+import { stepsIn } from "../../lines/stored-line.js";
 import type { Edit, FileChange } from "../../project/changes.js";
 import { withWorkCopy } from "../../project/checkout.js";
 import { sum } from "../../util/data.js";
 import { RulegateError } from "../../util/errors.js";
 import { counted } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
-import { measureScenario } from "../explore.js";
+import { measureScenario } from "../measure.js";
 import type { Project } from "../project.js";
 import { withVersionIn } from "./versions.js";
 
@@ -36,8 +36,12 @@ async function playsAsToday(project: Project, folder: string, changed: Judgement
   const compare = async (copy: Project): Promise<boolean> => {
     if (!isSame(copy.names, project.names)) return false;
     const demandSame = async ([name, { after }]: [string, Judgement]): Promise<void> => {
-      const { baseline, measurement } = await measureScenario(copy, name, { pins: after?.pins, corpus: after?.corpus });
-      if (judge(after && storedOf(after), baseline, measurement.violations).verdict !== "same")
+      const { baseline } = await measureScenario(copy, name, {
+        pins: after?.pins,
+        corpus: after?.corpus,
+        isAudited: true,
+      });
+      if (copy.runner.faultsOf(name).hasFailed || judge(after && storedOf(after), baseline).verdict !== "same")
         throw new RulegateError(name);
     };
     const all = Promise.all(Object.entries(changed).map(demandSame)).then(() => true);

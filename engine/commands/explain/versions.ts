@@ -6,16 +6,17 @@ import { type Difference, findDifference, type PlayGraph } from "../../compare/d
 import { judge } from "../../compare/judge.js";
 import type { Parting } from "../../compare/lines.js";
 import { hashText } from "../../hash/hash.js";
+import type { Replay } from "../../lines/replay.js";
+import type { LinePlan } from "../../lines/stored-line.js";
+import { unlessInterrupted } from "../../play/deadline.js";
 import { lineFrom } from "../../play/line.js";
-import type { Replay } from "../../play/replay.js";
 import { withCheckout } from "../../project/checkout.js";
 import { configIn } from "../../project/locate.js";
-import type { Trial } from "../../runner/jobs/lines.js";
-import { SHOWN_STEPS } from "../../runner/jobs/replay.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
-import { type Measured, measureScenario } from "../explore.js";
+import type { Measured } from "../measure.js";
+import { measureScenario } from "../measure.js";
 import { type Project, withProject } from "../project.js";
-import { KEEPS, shortDivergence, type Versions } from "./lines.js";
+import { COMPARING, shortDivergence, type Versions } from "./lines.js";
 import { patchNotesOf } from "./notes.js";
 
 const USE_BASE_DIR = "Check the base out in another folder, install its own dependencies there, and pass --base-dir.";
@@ -69,7 +70,7 @@ function measureOld(old: Project, name: string, expected: Baseline | undefined):
   const job = { keepsGraph: true, isAudited: expected !== undefined, pins: expected?.pins, corpus: expected?.corpus };
   const measured =
     (old.measured?.get(key as string) as Promise<Measured> | undefined) ??
-    measureScenario(old, name, job, [expected && storedOf(expected)]);
+    measureScenario(old, name, job, expected && storedOf(expected));
   old.measured?.set(key as string, measured);
   return measured;
 }
@@ -81,7 +82,7 @@ function measureOld(old: Project, name: string, expected: Baseline | undefined):
 export async function differenceOf(
   versions: Versions,
   expected: Baseline | undefined,
-  trials: Trial[],
+  trials: LinePlan[],
   today?: Measured,
 ): Promise<Difference> {
   const { old, now, name, oldName = name } = versions;
@@ -90,16 +91,16 @@ export async function differenceOf(
     measureOld(old, oldName, expected),
     today ?? measureScenario(now, name, { keepsGraph: true }),
   ]);
-  const change = stored && judge(stored, before.baseline, [], before.asFormat1).findings[0];
+  const change = stored && judge(stored, before.baseline, [], before.older).findings[0];
   if (change) {
     const why = `with today's node_modules they do not reproduce the old baseline (${change.message}).\nA dependency may have changed them, or that baseline was out of date`;
     throw unfaithful(name, why);
   }
-  const graphs = [graphOf(before, name, "old"), graphOf(after, name, "new")];
-  const [was, is] = [before, after].map(({ measurement }) => measurement.samples);
+  const graphs = [graphOf(before, old, oldName, "old"), graphOf(after, now, name, "new")];
+  const [was, is] = [before, after].map(({ measures }) => measures.samples);
   const samples =
-    was && was.fingerprint !== is?.fingerprint ? await old.runner.run("samples", oldName, null, KEEPS) : [];
-  const all = [...samples.map((line) => ({ line, tries: "cheap" as const })), ...trials];
+    was && was.fingerprint !== is?.fingerprint ? await old.runner.run("samples", oldName, null, COMPARING) : [];
+  const all = [...samples, ...trials];
   const { patch, partings } = await patchNotesOf(versions, graphs, all);
   const [oldDraws, draws] = [before.importDraws, after.importDraws];
   if (oldDraws !== undefined && draws !== undefined && oldDraws !== draws) patch.importDraws = [oldDraws, draws];
@@ -128,18 +129,16 @@ export async function withParting(
 async function withReplays({ old, now, name, oldName = name }: Versions, difference: Difference): Promise<Difference> {
   for (const divergence of new Set([difference.state, difference.play])) {
     if (!divergence) continue;
-    const job = { line: lineFrom(divergence, divergence.trace), lastSteps: SHOWN_STEPS, ignoresKnown: true };
-    // Listing the moves after the trace may run into what the search was cut short of.
+    const line = lineFrom(divergence, divergence.trace);
     const replayIn = ({ runner }: Project, scenario: string): Promise<Replay | undefined> =>
-      runner.run("replay", scenario, job, KEEPS).catch(() => undefined);
+      runner.run("replay", scenario, line, COMPARING).catch(unlessInterrupted);
     [divergence.before, divergence.after] = await Promise.all([replayIn(old, oldName), replayIn(now, name)]);
   }
   return difference;
 }
 
-function graphOf({ graph, measurement }: Measured, name: string, side: string): PlayGraph {
+function graphOf({ graph }: Measured, { runner }: Project, name: string, side: string): PlayGraph {
   if (graph) return graph;
-  throw new RulegateError(
-    `${name}: the ${side} rules could not be explored: ${measurement.violations.at(-1)?.message}.`,
-  );
+  const why = runner.faultsOf(name).violations().at(-1)?.violation.message;
+  throw new RulegateError(`${name}: the ${side} rules could not be explored: ${why}.`);
 }

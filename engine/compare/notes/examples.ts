@@ -1,7 +1,8 @@
-import { following } from "../../play/choosers.js";
+import { following } from "../../lines/choosers.js";
+import { offerAfter } from "../../lines/offer.js";
+import type { Walker } from "../../lines/walker.js";
+import type { Stepped } from "../../play/deadline.js";
 import { type Line, lineFrom } from "../../play/line.js";
-import { offerAfter } from "../../play/offer.js";
-import type { Walker } from "../../play/walker.js";
 import type { PatchNote } from "./note.js";
 import { exampleOf, moveName } from "./offers.js";
 
@@ -18,7 +19,7 @@ export interface Examples {
 }
 
 /** What each move does, on the first line where it does anything: breadth first from the start, and then along `lines`. */
-export function examplesOf(walker: Walker, { moves, lines }: ExampleRequest): Examples {
+export function* examplesOf(walker: Walker, { moves, lines }: ExampleRequest): Stepped<Examples> {
   const notes = new Map<string, PatchNote>();
   const visit = (line: Line): [label: string, print: string][] => {
     const offer = offerAfter(walker, line);
@@ -38,6 +39,7 @@ export function examplesOf(walker: Walker, { moves, lines }: ExampleRequest): Ex
       if (!seen.has(print)) queue.push(lineFrom({}, [...queue[at].labels, label]));
       seen.add(print);
     }
+    yield;
   }
 
   const firsts = new Map<string, Line>();
@@ -48,6 +50,7 @@ export function examplesOf(walker: Walker, { moves, lines }: ExampleRequest): Ex
       if (name !== undefined && walker.depth <= (firsts.get(name)?.labels.length ?? Infinity))
         firsts.set(name, lineFrom(line, line.labels.slice(0, walker.depth - 1)));
     }
+    yield;
   }
   movesLeft = moves;
   for (const [name, line] of firsts) if (!notes.has(name) && movesLeft > 0) visit(line);

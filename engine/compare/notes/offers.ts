@@ -1,5 +1,5 @@
+import type { OfferedMove, OfferedState, SeenState } from "../../lines/offer.js";
 import { type Line, originOf } from "../../play/line.js";
-import type { OfferedMove, OfferedState, SeenState } from "../../play/offer.js";
 import type { Fields } from "../../util/fields.js";
 import { effectsOf } from "./effects.js";
 import { noteOf, type PatchNote } from "./note.js";

@@ -1,5 +1,6 @@
-import type { OfferRequest } from "../../play/offer.js";
+import type { OfferRequest } from "../../lines/offer.js";
 import { firstEdge, NONE } from "../../search/details.js";
+import { GOLDEN_RATIO } from "../../util/data.js";
 import { otherResult, type PlayGraph, rewardOf, weightOf } from "../difference.js";
 import { Pairs } from "../pairs.js";
 
@@ -76,7 +77,6 @@ function hasSameTerms(before: PlayGraph, edge: number, after: PlayGraph, other: 
 }
 
 const NEAREST_OF_A_LABEL = 16;
-const GOLDEN_RATIO = 0.6180339887498949;
 
 /** As many as a budget in moves affords. Labels take turns, each with its nearest places and then some from any depth. */
 export function affordable(places: readonly Place[], budget: number): Place[] {

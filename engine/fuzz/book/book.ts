@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Line } from "../../play/line.js";
 import { closeDatabase, type Database, explained, inTransaction, openDatabase } from "./database.js";
 import { type Entry, makeActionValues, parseActionValues } from "./entry.js";
 
@@ -39,8 +40,11 @@ export interface BookUpdate {
 }
 
 const STATEMENTS = {
-  findChapter: `SELECT id, steps, violation_labels FROM chapters
-    WHERE scenario = ? AND metric = ? AND rules = ? AND NOT is_set_aside`,
+  // Before the colon stands the name of the hash. The best line's fingerprint tells whether that makes a difference.
+  findChapter: `SELECT id, steps, violation_labels FROM chapters WHERE scenario = ?1 AND metric = ?2
+    AND substr(rules, instr(rules, ':')) = substr(?3, instr(?3, ':')) AND NOT is_set_aside`,
+  lastBest: `SELECT labels FROM best_lines JOIN chapters ON chapter = id
+    WHERE scenario = ? AND metric = ? ORDER BY id DESC LIMIT 1`,
   addChapter: "INSERT INTO chapters (scenario, metric, rules) VALUES (?, ?, ?)",
   countChapters: "SELECT count(*) FROM chapters WHERE scenario = ? AND metric = ?",
   setAside: "UPDATE chapters SET is_set_aside = 1 WHERE id = ?",
@@ -94,6 +98,12 @@ export class Book {
         hasOthers: chapters > 1,
       };
     });
+  }
+
+  /** The best line of the latest chapter that has one. */
+  lastBest({ scenario, metric }: ChapterKey): Line | undefined {
+    const row = this.row("lastBest", [scenario, metric]) as [string] | undefined;
+    return row && { labels: explained(this.path, () => parseLabels(row[0])) };
   }
 
   /** Keeps a chapter's rows, but never reads them again. */

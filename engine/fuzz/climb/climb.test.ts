@@ -2,19 +2,28 @@ import Sqlite from "libsql";
 import { describe, expect, test } from "vitest";
 import { game2048 } from "../../../games/2048/index.js";
 import { TempProject } from "../../../suites/support/project.js";
+import { reproduce, shrink } from "../../lines/shrink.js";
+import { Walker } from "../../lines/walker.js";
 import { Game } from "../../play/game.js";
-import { replay } from "../../play/replay.js";
-import { Walker } from "../../play/walker.js";
+import { isStopping } from "../../play/violation.js";
 import { climb } from "./climb.js";
 
 const newBook = () => new TempProject().path("book.sqlite");
 
-function search(rules, { steps = 2000, book = newBook(), scenario = {}, ...options } = {}) {
-  const chapter = { scenario: "game", metric: "value", rules: "r1" };
-  return climb(
-    { rules, ...scenario },
-    { book, ...chapter, seed: 1, limit: { steps }, depth: 1000, hangSeconds: 30, ...options },
-  );
+async function search(rules, { steps = 2000, book = newBook(), scenario = {}, ...options } = {}) {
+  const chapter = { scenario: "game", metric: "value", rules: "r1", prefer: scenario.samples?.prefer };
+  const game = new Game(rules, scenario);
+  const outcome = await climb(game, {
+    book,
+    ...chapter,
+    seed: 1,
+    limit: { steps },
+    depth: 1000,
+    hangSeconds: 30,
+    ...options,
+  });
+  const short = (found) => (isStopping(found.violation) ? found.violation : game.run(() => shrink(game, found)));
+  return { ...outcome, violations: game.faults.violations().map(short) };
 }
 
 function rowsOf(book) {
@@ -101,7 +110,7 @@ describe("a violation", () => {
     const { violations } = await search(rules, { book, steps: 100_000 });
     expect(violations).toMatchObject([{ check: "rich" }]);
     expect(violations[0].trace).not.toContain("0");
-    expect(replay(new Walker(new Game(rules)), { labels: violations[0].trace }).violations).toMatchObject([
+    expect([reproduce(new Walker(new Game(rules)), violations[0], { labels: violations[0].trace })]).toMatchObject([
       { check: "rich" },
     ]);
     expect((await search(rules, { book, steps: 1 })).violations).toEqual(violations);
@@ -125,7 +134,7 @@ describe("a violation", () => {
     const apply = (state, action) => Object.assign(state, { turn: state.turn + 1, sum: state.sum + Number(action) });
     const outcome = ({ turn }) => (turn >= 12 ? "done" : undefined);
     const { violations } = await search({ ...adding(12), apply, outcome });
-    expect(violations).toMatchObject([{ check: "mutation", trace: [] }]);
+    expect(violations).toMatchObject([{ check: "mutation", trace: ["0"] }]);
   });
 
   test("is reported for a call that never returns", async () => {
@@ -198,11 +207,11 @@ describe("the book", () => {
   ])("is set aside after a late change to %s, which no source file shows", async (_name, change) => {
     const book = newBook();
     await search(late, { book });
-    const fresh = await search({ ...late, ...change }, { steps: 30 });
-    expect(await search({ ...late, ...change }, { book, steps: 30 })).toEqual({
-      ...fresh,
-      book: { ...fresh.book, status: "rules-changed" },
-    });
+    const fresh = await search({ ...late, ...change });
+    const { best, book: read } = await search({ ...late, ...change }, { book, steps: 30 });
+    // Only the best line is taken over, and it is played anew. Thirty steps alone would not find it.
+    expect([read.status, read.startValue, best.value]).toEqual(["rules-changed", null, fresh.best.value]);
+    expect(read.states).toBeLessThan(fresh.book.states);
   });
 
   test("keeps the size code, exponent 101 and values near the bound on 10 × 10", async () => {

@@ -1,14 +1,10 @@
-import { walkerFor } from "../../audit/vet.js";
-import type { InstanceHasher } from "../../hash/hash.js";
-import type { Options } from "../../measure/options.js";
-import { Deadline, inSlices, type Stepped, TIMED_OUT } from "../../play/deadline.js";
-import { type Call, Game } from "../../play/game.js";
-import { shrink } from "../../play/shrink.js";
-import { misbehaviour, type Violation, violationOf } from "../../play/violation.js";
-import type { Walker } from "../../play/walker.js";
+import type { Prefer } from "../../lines/choosers.js";
+import { following } from "../../lines/choosers.js";
+import { Walker } from "../../lines/walker.js";
+import { eachOf, inSlices, type Stepped, unlessInterrupted } from "../../play/deadline.js";
+import type { Game } from "../../play/game.js";
+import { misbehaviour, type Violation, violationOn } from "../../play/violation.js";
 import { seedAt, seededRandom } from "../../rules/generator.js";
-import type { AnyRules } from "../../rules/rules.js";
-import { inTask } from "../../rules/settling.js";
 import { mapRecord } from "../../util/data.js";
 import { type BestLine, Book, type Chapter, type ChapterKey } from "../book/book.js";
 import type { Limit } from "../limit.js";
@@ -26,41 +22,36 @@ export interface ClimbOptions extends ChapterKey {
   depth: number;
   /** How long one step may take before it counts as a hang. */
   hangSeconds: number;
-  /** The hash of the keys in a book, which stays as it was released. */
-  bookHash?: InstanceHasher;
-  onCall?(call: Call): void;
+  prefer?: Prefer;
   onProgress?(progress: { steps: number; shareUsed: number; value: number | undefined }): void;
 }
 
-type Scenario = Options & { rules: AnyRules };
-
 /** Searches for the line that ends with the highest metric, with every check on every step. */
-export async function climb(scenario: Scenario, options: ClimbOptions): Promise<ClimbOutcome> {
+export async function climb(game: Game, options: ClimbOptions): Promise<ClimbOutcome> {
   const book = await Book.open(options.book);
   try {
-    return await new Climb(scenario, options, book).run();
+    return await new Climb(game, options, book).run();
   } finally {
     book.close();
   }
 }
 
 class Climb {
-  private readonly game: Game;
   private readonly walker: Walker;
   private readonly budget: Budget;
   private chapter: Chapter;
   private climber: Climber | undefined;
   private savedSteps = 0;
+  private inherited: ScoredLine | undefined;
   /** The latest line that was played again from the start, and seen to give its value. */
   private proven: { line: ScoredLine; record: BestLine; found: Found } | undefined;
 
   constructor(
-    private readonly scenario: Scenario,
+    private readonly game: Game,
     private readonly options: ClimbOptions,
     private readonly book: Book,
   ) {
-    this.game = new Game(scenario.rules, { ...scenario, olderHash: options.bookHash }, options.onCall);
-    this.walker = walkerFor(this.game);
+    this.walker = new Walker(this.game);
     this.budget = new Budget(options.limit);
     this.chapter = book.chapter(options);
   }
@@ -70,24 +61,25 @@ class Climb {
   }
 
   private get hasFailed(): boolean {
-    return this.walker.violations.size > 0;
+    return this.game.faults.met > 0;
   }
 
   async run(): Promise<ClimbOutcome> {
     await this.resume();
     const startValue = this.proven?.line.value ?? null;
+    if (!this.hasFailed && !this.proven) await this.inherit();
     if (!this.hasFailed) await this.climb();
-    const violations = await inTask(() =>
-      [...this.walker.violations.values()].map((violation) => this.shortened(violation)),
-    );
     const { book, chapter, steps } = this;
     // A later run has other luck, and would pass where this one failed.
-    if (this.hasFailed) book.write(chapter, { steps: steps - this.savedSteps, violationLabels: violations[0].trace });
+    if (this.hasFailed)
+      book.write(chapter, {
+        steps: steps - this.savedSteps,
+        violationLabels: this.game.faults.violations()[0].violation.trace,
+      });
     return {
       steps,
       tries: this.climber?.tries ?? 0,
       best: this.proven?.found ?? null,
-      violations,
       book: {
         status: startValue !== null ? "continued" : chapter.hasOthers ? "rules-changed" : "new",
         startValue,
@@ -110,6 +102,17 @@ class Climb {
     }
   }
 
+  /** A new chapter starts from the last one's best line, as far as that is still legal. */
+  private async inherit(): Promise<void> {
+    const { walker, options } = this;
+    const { labels } = this.book.lastBest(options) ?? {};
+    if (!labels) return;
+    await this.drive(eachOf([labels.slice(0, options.depth)], (line) => walker.finish(following(line))));
+    const played = await this.drive(retrace(walker, [...walker.line.labels], options.metric));
+    const isComplete = walker.outcome !== undefined || walker.depth >= options.depth;
+    this.inherited = played && { ...played, isComplete };
+  }
+
   private async climb(): Promise<void> {
     const { book, budget, chapter } = this;
     const { metric, depth, seed } = this.options;
@@ -119,13 +122,13 @@ class Climb {
       {
         metric,
         depth,
-        prefer: this.scenario.samples?.prefer,
+        prefer: this.options.prefer,
         // A run that goes on from the book must not repeat the tries of the one before it.
         roll: seededRandom(seedAt(seed, chapter.steps)),
         lookUp: (key) => book.read(chapter, key),
         isSpent,
       },
-      this.proven?.line,
+      this.proven?.line ?? this.inherited,
     );
     this.climber = climber;
     const isOver = (): boolean => this.hasFailed || isSpent() || climber.best?.labels.length === 0;
@@ -146,7 +149,7 @@ class Climb {
     if (best && best !== this.proven?.line) {
       const proven = await this.drive(this.prove(best));
       if (proven) this.proven = { ...proven, line: best };
-      else if (!this.hasFailed) this.fail(unrepeatable(best));
+      else if (!this.hasFailed) this.game.faults.add(unrepeatable(best));
     }
     const entries = this.hasFailed ? undefined : await this.drive(climber.takeEntries());
     if (this.hasFailed) return;
@@ -166,7 +169,7 @@ class Climb {
       trace: labels,
       end: isOver ? "over" : isComplete ? "depth" : "budget",
       outcome: walker.outcome ?? null,
-      metrics: mapRecord(this.scenario.rules.metrics, (_, name) => walker.metric(name) ?? 0),
+      metrics: mapRecord(this.game.rules.metrics, (_, name) => walker.metric(name) ?? 0),
       fields: walker.fields(),
     };
     const record = { labels, value, isComplete, fingerprint: played.fingerprint };
@@ -175,34 +178,18 @@ class Climb {
 
   private async drive<Result>(work: Stepped<Result>): Promise<Result | undefined> {
     const { hangSeconds, onProgress } = this.options;
-    const done = await inSlices(this.game, work, hangSeconds, () =>
+    const report = (): void =>
       onProgress?.({
         steps: this.steps,
         shareUsed: this.budget.shareUsed(this.steps),
         value: this.climber?.best?.value,
-      }),
-    );
-    if ("result" in done) return done.result;
-    this.fail(done.hang);
-    return undefined;
-  }
-
-  private fail(violation: Violation): void {
-    this.walker.violations.set(violation.check, violation);
-  }
-
-  private shortened(violation: Violation): Violation {
-    if (violation.check === "timeout") return violation;
-    const short = this.game.run(() =>
-      new Deadline(this.options.hangSeconds).guard(() => shrink(walkerFor(this.game), violation)),
-    );
-    this.options.onProgress?.({ steps: this.steps, shareUsed: 1, value: this.climber?.best?.value });
-    return short === TIMED_OUT ? violation : short;
+      });
+    return inSlices(this.game, work, hangSeconds, report).catch(unlessInterrupted);
   }
 }
 
 function unrepeatable({ labels }: ScoredLine): Violation {
   const message =
     "a line gave another result when it was played again: the rules are not deterministic, or change a state";
-  return violationOf(misbehaviour("nondeterminism", message), labels);
+  return violationOn(misbehaviour("nondeterminism", message), { labels });
 }

@@ -1,7 +1,10 @@
+import type { Prefer } from "../../lines/choosers.js";
+import { weightsOf } from "../../lines/choosers.js";
+import { goingBack, playOn } from "../../lines/fork.js";
+import type { Chooser, Walker } from "../../lines/walker.js";
 import type { Moves } from "../../play/checked-rules.js";
-import { type Prefer, weightsOf } from "../../play/choosers.js";
 import type { Stepped } from "../../play/deadline.js";
-import type { Chooser, Walker } from "../../play/walker.js";
+import { prefixOf } from "../../play/line.js";
 import { weightedIndex } from "../../rules/generator.js";
 import { sum } from "../../util/data.js";
 import { actionValueOf, bookKeyOf, type Entry } from "../book/entry.js";
@@ -45,7 +48,7 @@ export class Climber {
     this.current = best;
   }
 
-  /** Makes one try. A violation ends it, and is left in the walker. */
+  /** Makes one try.  A violation ends it. */
   *tryOnce(): Stepped<void> {
     const { best, current } = this;
     this.tries++;
@@ -86,10 +89,8 @@ export class Climber {
     if (!best?.isComplete || line.value > best.value) this.best = line;
   }
 
-  /** Going back 1 to 10 steps is as likely as 10 to 100, since nothing says on what scale a game goes wrong. */
   private pointOn({ labels }: ScoredLine): number {
-    const length = Math.min(labels.length, this.options.depth);
-    return Math.max(0, length - Math.floor((length + 1) ** this.options.roll()));
+    return goingBack(Math.min(labels.length, this.options.depth), this.options.roll, 1);
   }
 
   /** The line that keeps so many steps of this one, and then goes its own way. Undefined after a violation. */
@@ -101,7 +102,7 @@ export class Climber {
     const choose: Chooser = () => {
       const [stop, isFork] = [states[states.length - 1], states.length === 1];
       const moves = movesAt(walker, stop);
-      if (moves.count === 0 || walker.depth >= options.depth || walker.violations.size > 0) return undefined;
+      if (moves.count === 0 || walker.depth >= options.depth || walker.game.faults.met > 0) return undefined;
       isComplete = !options.isSpent();
       if (!isComplete) return undefined;
       // Past the first state that the book lacks, it seldom has another.
@@ -109,7 +110,7 @@ export class Climber {
       choice = this.choose(moves, stop.actionValues, isFork ? undefined : guide[walker.depth]);
       return walker.nameOf(moves.labels[choice]);
     };
-    for (const step of walker.walk(choose, { labels: from.labels.slice(0, kept) }, states[0]?.state)) {
+    for (const step of playOn(walker, { line: prefixOf(from, kept), state: states[0]?.state }, choose)) {
       if (step || states.length === 0) states.push(lineStateAt(walker, choice));
       if (!step) continue;
       this.steps++;
@@ -119,7 +120,7 @@ export class Climber {
     if (!fork) return undefined;
     // An ending has no moves, and the book keeps it all the same.
     movesAt(walker, states[states.length - 1]);
-    const value = walker.violations.size === 0 ? walker.metric(options.metric) : undefined;
+    const value = walker.game.faults.met === 0 ? walker.metric(options.metric) : undefined;
     if (value === undefined) return undefined;
     if (isComplete && states.length > 1) raise(fork, states[1].choice, value);
     return { states: from.states.slice(0, kept).concat(states), labels: walker.line.labels, value, isComplete };

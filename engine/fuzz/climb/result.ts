@@ -1,4 +1,4 @@
-import type { Replay } from "../../play/replay.js";
+import type { Replay } from "../../lines/replay.js";
 import type { Violation } from "../../play/violation.js";
 import type { Fields } from "../../util/fields.js";
 
@@ -18,7 +18,6 @@ export interface ClimbOutcome {
   steps: number;
   tries: number;
   best: Found | null;
-  violations: Violation[];
   book: { status: "new" | "continued" | "rules-changed"; startValue: number | null; states: number };
 }
 

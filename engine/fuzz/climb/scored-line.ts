@@ -1,10 +1,9 @@
 import { digest, hex } from "../../hash/digest.js";
 import { hash } from "../../hash/hash.js";
+import { following, isChance } from "../../lines/choosers.js";
+import type { Walker } from "../../lines/walker.js";
 import type { Moves } from "../../play/checked-rules.js";
-import { following, isChance } from "../../play/choosers.js";
 import type { Stepped } from "../../play/deadline.js";
-import { misbehaviour } from "../../play/violation.js";
-import type { Walker } from "../../play/walker.js";
 
 /** A state on a line. Lines that start alike share their states. */
 export interface LineState {
@@ -28,8 +27,6 @@ export interface ScoredLine {
   isComplete: boolean;
 }
 
-const MUTATION = misbehaviour("mutation", "playing the moves of a state changed that state");
-
 export function lineStateAt({ state }: Walker, choice: number): LineState {
   return { state, choice, actionValues: undefined, isInBook: undefined, maxValue: -Infinity };
 }
@@ -43,7 +40,7 @@ export function movesAt(walker: Walker, stop: LineState): Moves {
 
 /**
  * Plays labels from the start, and checks and fingerprints every move on the way, the ones not taken too.
- * Undefined if the line is not legal, or shows a violation, which is left in the walker.
+ * Undefined if the line is not legal, or shows a violation.
  */
 export function* retrace(
   walker: Walker,
@@ -60,17 +57,16 @@ export function* retrace(
   let names: string[] = [];
   for (const step of walker.walk(following(labels))) {
     states.push(lineStateAt(walker, step ? names.indexOf(step.label) : 0));
-    const before = walker.fingerprint();
     const moves = movesAt(walker, states[walker.depth]);
-    // Going back to a state is sound only if playing from it leaves it as it was.
-    if (walker.fingerprint() !== before) checked.reportFault(MUTATION);
     names = walker.namesOf(moves);
     for (const [index, name] of names.entries()) {
       checked.hash(checked.key(moves.states[index], moves.labels[index]));
       absorb(name, moves.weights[index], moves.rewards[index]);
     }
-    absorb(before);
-    if (walker.violations.size > 0) return undefined;
+    // Books hold this fingerprint, in which an ending is absorbed on top of its own hash.
+    if (names.length === 0) checked.hash([checked.view(walker.state), walker.outcome]);
+    absorb(walker.print);
+    if (walker.game.faults.met > 0) return undefined;
     yield;
   }
   const value = states.length > labels.length ? walker.metric(metric) : undefined;

@@ -2,7 +2,6 @@ import * as z from "zod";
 import { type Baseline, withListed } from "../../baseline/baseline.js";
 import { makeFiles, parseStore } from "../../baseline/files.js";
 import { validateScenarioNames } from "../../baseline/names.js";
-import { holdsFormat1 } from "../../baseline/v1/upgrade.js";
 import { gravest, type Judgement, type Judgements, judgementOf } from "../../compare/judgement.js";
 import { NOTE_KINDS } from "../../compare/notes/note.js";
 import type { Warning } from "../../compare/result.js";
@@ -61,6 +60,7 @@ const patch = z.object({ notes, hiddenAfter: z.number().optional(), importDraws:
 const judgement = z.object({
   examples: notes.optional(),
   renamedFrom: text.optional(),
+  upgradedFrom: z.int().optional(),
   branchShare: z.int().min(0).max(100).optional(),
   findings: z.array(finding),
   difference: z.object({ state: divergence, play: divergence, depth: figure, patch: patch.optional() }).optional(),
@@ -97,16 +97,12 @@ export function explanationOf({ difference, noDifference, examples }: Judgement)
 }
 
 function checked(claimed: Judgement, name: string): Judgement {
-  const { findings, before, after, asFormat1, renamedFrom, branchShare } = claimed;
+  const { findings, before, after, older, upgradedFrom, renamedFrom, branchShare } = claimed;
   if (renamedFrom !== undefined) validateScenarioNames([renamedFrom]);
   // A run with a violation may have been stopped, and has no valid baseline.
   const isViolated = findings.some(({ verdict }) => verdict === "violation");
   const valid = after && !isViolated ? asStored(name, after) : undefined;
-  const upgrade = valid &&
-    asFormat1 && {
-      asFormat1: asStored(name, asFormat1),
-      isUpgrade: holdsFormat1(before && { baseline: before, pins: before.pins }),
-    };
+  const upgrade = valid && { older: older && asStored(name, older), upgradedFrom };
   return judgementOf(findings, {
     before,
     after: valid,

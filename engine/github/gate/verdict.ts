@@ -23,7 +23,7 @@ export function judgeClaims(store: Store, claims: Claims): Judgements {
   return mapRecord(claims.scenarios, (claimed, name): Judgement => {
     const stored = store.get(name) ?? renamedIn(store, claimed);
     if (claimed.verdict === "violation") return { ...claimed, before: stored?.baseline };
-    const judged = judge(stored, claimed.after, [], claimed.asFormat1);
+    const judged = judge(stored, claimed.after, [], claimed.older);
     if (judged.verdict === "same" && claimed.verdict !== "same")
       throw new RulegateError(
         `The baseline of "${name}" on disk is not the committed one. An earlier step changed it.`,

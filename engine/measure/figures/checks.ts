@@ -1,10 +1,9 @@
-import { faultKey } from "../../play/violation.js";
 import { mapRecord, onlyIn } from "../../util/data.js";
 import { named } from "../../util/schema.js";
 import { quoted, within, wrappedList } from "../../util/text.js";
 import { coveredDepth, type Extent, type Sides } from "../depths.js";
 import { type Finding, settingChange } from "../finding.js";
-import { type Played, type Reach, type Recorded, type Row, reachOf, reachSchema } from "../parts.js";
+import { type Played, type Reach, type Recorded, type Row, reachSchema } from "../parts.js";
 
 const heldSchema = named(
   reachSchema.refine(({ count, firstDepth }) => count === 0 && firstDepth === null, "expected a check that held"),
@@ -14,10 +13,12 @@ export const shape = { never: heldSchema, everyStep: heldSchema };
 type Figures = Recorded<typeof shape>;
 
 export function measure({ game, graph }: Played): Figures {
+  const violations = game.faults.violations().flatMap(({ violation, source }) => (source ? [] : violation));
   const failures = (kind: keyof Figures): Record<string, Reach> =>
     mapRecord<unknown, Reach>(game.rules[kind], (_, check) => {
-      const hit = graph.total.checks.faults.get(faultKey({ kind, check }));
-      return reachOf(graph, hit, hit?.fault.label !== undefined);
+      const violation = violations.find((other) => other.kind === kind && other.check === check);
+      const count = graph.total.checks.faults.get(`${kind} ${check}`)?.count ?? Number(violation !== undefined);
+      return { count, firstDepth: violation?.trace?.length ?? null };
     });
   return { never: failures("never"), everyStep: failures("everyStep") };
 }

@@ -28,8 +28,7 @@ export interface Fingerprints {
 export function measure({ game, graph }: Played): Fingerprints {
   const { statePrints, movePrints, linkPrints, excusedPrints, fields } = graph;
   const links = game.rules.key && { links: linkPrints };
-  // An older hash goes with an older format, which had none.
-  const excused = !game.olderHash && excusedPrints.some((print) => /[^0]/.test(print)) && { excused: excusedPrints };
+  const excused = excusedPrints.some((print) => /[^0]/.test(print)) && { excused: excusedPrints };
   return { fingerprints: { hash: HASH_NAME, states: statePrints, moves: movePrints, ...links, ...excused, fields } };
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Known, matchesLabel } from "../../play/violation.js";
+import { knownName, matchesGlob } from "../../play/known.js";
 import { FORBIDDABLE } from "../../rules/misbehaviour.js";
 import { compareText, namesIn, without } from "../../util/data.js";
 import { exactly } from "../../util/schema.js";
@@ -15,8 +15,8 @@ export const shape = {
 };
 type Figures = Recorded<typeof shape>;
 
-export function measure({ game, graph, sampled }: Played): Figures {
-  const known = game.known.map(({ check, label }, entry) => ({
+export function measure({ options, graph, sampled }: Played): Figures {
+  const known = (options.known ?? []).map(({ check, label }, entry) => ({
     check,
     ...(label !== undefined && { label }),
     count: (graph.total.checks.known.get(entry)?.count ?? 0) + (sampled?.knownCounts.get(entry) ?? 0),
@@ -25,13 +25,9 @@ export function measure({ game, graph, sampled }: Played): Figures {
   return { known: known.sort((a, b) => compareText(a.check, b.check) || compareText(order(a), order(b))) };
 }
 
-export function knownName({ check, label }: Omit<Known, "reason">): string {
-  return `"${check}"${label === undefined ? "" : ` on ${label}`}`;
-}
-
 /** Whether one entry's label matches all that another's does. A `?` does not stand for all that a `*` does. */
 function takesIn(wider: string | undefined, label: string | undefined): boolean {
-  return matchesLabel(wider, label) && !(wider?.includes("?") && label?.includes("*"));
+  return matchesGlob(wider, label) && !(wider?.includes("?") && label?.includes("*"));
 }
 
 /** Whether `known` kept the search from following some move. */

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import type { Game } from "../../play/game.js";
-import { isUndescribed } from "../../rules/external/handle.js";
 import type { StateGraph } from "../../search/graph.js";
 import { namesIn, own, sortedRecord } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
@@ -33,9 +32,6 @@ export function measure({ game, settings, graph }: Played): Figures {
     return { oddsUnavailable: `the search was cut (${graph.truncated.join(", ")}), and odds need the whole game` };
   }
   const isCyclic = goesBack(graph.details) && hasCycle(graph.details);
-  // Format 1 had no odds for these.
-  if (isCyclic && game.olderHash)
-    return { oddsUnavailable: "play can return to an earlier state, and odds need a game without cycles" };
   const solver = new Solver(graph.details);
   try {
     const odds = oddsOf(game, graph, solver);
@@ -57,7 +53,7 @@ export function measure({ game, settings, graph }: Played): Figures {
   }
 }
 
-function oddsOf({ labels, rules }: Game, graph: StateGraph, solver: Solver): NonNullable<Figures["odds"]> {
+function oddsOf({ labels, rules, hints }: Game, graph: StateGraph, solver: Solver): NonNullable<Figures["odds"]> {
   const { details } = graph;
   const chanceOf = (outcome: number, aim: (state: number) => Aim): number =>
     rounded(solver.chanceOf((state) => details.outcomes[state] === outcome, aim));
@@ -76,7 +72,7 @@ function oddsOf({ labels, rules }: Game, graph: StateGraph, solver: Solver): Non
     ),
     random: sortedRecord(outcomes.map((outcome) => [labels.names[outcome], chanceOf(outcome, () => "random")])),
   };
-  const hasRewards = isUndescribed(rules) ? details.rewards.some(Boolean) : rules.reward;
+  const hasRewards = hints?.omitsTerms ? details.rewards.some(Boolean) : rules.reward;
   const bestReward = hasRewards && players.size <= 1 ? solver.bestReward() : Number.NaN;
   return Number.isNaN(bestReward) ? odds : { ...odds, bestReward: rounded(bestReward) };
 }

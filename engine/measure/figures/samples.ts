@@ -25,7 +25,7 @@ const samplesSchema = exactly({
   sometimes: namesSchema,
   outcomeEntropy: countSchema,
   fingerprint: printSchema,
-  /** Four digits for the start and each step, or band of steps, which place a change. Format 1 has none. */
+  /** Four digits for the start and each step, or band of steps, which place a change.  */
   steps: z
     .string()
     .regex(/^([0-9a-f]{4})*$/)
@@ -39,7 +39,7 @@ type Samples = z.infer<typeof samplesSchema>;
 export const shape = { samples: samplesSchema.optional() };
 type Figures = Recorded<typeof shape>;
 
-export function measure({ game, options, sampled }: Played): Figures {
+export function measure({ options, sampled }: Played): Figures {
   if (!options.samples || !sampled) return {};
   const { count, depth, seed, require } = options.samples;
   const bounds = ([min, max]: Range): Bounds => [finiteOrNull(min), finiteOrNull(max)];
@@ -53,9 +53,7 @@ export function measure({ game, options, sampled }: Played): Figures {
     sometimes: [...sampled.classes].sort(),
     outcomeEntropy: entropyOf(sampled.endings.values()),
     fingerprint: sampled.fingerprint,
-    ...(!game.olderHash && {
-      steps: sampled.stepPrints.map((print) => (print >>> 16).toString(16).padStart(4, "0")).join(""),
-    }),
+    steps: sampled.stepPrints.map((print) => (print >>> 16).toString(16).padStart(4, "0")).join(""),
     estimatedSequences: sampled.estimatedSequences,
   };
   return { samples };

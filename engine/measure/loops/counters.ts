@@ -1,11 +1,11 @@
-import { walkerFor } from "../../audit/vet.js";
-import { following } from "../../play/choosers.js";
+import { following } from "../../lines/choosers.js";
+import { Walker } from "../../lines/walker.js";
 import { Deadline, TIMED_OUT } from "../../play/deadline.js";
+import type { Source } from "../../play/fault-list.js";
 import type { Game } from "../../play/game.js";
 import { type Line, lineFrom, originOf } from "../../play/line.js";
 import { FAILED } from "../../play/results.js";
 import type { Violation } from "../../play/violation.js";
-import type { Walker } from "../../play/walker.js";
 import type { StateGraph } from "../../search/graph.js";
 import { lineTo } from "../../search/tree.js";
 import { RulegateError } from "../../util/errors.js";
@@ -21,9 +21,10 @@ const WIDE = 16;
 const MOST_STRETCHES = 50;
 /** No further stretch is tried after so many steps. */
 const TRYING_STEPS = 3000;
-// Numbers grow here as they never do in play, and rules may choke on them. That is no reason to fail the gate.
+// Numbers grow here as they seldom do in play, and may make the rules slow. Giving up then is no fault of theirs.
 const [TRYING_SECONDS, MOST_ACTIONS] = [5, 10_000];
 
+const REPEATING: Source = { text: "while a loop was repeated" };
 /** A field with such a word in its name says that the turn has passed. */
 const TURNS = /^(turn|round|day|night|week|month|year|season|wave|level|floor|generation|age|era|fullmove)s?$/;
 /** One with such a word only counts moves. */
@@ -66,7 +67,7 @@ function gains(before: Reading, view: unknown): string[] {
 }
 
 /** Without an end, turns or rewards, a number that grows is just the game. */
-export function mayHideLoops({ rules }: Game): boolean {
+function mayHideLoops({ rules }: Game): boolean {
   return (rules.outcome ?? rules.player ?? rules.reward) !== undefined;
 }
 
@@ -81,7 +82,7 @@ export class StretchFinder {
   readonly onView = (walker: Walker, view: unknown): void => {
     const { line, depth, checked, state } = walker;
     if (this.stepsLeft-- <= 0 || walker.outcome !== undefined || !mayHideLoops(walker.game)) return;
-    const player = checked.player(state);
+    const player = checked.playerAt(state);
     if (line !== this.line || depth !== this.depth + 1 || player !== this.recent[0].player) this.recent = [];
     const reading = { ...readingOf(player, view), player };
     const at = this.recent.findIndex((earlier) => onlyGrew(earlier, reading));
@@ -104,32 +105,47 @@ export class StretchFinder {
     const least = moves < WIDE * expanded ? Math.min(moves / 2, 150) : 0;
     const steps = Math.max(least, Math.min(expanded / 25, 2000));
     const lines = Math.min(size - starts[depth], Math.ceil(steps / (depth + 1)));
-    const walker = walkerFor(game, { inPlace: true, onView: this.onView });
+    const walker = new Walker(game, { inPlace: true, onView: this.onView });
     this.stepsLeft = MOST_WATCHED_STEPS;
     for (let index = 0; index < lines; index++) {
       const labels = lineTo(tree, starts[depth] + Math.floor(((index + 0.5) * (size - starts[depth])) / lines));
-      for (const _ of walker.walk(following(labels.slice(0, Math.ceil(steps))))) walker.fingerprint();
+      walker.finish(following(labels.slice(0, Math.ceil(steps))));
     }
   }
 }
 
-/** The first stretch that can be played very many times in a row, with the line to it. It is seen, not proved. */
-export function repeatedStretch(game: Game, stretches: readonly Stretch[]): Violation[] {
+/** Looks along the samples, and along some lines of a search that was cut. */
+export function reportHiddenLoops(game: Game, graph: StateGraph, finder: StretchFinder): void {
+  if (mayHideLoops(game) && graph.truncated.some((cause) => cause !== "branch")) finder.walkSearch(game, graph);
+  if (finder.stretches.size > 0) reportRepeated(game, [...finder.stretches.values()]);
+}
+
+/** Reports the first stretch that can be played very many times in a row. It is seen, not proved. */
+export function reportRepeated(game: Game, stretches: readonly Stretch[]): void {
+  const { faults } = game;
+  const { source } = faults;
   try {
-    const found = new Deadline(TRYING_SECONDS).guard(() => firstRepeated(game, stretches));
-    return found && found !== TIMED_OUT ? [found] : [];
+    const found = new Deadline(TRYING_SECONDS).guard(() =>
+      faults.from(REPEATING, () => firstRepeated(game, stretches)),
+    );
+    if (found && found !== TIMED_OUT) faults.add(found);
   } catch (error) {
-    if (error instanceof RulegateError) return [];
-    throw error;
+    // A limit was met, such as that on a view's size.
+    if (!(error instanceof RulegateError)) throw error;
   }
+  faults.interrupt(source);
 }
 
 function firstRepeated(game: Game, stretches: readonly Stretch[]): Violation | undefined {
-  const walker = walkerFor(game, { inPlace: true });
+  const walker = new Walker(game, { inPlace: true });
   let stepsLeft = TRYING_STEPS;
   for (const { line, length } of stretches.toSorted((a, b) => a.line.labels.length - b.line.labels.length)) {
     const [trace, loop] = [line.labels.slice(0, -length), line.labels.slice(-length)];
-    if (stepsLeft <= 0 || loop.some((label) => game.excuseFor("endless-gain", label) >= 0)) continue;
+    if (
+      stepsLeft <= 0 ||
+      loop.some((label) => game.faults.entryFor({ kind: "forbid", check: "endless-gain" }, label) >= 0)
+    )
+      continue;
     const grown = repeat(walker, lineFrom(line, trace), loop);
     stepsLeft -= walker.depth;
     if (grown.length === 0) continue;
@@ -147,10 +163,10 @@ function repeat(walker: Walker, line: Line, loop: string[]): string[] {
   const labels = [...line.labels, ...new Array(REPEATS).fill(loop).flat()];
   for (const step of walker.walk(following(labels), lineFrom(line))) {
     const made = walker.depth - first;
-    if (made === 0) player = checked.player(walker.state);
+    if (made === 0) player = checked.playerAt(walker.state);
     if (
       made > 0 &&
-      (step?.weight !== undefined || walker.outcome !== undefined || checked.player(walker.state) !== player)
+      (step?.weight !== undefined || walker.outcome !== undefined || checked.playerAt(walker.state) !== player)
     )
       return [];
     if (made < 0 || made % loop.length > 0) continue;

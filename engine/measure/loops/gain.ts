@@ -1,9 +1,7 @@
+import { ROUNDING } from "../../lines/revisits.js";
 import { type DetailArrays, firstEdge } from "../../search/details.js";
 import { componentsOf } from "../graph/components.js";
 import { edgesOf, Paths } from "../graph/paths.js";
-
-/** A sum that is this small beside the rewards is rounding: 0.1 + 0.2 − 0.3 is no gain. */
-const ROUNDING = 1e-12;
 
 /** A cycle whose rewards add up to more than 0, and the shortest line to it, as edges. */
 export interface GainingLoop {

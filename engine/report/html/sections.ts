@@ -2,7 +2,7 @@ import type { Baseline } from "../../baseline/baseline.js";
 import type { Judgement } from "../../compare/judgement.js";
 import type { GateResult, Warning } from "../../compare/result.js";
 import { unrunText } from "../../compare/unseen.js";
-import { stepsIn } from "../../fuzz/corpus.js";
+import { stepsIn } from "../../lines/stored-line.js";
 import { isStopped, isWholeGame } from "../../measure/depths.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
 import { aimOf } from "../../measure/figures/odds.js";

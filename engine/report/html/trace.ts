@@ -1,4 +1,4 @@
-import type { ShownState } from "../../play/replay.js";
+import type { ShownState } from "../../lines/replay.js";
 import { own } from "../../util/data.js";
 import { gridOf, withGrids } from "../../util/grid.js";
 import { clipped, counted, excerpts, traceText } from "../../util/text.js";

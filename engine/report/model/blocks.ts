@@ -1,6 +1,6 @@
 import type { Baseline } from "../../baseline/baseline.js";
+import type { Replay } from "../../lines/replay.js";
 import type { Verdict } from "../../measure/finding.js";
-import type { Replay } from "../../play/replay.js";
 import { counted, grouped } from "../../util/text.js";
 import type { FieldChange } from "./fields.js";
 

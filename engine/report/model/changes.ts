@@ -1,11 +1,12 @@
 import type { Difference, Divergence } from "../../compare/difference.js";
 import type { Group } from "../../compare/groups.js";
-import { type Judgement, knownEntry } from "../../compare/judgement.js";
+import type { Judgement } from "../../compare/judgement.js";
+import type { Replay } from "../../lines/replay.js";
 import { isStopped } from "../../measure/depths.js";
 import type { Finding } from "../../measure/finding.js";
 import { leftInLoop } from "../../measure/loops/warnings.js";
+import { knownEntry } from "../../play/known.js";
 import type { Origin } from "../../play/line.js";
-import type { Replay } from "../../play/replay.js";
 import type { Violation } from "../../play/violation.js";
 import { outputLines } from "../../rules/misbehaviour.js";
 import { without } from "../../util/data.js";
@@ -26,6 +27,7 @@ function lineBlock(invocation: Invocation, scenario: string, lead: string, trace
 
 function violationBlocks(invocation: Invocation, scenario: string, violation: Violation, replay?: Replay): Block[] {
   const { trace, otherTrace, toLoop = [], loop, where, fix } = violation;
+  const isShared = violation.check === "shared-state";
   const left = leftInLoop(violation);
   const known = knownEntry(violation);
   const steps = replay?.refused === undefined && !otherTrace ? (replay?.steps ?? []) : [];
@@ -35,13 +37,20 @@ function violationBlocks(invocation: Invocation, scenario: string, violation: Vi
   return [
     where && says("at ", { code: where }),
     trace && {
-      ...lineBlock(invocation, scenario, otherTrace ? "one state," : "seen", trace, violation),
+      ...lineBlock(invocation, scenario, otherTrace && !isShared ? "one state," : "seen", trace, violation),
       changes: violation.gain === undefined ? changes : [],
       replays: [replay],
       ...(loop && { command: replayCommand(invocation, scenario, [...trace, ...toLoop, ...loop], violation) }),
     },
     left && says(left),
-    otherTrace && lineBlock(invocation, scenario, "the other,", otherTrace, {}),
+    otherTrace &&
+      lineBlock(
+        invocation,
+        scenario,
+        isShared ? "the game before it, which ends" : "the other,",
+        otherTrace,
+        violation.otherOrigin ?? {},
+      ),
     ...outputLines(violation.output).map((line) => aside(line)),
     fix && says(`fix: ${fix}`),
     known && aside("or, to live with it for now: ", { code: known }),

@@ -1,7 +1,7 @@
 import { isStopped } from "../../measure/depths.js";
-import { knownName } from "../../measure/figures/known.js";
 import { judgedText } from "../../measure/figures/loops.js";
 import type { Reach } from "../../measure/parts.js";
+import { knownName } from "../../play/known.js";
 import type { Violation } from "../../play/violation.js";
 import { own } from "../../util/data.js";
 import { counted, listed } from "../../util/text.js";

@@ -1,7 +1,7 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import type { Difference } from "../../compare/difference.js";
 import { arePlainlyTwoGames } from "../../compare/groups.js";
-import { stepsIn } from "../../fuzz/corpus.js";
+import { stepsIn } from "../../lines/stored-line.js";
 import { coveredDepth, isOneRunOfLuck, isStopped } from "../../measure/depths.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
 import { sum, without } from "../../util/data.js";

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import type { Divergence } from "../../compare/difference.js";
-import type { ShownState } from "../../play/replay.js";
+import type { ShownState } from "../../lines/replay.js";
 import { own } from "../../util/data.js";
 import { alignedFields } from "../../util/fields.js";
 import { gridOf, withGrids } from "../../util/grid.js";

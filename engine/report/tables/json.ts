@@ -4,9 +4,9 @@ import type { PatchNote } from "../../compare/notes/note.js";
 import { type Noted, type NoteRow, noteRows } from "../../compare/notes/rows.js";
 import type { GateResult } from "../../compare/result.js";
 import type { ClimbResult } from "../../fuzz/climb/result.js";
+import type { AuditedReplay } from "../../lines/replay.js";
 import { type Finding, sentenceOf } from "../../measure/finding.js";
 import { originOf } from "../../play/line.js";
-import type { Replay } from "../../play/replay.js";
 import { namesIn, own, sortedRecord } from "../../util/data.js";
 import { divergenceChanges, fieldChanges } from "../model/fields.js";
 import { noteCaveats, noteWords, reviewedIn } from "../model/notes.js";
@@ -31,7 +31,7 @@ function findingsJson(
     const shared = finding.trace && finding.topic !== "corpus" ? undefined : traceFor(finding);
     const [trace, origin] = [shared ?? finding.trace, originOf((shared ? difference?.state : finding) ?? {})];
     const isOldTrace = shared ? undefined : finding.isOldTrace;
-    const { check, otherTrace, toLoop, loop, gain, where, output, fix } = violation ?? {};
+    const { check, otherTrace, otherOrigin, toLoop, loop, gain, where, output, fix } = violation ?? {};
     return {
       verdict,
       message: sentenceOf(finding),
@@ -42,6 +42,7 @@ function findingsJson(
       against,
       check,
       otherTrace,
+      otherOrigin,
       toLoop,
       loop,
       gain,
@@ -114,11 +115,12 @@ export function differenceJson(difference: Difference | { onlyIn: string }): obj
     state: divergenceJson(state),
     play: divergenceJson(play),
     violations: difference.violations,
+    warnings: difference.warnings,
     searched: { pairs, depth, isBranchCut, lines, huntedSteps },
   };
 }
 
-export function replayJson(scenario: string, { steps, refused, legal, violations }: Replay): object {
+export function replayJson(scenario: string, { steps, refused, legal, violations }: AuditedReplay): object {
   return {
     scenario,
     steps: steps.map((step, at) => ({

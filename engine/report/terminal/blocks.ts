@@ -1,8 +1,8 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import { violationFinding } from "../../compare/judgement.js";
+import type { Replay } from "../../lines/replay.js";
 import { coveredDepth } from "../../measure/depths.js";
 import { countedDepth } from "../../measure/figures/sequences.js";
-import type { Replay } from "../../play/replay.js";
 import type { Violation } from "../../play/violation.js";
 import { counted, grouped, printable, traceText } from "../../util/text.js";
 import type { Block, Words } from "../model/blocks.js";

@@ -52,7 +52,8 @@ function bookLines({ book, bookPath }: ClimbResult): string[] {
   const news = {
     new: "",
     continued: ` This run went on from its best, ${grouped(book.startValue ?? 0)}.`,
-    "rules-changed": " The rules have changed, so its older values were set aside.",
+    "rules-changed":
+      " Its older values come from other rules or another rulegate, so this run took only their best line.",
   }[book.status];
   return [`The book ${printable(bookPath)} holds ${counted(book.states, "state")} for this search.${news}`];
 }

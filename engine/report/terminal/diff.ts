@@ -5,6 +5,7 @@ import { differenceExtent } from "../model/extent.js";
 import { notedIn } from "../model/notes.js";
 import { blockLines, violationLines } from "./blocks.js";
 import { noteLines } from "./changes.js";
+import { warningLines } from "./gate.js";
 import { indented, spaced, type Terminal } from "./layout.js";
 
 function beyondSearch({ lines, huntedSteps }: Difference, lead = ", then"): string {
@@ -36,7 +37,12 @@ export function diffLines(terminal: Terminal, diffs: Diffs): string[] {
       const violations = violationLines(terminal, scenario, found.violations ?? [], []);
       return [
         ...shown,
-        ...(violations.length > 0 ? ["The hunt ended at a violation in the new rules:", ...violations] : []),
+        ...(violations.length > 0 ? ["The new rules have a violation:", ...violations] : []),
+        ...warningLines(
+          terminal,
+          {},
+          (found.warnings ?? []).map((message) => ({ message })),
+        ),
       ];
     };
     const key = describe("").join("\n");

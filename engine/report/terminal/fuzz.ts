@@ -1,6 +1,7 @@
 import type { FuzzedScenario } from "../../fuzz/result.js";
 import { counted, grouped, listed, printable } from "../../util/text.js";
 import { violationLines } from "./blocks.js";
+import { warningLines } from "./gate.js";
 import { indented, spaced, type Terminal } from "./layout.js";
 
 export function fuzzLines(
@@ -27,6 +28,11 @@ export function fuzzLines(
       : "Nothing new was found.";
   return spaced([
     blocks.flat(),
+    warningLines(
+      terminal,
+      {},
+      all.flatMap(({ warnings }) => warnings),
+    ),
     skipped.length > 0
       ? [colors.dim(`The search sees all of ${printable(listed(skipped))}, so no corpus is needed there.`)]
       : [],

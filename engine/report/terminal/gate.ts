@@ -78,9 +78,9 @@ export function updateLines(
 ): string[] {
   const { colors } = terminal;
   const changed = Object.values(toRecord(result.scenarios));
-  const upgraded = changed.filter(({ isUpgrade }) => isUpgrade).length;
+  const upgraded = changed.flatMap(({ upgradedFrom }) => upgradedFrom ?? []);
   const removed = changed.filter(({ after }) => !after).length;
-  const done = `Recorded ${counted(changed.length - removed, "baseline")}${removed > 0 ? `, and removed ${removed}` : ""}.${upgraded > 0 ? ` Upgraded ${grouped(upgraded)} from format 1.` : ""}`;
+  const done = `Recorded ${counted(changed.length - removed, "baseline")}${removed > 0 ? `, and removed ${removed}` : ""}.${upgraded.length > 0 ? ` Upgraded ${grouped(upgraded.length)} from format ${[...new Set(upgraded)].sort().join(" and ")}.` : ""}`;
   const ending =
     refused.length > 0
       ? [

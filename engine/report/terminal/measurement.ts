@@ -1,8 +1,8 @@
 import type { Baseline } from "../../baseline/baseline.js";
+import type { Replay } from "../../lines/replay.js";
 import { isStopped } from "../../measure/depths.js";
 import { MEASURES, type Measurement } from "../../measure/measurement.js";
 import type { Row } from "../../measure/parts.js";
-import type { Replay } from "../../play/replay.js";
 import { counted, grouped, printable } from "../../util/text.js";
 import { depthPairs } from "../model/depths.js";
 import { blindSpots, extentOf } from "../model/extent.js";

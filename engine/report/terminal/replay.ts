@@ -1,4 +1,4 @@
-import type { Replay } from "../../play/replay.js";
+import type { AuditedReplay } from "../../lines/replay.js";
 import { withGrids } from "../../util/grid.js";
 import { labelText, printable, wrappedList } from "../../util/text.js";
 import { drawnText, shownChanges, usesText } from "../model/fields.js";
@@ -10,7 +10,7 @@ import { indented, labelled, spaced, type Terminal } from "./layout.js";
 export function replayLines(
   terminal: Terminal,
   scenario: string,
-  { steps, refused, legal, violations }: Replay,
+  { steps, refused, legal, violations }: AuditedReplay,
 ): string[] {
   const { colors } = terminal;
   const blocks = steps.map((step, at) => {

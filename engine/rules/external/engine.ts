@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { clipped } from "../../util/text.js";
+import type { Hints } from "../hints.js";
+import { hintsOf } from "../hints.js";
 import { Halt, Misbehaviour } from "../misbehaviour.js";
 import { randomness } from "../randomness.js";
 import { ILLEGAL, type Illegal } from "../rules.js";
 import { Seeded, unseeded } from "../seeded.js";
 import { build } from "./build.js";
-import { Connection } from "./connection.js";
+import { Connection, runningEngine } from "./connection.js";
 import { type Abilities, EngineState, Games, type Moved } from "./games.js";
-import type { EngineHandle } from "./handle.js";
-import { handleOf } from "./handle.js";
 import type { Command } from "./process.js";
 import { type Description, descriptionSchema, type EngineCoverage } from "./replies.js";
 
@@ -19,7 +19,7 @@ const MOVES_PER_BATCH = 300;
 const learnt = new Map<string, { description: Description | undefined; can: Abilities }>();
 
 /** An engine in another process. The process is started when it is needed, and again if it was lost. */
-export class Engine implements EngineHandle {
+export class Engine implements Hints {
   description: Description | undefined;
   can: Abilities = { copy: false, expand: false, drop: false };
   private readonly command: Command;
@@ -149,6 +149,14 @@ export class Engine implements EngineHandle {
     return this.games;
   }
 
+  get omitsTerms(): boolean {
+    return this.description === undefined;
+  }
+
+  silence(message: string): Halt | undefined {
+    return runningEngine()?.silence(message);
+  }
+
   private learn(): { description: Description | undefined; can: Abilities } {
     const { connection } = this.running();
     const description = connection.ask({ op: "describe" }, descriptionSchema);
@@ -185,7 +193,7 @@ export class Engine implements EngineHandle {
 }
 
 export function engineOf(rules: object): Engine | undefined {
-  return handleOf(rules) as Engine | undefined;
+  return hintsOf(rules) as Engine | undefined;
 }
 
 /** The seed for one move. Under `random` it follows from the luck of the line so far. */

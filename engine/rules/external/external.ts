@@ -1,4 +1,6 @@
 import { RulegateError } from "../../util/errors.js";
+import type { HintedRules } from "../hints.js";
+import { HINTS } from "../hints.js";
 import type { MutableRules } from "../in-place.js";
 import { IN_PLACE } from "../in-place.js";
 import { liftObservers } from "../lift.js";
@@ -6,8 +8,6 @@ import type { AnyRules, Observers, Rules } from "../rules.js";
 import { validateParts } from "../validate.js";
 import { Engine, engineOf } from "./engine.js";
 import type { EngineState } from "./games.js";
-import type { ExternalRules } from "./handle.js";
-import { ENGINE } from "./handle.js";
 import type { Description, StateReply } from "./replies.js";
 
 /** Its checks and other parts see the engine's view. Its actions are labels. */
@@ -32,12 +32,12 @@ export function external<View = any>(options: ExternalEngine<View>): Rules<unkno
   }
   if ("label" in options) throw new RulegateError("external(…) takes no `label`: the engine's actions are its labels.");
   const engine = new Engine(options.command, options.build);
-  const rules: MutableRules<EngineState, string> & ExternalRules = {
+  const rules: MutableRules<EngineState, string> & HintedRules = {
     ...liftObservers(options, ({ reply }: EngineState) => reply.view as View),
     initial: (start) => engine.start(start),
     actions: ({ reply }) => reply.actions,
     apply: (state, label) => engine.play(state, label),
-    [ENGINE]: engine,
+    [HINTS]: engine,
   };
   rules[IN_PLACE] = {
     replaces: rules.apply,

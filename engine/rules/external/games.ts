@@ -1,4 +1,5 @@
 import { isSame } from "../../util/values.js";
+import { opaqueStates } from "../in-place.js";
 import { Misbehaviour } from "../misbehaviour.js";
 import type { Connection } from "./connection.js";
 import type { MoveReply, StateReply } from "./replies.js";
@@ -19,7 +20,9 @@ export class EngineState {
   constructor(
     readonly reply: StateReply,
     readonly path: Path,
-  ) {}
+  ) {
+    opaqueStates.add(this);
+  }
 }
 
 export type Moved = EngineState | Exclude<MoveReply, StateReply>;

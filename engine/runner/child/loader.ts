@@ -14,7 +14,6 @@ import { clipped } from "../../util/text.js";
 import type { LoadOptions } from "../protocol.js";
 import { enableImports, importAnew, leaveVite } from "./importer.js";
 import { watchHeap } from "./lifetime.js";
-import type { ModuleState } from "./module-state.js";
 import { viteRootOf } from "./vite.js";
 import { warmUp } from "./warm-up.js";
 
@@ -32,15 +31,6 @@ export class NeedsNewProcess extends Error {
 const IMPORT_POSITION = 2 ** 30;
 const LIBRARY_GLOBALS = /^(__core-js_shared__|__zod_\w+|regeneratorRuntime)$/;
 
-/** For fewer scenarios, importing anew costs less than looking for state. */
-const FEWEST_TO_SHARE = 16;
-
-/** An import that serves one scenario after another, for as long as none of them changes it. */
-interface Shared {
-  config: Config;
-  state: ModuleState;
-}
-
 /** Loads the config, and gives each scenario modules that no other has left a mark on. */
 export class Loader {
   /** Whether the latest import asked for randomness or the time. */
@@ -52,8 +42,7 @@ export class Loader {
   private globals = new Set<string>();
   private isFull = (): boolean => false;
   private latest: { name: string; scenario: Scenario } | undefined;
-  private shared: Shared | undefined;
-  private triesToShare = 3;
+
   private first: Config | undefined;
 
   constructor(readonly options: LoadOptions) {}
@@ -94,23 +83,9 @@ export class Loader {
     this.isUsed = true;
     if (isFirstFit) return scenarioIn(this.first as Config, name);
     if (!this.canImportAgain || !this.areGlobalsClean()) throw new NeedsNewProcess(!this.canImportAgain);
-    const { shared } = this;
-    if (shared?.state.isUnchanged) return this.share(shared, name);
-    shared?.state.close();
-    this.shared = undefined;
     if (this.isFull()) throw new NeedsNewProcess(false);
     const config = await this.importConfig(seededLuck(random?.seed ?? 0));
     if (!config) throw new NeedsNewProcess(true);
-    const isWorthSharing = Object.keys(config.scenarios).length >= FEWEST_TO_SHARE && this.triesToShare-- > 0;
-    if (!isWorthSharing || this.importUsedLuck) return scenarioIn(config, name);
-    const { ModuleState } = await import("./module-state.js");
-    this.shared = { config, state: new ModuleState() };
-    return this.share(this.shared, name);
-  }
-
-  private share({ config, state }: Shared, name: string): Scenario {
-    // A getter for `rules` is code that may write to the modules too.
-    state.record(config.scenarios[name]);
     return scenarioIn(config, name);
   }
 

@@ -1,7 +1,12 @@
 import { writeSync } from "node:fs";
 import { dirname } from "node:path";
+import { auditWaiting } from "../../audit/waiting.js";
 import { recorder } from "../../coverage/recorder.js";
+import { secondsFor } from "../../measure/options.js";
+import { Interrupted } from "../../play/deadline.js";
+import { Game } from "../../play/game.js";
 import { describeConfig } from "../../project/config.js";
+import { isSpeltInProject } from "../../project/git.js";
 import { builds } from "../../rules/external/build.js";
 import { engineOf } from "../../rules/external/engine.js";
 import { realTime } from "../../rules/randomness.js";
@@ -23,6 +28,8 @@ const REPORT_EVERY_MS = 100;
 const exit = process.exit.bind(process);
 const send: (message: FromChild) => void = (process.send as (message: unknown) => void).bind(process);
 let loader: Loader;
+/** Of the job in hand. */
+let game: Game | undefined;
 let startLoading = (): void => {};
 const toldToLoad = new Promise<void>((resolve) => {
   startLoading = resolve;
@@ -36,14 +43,17 @@ const report: JobContext["report"] = (describe) => {
   send({ type: "progress", progress: describe() });
 };
 
+/** Whatever comes of the work, the faults that it met go with the answer. */
 async function answer(work: () => Promise<FromChild>): Promise<void> {
+  game = undefined;
   try {
     send(await work());
   } catch (error) {
     if (error instanceof NeedsNewProcess) send({ type: "spent", isForAll: error.isForAll });
     else {
       const stack = error instanceof RulegateError ? undefined : (error as Error | undefined)?.stack;
-      send({ type: "refused", message: stack ?? messageOf(error) });
+      const [isInterrupted, faults] = [error instanceof Interrupted, (game as Game | undefined)?.faults.report];
+      send({ type: "refused", message: stack ?? messageOf(error), isInterrupted, faults });
     }
   }
 }
@@ -68,19 +78,21 @@ function receive(message: ToChild): void {
     const scenario = reshape ? { ...loaded, rules: reshaped(loaded.rules, reshape) } : loaded;
     const journal = message.journal === undefined ? undefined : new Journal(message.journal);
     const engine = engineOf(scenario.rules);
+    game = new Game(scenario.rules, scenario, {
+      onCall: journal && ((call) => context.isJournaled(call) && journal.note(call)),
+      aside: (play) => recorder.aside(play),
+      isSpelt: (word) => isSpeltInProject(process.cwd(), word),
+    });
+    game.faults.source = message.source;
     // Other threads load the rules as they are, and an external engine is the one process that does the work.
-    const context: JobContext = {
-      name,
-      scenario,
-      loader,
-      journal,
-      threads: () => (reshape || engine ? 1 : threads),
-      report,
-    };
+    const threadsNow = (): number => (reshape || engine || journal ? 1 : threads);
+    const context: JobContext = { name, scenario, game, loader, isJournaled: () => true, threads: threadsNow, report };
     recorder.follow(engine);
     const result = await inTask(() => JOBS[message.kind as JobKind](message.input as never, context));
+    if (game.waiting.isSuspect) recorder.count(false);
+    await auditWaiting(game, secondsFor(scenario));
     journal?.close();
-    return { type: "done", result, printed: takePrinted(), usage: recorder.handOver() };
+    return { type: "done", result, printed: takePrinted(), usage: recorder.handOver(), faults: game.faults.report };
   });
 }
 

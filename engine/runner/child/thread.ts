@@ -1,9 +1,9 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import { MEASURING_V1 } from "../../baseline/v1/upgrade.js";
 import { recorder } from "../../coverage/recorder.js";
-import { DEFAULT_TIMEOUT_SECONDS } from "../../measure/options.js";
-import { Deadline, TIMED_OUT, timeoutViolation } from "../../play/deadline.js";
+import { secondsFor } from "../../measure/options.js";
+import { Deadline, playUntil, TIMED_OUT } from "../../play/deadline.js";
 import { Game } from "../../play/game.js";
+import { realTime } from "../../rules/randomness.js";
 import { Helper, type Request } from "../../search/parallel/helper.js";
 import { RulegateError } from "../../util/errors.js";
 import { captureExitAndOutput } from "./capture.js";
@@ -14,21 +14,22 @@ import type { ThreadData, ThreadMessage } from "./worker-threads.js";
 
 const port = parentPort as MessagePort;
 const data: ThreadData = workerData;
-const deadline = new Deadline(data.secondsLeft);
+const started = realTime();
 captureExitAndOutput();
 await recorder.start(data.watch);
 const loader = new Loader(data);
 await loader.open();
 const scenario = await loader.scenario(data.scenario);
-const game = new Game(scenario.rules, { ...scenario, olderHash: data.asFormat1 ? MEASURING_V1.hash : undefined });
+const deadline = new Deadline(secondsFor(scenario), data.secondsLeft - (realTime() - started) / 1000);
+const game = new Game(scenario.rules, scenario);
 const helper = new Helper(game);
 
 function answer(request: Request): ThreadMessage {
   try {
-    const reply = game.run(() => deadline.guard(() => helper.answer(request)));
+    const reply = playUntil(game, deadline, () => helper.answer(request));
     // The fields are the last thing that a search asks of each helper.
     if (reply !== TIMED_OUT) return { reply, usage: reply.kind === "fields" ? recorder.handOver() : undefined };
-    return { violation: timeoutViolation(game, scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) };
+    return { stopped: game.faults.report };
   } catch (error) {
     if (error instanceof RulegateError) return { refusal: error.message };
     throw error;

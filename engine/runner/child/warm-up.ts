@@ -1,4 +1,5 @@
 import { Exploration } from "../../measure/exploration.js";
+import { Game } from "../../play/game.js";
 import { defineRules } from "../../rules/rules.js";
 
 const SIDE = 14;
@@ -14,6 +15,10 @@ const rules = defineRules({
 
 /** Has V8 compile the search while there is nothing else to do. A short check runs mostly in code that is still cold. */
 export function warmUp(): void {
-  const exploration = new Exploration(rules, { samples: { count: 40, depth: 20, seed: 1 } }, { keepsGraph: true });
+  const exploration = new Exploration(
+    new Game(rules),
+    { samples: { count: 40, depth: 20, seed: 1 } },
+    { keepsGraph: true },
+  );
   exploration.resume();
 }

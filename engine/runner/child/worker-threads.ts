@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { recorder } from "../../coverage/recorder.js";
 import type { Usage } from "../../coverage/usage.js";
-import type { Violation } from "../../play/violation.js";
+import type { FaultReport } from "../../play/fault-list.js";
 import type { Reply, Request } from "../../search/parallel/helper.js";
 import type { Threads } from "../../search/parallel/scheduler.js";
 import { RulegateError } from "../../util/errors.js";
@@ -11,11 +11,10 @@ import type { ChildOptions } from "../protocol.js";
 export interface ThreadData extends ChildOptions {
   scenario: string;
   secondsLeft: number;
-  asFormat1?: boolean;
 }
 
 export type ThreadMessage =
-  { ready: true } | { reply: Reply; usage?: Usage } | { violation: Violation } | { refusal: string };
+  { ready: true } | { reply: Reply; usage?: Usage } | { stopped: FaultReport } | { refusal: string };
 
 // A thread takes about half a second to load the rules, and a share takes about a millisecond to hand over.
 const WORTH_STARTING_MS = 1200;
@@ -56,8 +55,8 @@ export class WorkerThreads implements Threads {
     );
   }
 
-  /** The replies to what was asked, or the violation that stopped a helper. */
-  async replies(): Promise<Reply[] | Violation> {
+  /** The replies to what was asked, or the faults of a helper that was stopped. */
+  async replies(): Promise<Reply[] | FaultReport> {
     const asked = this.asked.splice(0);
     // Lets messages in, even when nothing was asked.
     await setImmediate();
@@ -65,7 +64,7 @@ export class WorkerThreads implements Threads {
     for (const pending of asked) {
       const message = await pending;
       if ("refusal" in message) throw new RulegateError(message.refusal);
-      if ("violation" in message) return message.violation;
+      if ("stopped" in message) return message.stopped;
       if (!("reply" in message)) continue;
       replies.push(message.reply);
       if (message.usage) recorder.absorb(message.usage);

@@ -1,31 +1,36 @@
+import type { Pins } from "../../baseline/pins.js";
+import { measureAsFormat1 } from "../../baseline/v1/measure.js";
 import { climbJob } from "./climb.js";
+import type { JobContext } from "./context.js";
 import { fuzzJob } from "./fuzz.js";
 import {
-  corpusJob,
+  auditJob,
   examplesJob,
   fractionsJob,
+  linesJob,
   offersJob,
   outlineJob,
-  pinJob,
-  printsJob,
-  rowsJob,
+  regrowJob,
   samplesJob,
   stretchesJob,
 } from "./lines.js";
 import { measureJob } from "./measure.js";
-import { auditedReplayJob, replayJob } from "./replay.js";
+import { auditedReplayJob, replayJob, showJob, showsJob } from "./replay.js";
 
 /** All that the runner can be asked to do with a scenario. Only plain data goes in and comes back. */
 export const JOBS = {
   measure: measureJob,
+  older: (pins: Pins, { game, scenario }: JobContext) => measureAsFormat1(game, scenario, pins),
+  lines: linesJob,
+  regrow: regrowJob,
+  audit: auditJob,
+  stretches: stretchesJob,
+  show: showJob,
+  shows: showsJob,
   replay: replayJob,
   auditedReplay: auditedReplayJob,
-  pin: pinJob,
-  corpus: corpusJob,
-  stretches: stretchesJob,
-  rows: rowsJob,
   samples: samplesJob,
-  prints: printsJob,
+
   fractions: fractionsJob,
   offers: offersJob,
   outline: outlineJob,

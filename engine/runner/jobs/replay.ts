@@ -1,93 +1,100 @@
-import { auditLine } from "../../audit/line.js";
-import { walkerFor } from "../../audit/vet.js";
+import { auditEnd } from "../../audit/lines.js";
+import { auditWaiting } from "../../audit/waiting.js";
+import { recorder } from "../../coverage/recorder.js";
+import type { AuditedReplay, Replay } from "../../lines/replay.js";
+import { replay } from "../../lines/replay.js";
+import { isShrinkable, labelsToShow, reproduce, shrink, walkerToShow } from "../../lines/shrink.js";
+import type { Walker } from "../../lines/walker.js";
 import { Exploration } from "../../measure/exploration.js";
-import type { Measurement } from "../../measure/measurement.js";
-import { DEFAULT_TIMEOUT_SECONDS } from "../../measure/options.js";
-import { Deadline, TIMED_OUT, timeoutViolation } from "../../play/deadline.js";
-import { Game, type GameOptions } from "../../play/game.js";
-import { type Line, lineFrom, originOf } from "../../play/line.js";
-import { type Replay, replay } from "../../play/replay.js";
+import { secondsFor } from "../../measure/options.js";
+import { unlessInterrupted } from "../../play/deadline.js";
+import type { FoundFault } from "../../play/fault-list.js";
+import { violationsAmong } from "../../play/faults.js";
+import { Game } from "../../play/game.js";
+import { type Line, lineFrom, originOf, prefixOf } from "../../play/line.js";
 import type { Violation } from "../../play/violation.js";
+import { causeOf } from "../../play/violation.js";
 import type { Scenario } from "../../project/config.js";
+import { inTask } from "../../rules/settling.js";
+import { without } from "../../util/data.js";
 import { isSame } from "../../util/values.js";
 import type { JobContext } from "./context.js";
+import { playEach } from "./context.js";
 
 export const SHOWN_STEPS = 100;
-
 const LONGEST_SEARCH_SECONDS = 3;
 
-export type PlayContext = Pick<JobContext, "scenario" | "journal">;
-
-/** Plays within the scenario's time limit. Running out of it is a violation. */
-export function playInTime<Result>(
-  { scenario, journal }: PlayContext,
-  options: GameOptions,
-  play: (game: Game) => Result,
-  onTimeout: (violation: Violation) => Result,
-): Result {
-  const game = new Game(scenario.rules, { ...scenario, ...options }, journal?.note.bind(journal));
-  const deadline = new Deadline(scenario.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
-  const result = game.run(() => deadline.guard(() => play(game)));
-  return result === TIMED_OUT ? onTimeout(timeoutViolation(game, deadline.seconds)) : result;
+/** A game in which a known violation is played and shown like any other. */
+function ignoringKnown(context: JobContext): JobContext {
+  const { scenario, game } = context;
+  return { ...context, game: new Game(scenario.rules, { ...scenario, known: [] }, game.hooks) };
 }
 
-export interface ReplayJob {
-  line: Line;
-  lastSteps?: number;
-  /** Lets a known violation be played and shown like any other. */
-  ignoresKnown?: boolean;
+/** The end of a line that was judged before, and whose last move `known` may excuse. */
+export async function replayJob(line: Line, context: JobContext): Promise<Replay> {
+  return (await playEach(ignoringKnown(context), [line], (walker) => replay(walker, line, SHOWN_STEPS)))[0];
 }
 
-export function replayJob({ line, lastSteps, ignoresKnown }: ReplayJob, context: PlayContext): Replay {
-  const play = (game: Game): Replay => replay(walkerFor(game, { inPlace: true }), line, lastSteps);
-  return playInTime(context, ignoresKnown ? { known: [] } : {}, play, (violation) => ({
-    steps: [],
-    legal: [],
-    violations: [violation],
-  }));
+/** A violation on a short line, with the end of that line. */
+export async function showJob(
+  found: FoundFault,
+  context: JobContext,
+): Promise<{ violation: Violation; replay: Replay }> {
+  recorder.count(false);
+  const show = (walker: Walker): Awaited<ReturnType<typeof showJob>> => {
+    const violation = isShrinkable(found) ? shrink(context.game, found) : found.violation;
+    return { violation, replay: replay(walker, lineFrom(violation, violation.trace), SHOWN_STEPS) };
+  };
+  return (await playEach(context, [found], show))[0];
+}
+
+/** Whether these rules show each of another version's violations, on the same line. */
+export function showsJob(violations: Violation[], context: JobContext): Promise<boolean[]> {
+  return playEach(context, violations, ({ game }, violation) => {
+    const labels = labelsToShow(violation);
+    // The place in the source moves with any edit above it.
+    const found = reproduce(walkerToShow(game, violation), violation, lineFrom(violation, labels), causeOf);
+    return !!found?.trace?.every((label, at) => label === labels[at]);
+  });
 }
 
 /** A whole replay, which also shows what only the audit finds. */
-export async function auditedReplayJob(line: Line, context: PlayContext): Promise<Replay> {
-  const played = replayJob({ line, ignoresKnown: true }, context);
-  if (played.violations.some(({ check }) => ["timeout", "crash", "protocol"].includes(check))) return played;
-  // A step may be refused for the very fault that the audit finds.
-  const upToRefusal = lineFrom(line, line.labels.slice(0, played.steps.length));
-  const audited = playInTime(
-    context,
-    { known: [] },
-    (game) => auditLine(game, upToRefusal),
-    (violation) => violation,
-  );
-  const found = audited
-    ? [audited]
-    : played.violations.length === 0
-      ? await searchedViolations(line, context.scenario)
-      : [];
-  const news = found.filter(({ check }) => !played.violations.some((other) => other.check === check));
-  return { ...played, violations: [...played.violations, ...news] };
+export async function auditedReplayJob(line: Line, judged: JobContext): Promise<AuditedReplay> {
+  const context = ignoringKnown(judged);
+  const { game, scenario } = context;
+  const { faults } = game;
+  const result: AuditedReplay = { steps: [], legal: [], violations: [] };
+  let offered: Violation[] = [];
+  const play = (walker: Walker): void => {
+    Object.assign(result, replay(walker, line));
+    const { met } = faults;
+    // A step may be refused for the very fault that the audit finds.
+    auditEnd(game, prefixOf(line, result.steps.length));
+    offered = violationsAmong(faults.during(() => (result.legal = walker.namesOf(walker.tryAll()))));
+    // A move that the line does not make is judged as usual, and only from a state that is sound.
+    const isNews = (violation: Violation): boolean =>
+      violation.trace?.length === walker.depth ||
+      (met === 0 && judged.game.faults.entryFor(violation, violation.trace?.at(-1)) < 0);
+    offered = offered.filter((violation) => !isNews(violation));
+  };
+  await playEach(context, [line], play).catch(unlessInterrupted);
+  await auditWaiting(game, secondsFor(scenario));
+  const violations = faults.violations().map(({ violation }) => violation);
+  result.violations = without(violations, offered);
+  if (result.violations.length === 0) result.violations = await inTask(() => searchedViolations(line, scenario));
+  return result;
 }
 
-/** Some violations take a short search to show, as a coarse key does, which has two lines. */
-async function searchedViolations(line: Line, scenario: Scenario): Promise<Violation[]> {
+/** Some violations take a short search to show, as a coarse key does. Those of other lines are left to `check`, which searches more. */
+function searchedViolations(line: Line, scenario: Scenario): Violation[] {
   const { length } = line.labels;
   const { maxDepth = Infinity } = scenario;
   if (!isSame(originOf(line), {}) || length > maxDepth) return [];
   const limits = { maxDepth: Math.min(length + 1, maxDepth), sequenceDepth: 0, timeoutSeconds: LONGEST_SEARCH_SECONDS };
-  const exploration = new Exploration(scenario.rules, { ...scenario, ...limits, samples: undefined, odds: false });
-  const { violations } = exploration.resume() as Measurement;
-  await exploration.checkAfterPause(violations);
-  return violations.filter(
+  const game = new Game(scenario.rules, scenario);
+  new Exploration(game, { ...scenario, ...limits, samples: undefined, odds: false }).resume();
+  return violationsAmong(game.faults.violations()).filter(
     ({ check, trace, otherTrace }) =>
       check !== "timeout" && [trace, otherTrace].some((one) => isSame(one, line.labels)),
-  );
-}
-
-/** The end of each violation's trace, where it can be shown. */
-export function replayViolations(violations: readonly Violation[], context: PlayContext): (Replay | undefined)[] {
-  return violations.map(({ trace, check, ...origin }) =>
-    trace && check !== "timeout" && check !== "crash"
-      ? replayJob({ line: lineFrom(origin, trace), lastSteps: SHOWN_STEPS }, context)
-      : undefined,
   );
 }

@@ -1,15 +1,15 @@
 import type { Limit } from "../../fuzz/limit.js";
 import { Pool } from "../../fuzz/pool.js";
 import type { FuzzTask } from "../../fuzz/task.js";
+import type { StoredLine } from "../../lines/stored-line.js";
+import { unlessInterrupted } from "../../play/deadline.js";
+import type { Source } from "../../play/fault-list.js";
 import type { Line } from "../../play/line.js";
-import type { PrintedLine } from "../../play/prints.js";
-import type { Violation } from "../../play/violation.js";
 import type { ScenarioInfo } from "../../project/config.js";
 import { seedAt } from "../../rules/generator.js";
 import { realTime } from "../../rules/randomness.js";
 import { counted } from "../../util/text.js";
 import type { FuzzJob, FuzzJobResult } from "../jobs/fuzz.js";
-import { runJournaled } from "./crash.js";
 import type { Runner } from "./runner.js";
 
 export interface FuzzingOptions {
@@ -18,13 +18,13 @@ export interface FuzzingOptions {
   /** The corpus that there is, to go on from. */
   stored: readonly Line[];
   changed?: FuzzJob["changed"];
+  source: Source;
   /** Told of every line with its fingerprints. True ends the fuzzing. */
-  onLines?(lines: PrintedLine[]): Promise<boolean>;
+  onLines?(lines: StoredLine[]): Promise<boolean>;
 }
 
 export interface Fuzzed {
   pool: Pool;
-  violations: Violation[];
   triesCheaply: boolean;
 }
 
@@ -46,19 +46,21 @@ export function hangSecondsOf({ timeoutSeconds }: ScenarioInfo): number {
 
 /** Shares one scenario's fuzzing out in tasks, and joins their results in order. The runner must watch branches. */
 export async function runFuzzing(runner: Runner, name: string, options: FuzzingOptions): Promise<Fuzzed> {
-  const { seed, limit, stored, changed, onLines } = options;
-  const fuzzed: Fuzzed = { pool: new Pool(), violations: [], triesCheaply: false };
-  const { pool, violations } = fuzzed;
+  const { seed, limit, stored, changed, source, onLines } = options;
+  const fuzzed: Fuzzed = { pool: new Pool(), triesCheaply: false };
+  const { pool } = fuzzed;
   const hangSeconds = hangSecondsOf(runner.info(name) as ScenarioInfo);
   const started = realTime();
   const secondsUsed = (): number => (realTime() - started) / 1000;
-  const running: [FuzzTask, Promise<{ result: FuzzJobResult } | { crash: Violation }>][] = [];
+  const running: [FuzzTask, Promise<FuzzJobResult | undefined>][] = [];
   let isOver = false;
   let planned = 0;
 
   const start = (task: FuzzTask, isFirst: boolean): void => {
     const job = { task, hangSeconds, changed: isFirst ? changed : undefined };
-    const done = runJournaled(runner, "fuzz", name, job, { seconds: 2 * hangSeconds, keepsModules: true });
+    const done = runner
+      .run("fuzz", name, job, { seconds: 2 * hangSeconds, keepsModules: true, isUnrepeatable: true, source })
+      .catch(unlessInterrupted);
     // It is awaited in its turn, which may come after it has failed.
     done.catch(() => {});
     running.push([task, done]);
@@ -66,14 +68,13 @@ export async function runFuzzing(runner: Runner, name: string, options: FuzzingO
   const finishOne = async (): Promise<void> => {
     const [task, pending] = running.shift() as (typeof running)[number];
     const done = await pending;
-    if (isOver) return;
-    violations.push(...("crash" in done ? [done.crash] : done.result.violations));
-    isOver = violations.length > 0;
-    if ("crash" in done) return;
-    const { triesCheaply, aims, printed } = done.result;
+    // Play goes on past a violation, to find the others too. A hang would cost its time limit in every task.
+    isOver ||= !done;
+    if (isOver || !done) return;
+    const { triesCheaply, aims, printed } = done;
     fuzzed.triesCheaply = triesCheaply;
     if (aims.length > 0) pool.aims = new Set(aims);
-    pool.add(task, done.result);
+    pool.add(task, done);
     isOver = (await onLines?.(printed)) || isOver;
     const share = "steps" in limit ? pool.steps / limit.steps : secondsUsed() / limit.seconds;
     const counts = `${counted(pool.lines, "line")}, ${counted(pool.steps, "step")}, ${counted(pool.branches, "branch", "branches")}`;

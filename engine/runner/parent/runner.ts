@@ -1,10 +1,16 @@
 import { basename } from "node:path";
 import type { JoinedUsage } from "../../coverage/usage.js";
+import { Interrupted } from "../../play/deadline.js";
+import type { Source } from "../../play/fault-list.js";
+import { FaultList } from "../../play/fault-list.js";
+import type { Violation } from "../../play/violation.js";
 import type { ScenarioInfo } from "../../project/config.js";
 import type { Reshape } from "../../rules/reshape.js";
 import { RulegateError } from "../../util/errors.js";
 import type { JobInput, JobKind, JobResult } from "../jobs/all.js";
 import type { ChildOptions, JobProgress, Printed } from "../protocol.js";
+import type { Attempt } from "./crash.js";
+import { Crash, withCrashReport } from "./crash.js";
 import { type Death, RulesProcess } from "./rules-process.js";
 
 export interface RunnerOptions {
@@ -16,23 +22,13 @@ export interface RunnerOptions {
   onPrinted?(scenario: string, printed: Printed): void;
 }
 
-/** The process died during a job. */
-export class Crash extends RulegateError {
-  constructor(
-    scenario: string,
-    readonly death: Death,
-    /** The last state that it was known to be playing. */
-    readonly current: number,
-  ) {
-    super(`${scenario}: the process that runs the rules ${death.how}.`);
-  }
-}
-
 export interface JobOptions {
   /** How long its process may be silent. Default: the scenario's time limit. */
   seconds?: number;
-  /** A file in which to keep the latest call. */
-  journal?: string;
+  /** Who is playing, for the faults that it meets. */
+  source?: Source;
+  /** It cannot be run into the same crash twice, so it keeps a journal from the first. */
+  isUnrepeatable?: boolean;
   /** It gets a process that has done nothing else. */
   isFresh?: boolean;
   /** It may use the modules that an earlier job of its scenario played with. */
@@ -46,6 +42,8 @@ interface Queued extends JobOptions {
   scenario: ScenarioInfo;
   input: unknown;
   seconds: number;
+  /** A file in which to keep the latest call. */
+  journal?: string;
   resolve(result: never): void;
   reject(error: unknown): void;
 }
@@ -75,7 +73,14 @@ export class Runner {
     readonly options: RunnerOptions,
     /** Given one, the rules are watched, and it gathers what they load and run. */
     readonly usage?: JoinedUsage,
+    /** Of every job, by scenario. Runners of one version of the rules share it. */
+    readonly faults = new Map<string, FaultList>(),
   ) {}
+
+  faultsOf(name: string): FaultList {
+    if (!this.faults.has(name)) this.faults.set(name, new FaultList());
+    return this.faults.get(name) as FaultList;
+  }
 
   /** Starts a process ahead of time. It loads the config only on `open`. */
   prepare(): this {
@@ -92,26 +97,23 @@ export class Runner {
     return this.scenarios.find((scenario) => scenario.name === name);
   }
 
-  /** Rejects with a Crash if the process dies. */
+  /** Its faults go to `faultsOf`. It rejects as Interrupted if one of them was a time-out or a crash. */
   run<Kind extends JobKind>(
     kind: Kind,
     name: string,
     input: JobInput<Kind>,
-    { seconds, ...options }: JobOptions = {},
+    options: JobOptions = {},
   ): Promise<JobResult<Kind>> {
     const scenario = this.info(name) as ScenarioInfo;
-    return new Promise((resolve, reject) => {
-      this.queue.push({
-        kind,
-        scenario,
-        input,
-        seconds: seconds ?? scenario.timeoutSeconds,
-        ...options,
-        resolve,
-        reject,
+    const attempt = (more: Attempt): Promise<JobResult<Kind>> =>
+      new Promise((resolve, reject) => {
+        const job = { kind, scenario, seconds: scenario.timeoutSeconds, ...options, ...more };
+        this.queue.push({ ...job, input: kind === "measure" ? { ...input, ...more } : input, resolve, reject });
+        this.dispatch();
       });
-      this.dispatch();
-    });
+    const onCrash = (violation: Violation): void =>
+      this.faultsOf(name).keep({ violation, isWarning: false, source: options.source });
+    return withCrashReport(name, attempt, onCrash, options.isUnrepeatable);
   }
 
   async close(): Promise<void> {
@@ -172,9 +174,11 @@ export class Runner {
       journal: job.journal,
       keepsModules: job.keepsModules,
       reshape: job.reshape,
+      source: job.source,
     });
     const answer = await process.answer(job.seconds + GRACE_SECONDS);
     this.busy.delete(process);
+    if ("faults" in answer && answer.faults) this.faultsOf(name).join(answer.faults);
 
     if (answer.type === "done") {
       if (answer.printed.writes > 0) this.options.onPrinted?.(name, answer.printed);
@@ -184,8 +188,9 @@ export class Runner {
     } else if (answer.type === "spent") {
       this.isIsolated ||= answer.isForAll;
       this.queue.unshift(job);
-    } else if (answer.type === "died") job.reject(new Crash(name, answer, progress.current ?? 0));
-    else if (answer.type === "refused") job.reject(new RulegateError(`${name}: ${answer.message}`));
+    } else if (answer.type === "died") job.reject(new Crash(answer, progress.current ?? 0));
+    else if (answer.type === "refused")
+      job.reject(new (answer.isInterrupted ? Interrupted : RulegateError)(`${name}: ${answer.message}`));
     await process.end();
     this.processes.delete(process);
     return undefined;

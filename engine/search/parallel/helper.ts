@@ -1,4 +1,6 @@
+import type { FaultReport } from "../../play/fault-list.js";
 import type { Game } from "../../play/game.js";
+import type { Line } from "../../play/line.js";
 import { realTime } from "../../rules/randomness.js";
 import { ints } from "../column.js";
 import { type DetailArrays, Details } from "../details.js";
@@ -6,7 +8,7 @@ import { type Destination, Expander, type Task } from "../expander.js";
 import type { FieldData } from "../field-prints.js";
 import { PendingLinks } from "../links.js";
 import { SeenTable } from "../table.js";
-import type { FaultHit, Tally } from "../tally.js";
+import type { Tally } from "../tally.js";
 
 export interface TaskRequest {
   kind: "task";
@@ -30,8 +32,11 @@ export interface TaskReply {
 
 export type Request = TaskRequest | { kind: "checkFound" } | { kind: "fields" };
 
-export type Reply =
-  TaskReply | { kind: "checkFound"; faults: Map<string, FaultHit> } | { kind: "fields"; fields: FieldData[] };
+export type Reply = (TaskReply | { kind: "checkFound" } | { kind: "fields"; fields: FieldData[] }) & {
+  faults: FaultReport;
+  /** Lines on which moves left work behind. */
+  waiting: Line[];
+};
 
 /**
  * A helper's side of a shared search. States cannot be sent between threads, so it keeps those that it found, and
@@ -53,9 +58,15 @@ export class Helper {
   }
 
   answer(request: Request): Reply {
-    if (request.kind === "task") return this.run(request);
-    if (request.kind === "fields") return { kind: "fields", fields: this.expander.fields.data() };
-    return { kind: "checkFound", faults: this.expander.checkFound(this.destination as Destination) };
+    const { expander, game } = this;
+    if (request.kind === "checkFound") expander.checkFound(this.destination as Destination);
+    const reply =
+      request.kind === "task"
+        ? this.run(request)
+        : request.kind === "fields"
+          ? { ...request, fields: expander.fields.data() }
+          : request;
+    return { ...reply, faults: game.faults.report, waiting: request.kind === "fields" ? game.waiting.lines : [] };
   }
 
   private run({ task, maxStates, tree, kept }: TaskRequest): TaskReply {

@@ -18,7 +18,7 @@ function exploreWith(helperCounts, rules, options) {
     helpersFor: () => helperCounts[turn++ % helperCounts.length],
     ask: (helper, request) => asked.push([helper, structuredClone(request)]),
   };
-  const exploration = new Exploration(rules, options, { threads, keepsGraph: true });
+  const exploration = new Exploration(new Game(rules, options), options, { threads, keepsGraph: true });
   let measurement = exploration.resume();
   while (!measurement) {
     shares += asked.length;
@@ -27,6 +27,7 @@ function exploreWith(helperCounts, rules, options) {
     );
   }
   const { details, tree } = exploration.graph;
+  const { faults } = exploration.game;
   const named = (ids) => Array.from(ids, (id) => tree.names[id]);
   const graph = {
     ...details,
@@ -34,7 +35,7 @@ function exploreWith(helperCounts, rules, options) {
     outcomes: named(details.outcomes),
     players: named(details.players),
   };
-  return { result: JSON.stringify({ measurement, graph }), shares };
+  return { result: JSON.stringify({ measurement, faults: [faults.violations(), faults.warnings], graph }), shares };
 }
 
 const keyed = (game) => ({ ...rulesOf(game), view: ({ at }) => at % 2, key: ({ at }) => at });

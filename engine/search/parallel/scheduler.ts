@@ -2,7 +2,7 @@ import { realTime } from "../../rules/randomness.js";
 import { sum } from "../../util/data.js";
 import type { Destination, Expander, Task } from "../expander.js";
 import { addLink } from "../links.js";
-import { addHits, addTally, type FaultHit, type Tally } from "../tally.js";
+import { addTally, type Tally } from "../tally.js";
 import type { Reply, Request, TaskReply, TaskRequest } from "./helper.js";
 
 /** The threads that a search may use beside its own. */
@@ -57,7 +57,7 @@ export class Scheduler {
     const times = [realTime() - started];
     if (task.mode === "expand") expander.hold(firstFound, expander.found);
     if (threads && (this.sharing > 0 || realTime() - this.paused > PAUSE_EVERY_MS)) {
-      for (const [helper, reply] of ((yield) as TaskReply[]).entries()) {
+      for (const [helper, reply] of ((yield* this.replies()) as TaskReply[]).entries()) {
         this.join(this.helperStates[helper], reply, tally);
         times.push(reply.milliseconds);
       }
@@ -72,11 +72,9 @@ export class Scheduler {
   }
 
   /** See `Expander.checkFound`. */
-  *checkFound(): Pausing<Map<string, FaultHit>> {
-    const replies = yield* this.askAll(this.sharing, "checkFound");
-    const faults = this.expander.checkFound(this.destination);
-    for (const reply of replies) if (reply.kind === "checkFound") addHits(faults, reply.faults);
-    return faults;
+  *checkFound(): Pausing<void> {
+    yield* this.askAll(this.sharing, "checkFound");
+    this.expander.checkFound(this.destination);
   }
 
   *gatherFields(): Pausing<void> {
@@ -87,7 +85,18 @@ export class Scheduler {
 
   private *askAll(helpers: number, kind: "checkFound" | "fields"): Pausing<Reply[]> {
     for (let helper = 0; helper < helpers; helper++) this.threads?.ask(helper, { kind });
-    return helpers > 0 ? yield : [];
+    return helpers > 0 ? yield* this.replies() : [];
+  }
+
+  private *replies(): Pausing<Reply[]> {
+    const replies = yield;
+    const { checked } = this.expander;
+    for (const { faults, waiting } of replies) {
+      checked.game.faults.join(faults);
+      // Played here, they leave their work where it is watched.
+      for (const line of waiting) checked.rebuild(line);
+    }
+    return replies;
   }
 
   /** Where each thread's run ends. */

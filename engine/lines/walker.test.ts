@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { Game } from "../play/game.js";
 import { mutable } from "../rules/mutable.js";
 import { ILLEGAL } from "../rules/rules.js";
 import { following, followingLoosely } from "./choosers.js";
-import { Game } from "./game.js";
 import { Walker } from "./walker.js";
 
 function counting(parts = {}) {
@@ -26,7 +26,7 @@ const ONES = Array(100).fill("+1");
 test("in place, each step is played once, and no other move is tried", () => {
   const { calls, walker } = counting();
   walker.finish(following(ONES));
-  expect([walker.state.total, calls.play, walker.violations.size]).toEqual([100, 100, 0]);
+  expect([walker.state.total, calls.play, walker.game.faults.met]).toEqual([100, 100, 0]);
 });
 
 test("a check that looks back sees the state before each step, for one more play of it", () => {
@@ -34,7 +34,7 @@ test("a check that looks back sees the state before each step, for one more play
     everyStep: { adds: (before, { by }, after) => after.total === before.total + by },
   });
   walker.finish(following(ONES));
-  expect([walker.state.total, calls.play, walker.violations.size]).toEqual([100, 199, 0]);
+  expect([walker.state.total, calls.play, walker.game.faults.met]).toEqual([100, 199, 0]);
 });
 
 test.each([{}, { reward: () => 0 }])("a refusal that half changed the game leaves no trace (%#)", (parts) => {

@@ -1,7 +1,6 @@
 import { digest, stir } from "../hash/digest.js";
 import { hashPart } from "../hash/hash.js";
-import { EngineState } from "../rules/external/games.js";
-import { isReplayed } from "../rules/mutable.js";
+import { opaqueStates } from "../rules/in-place.js";
 import { unseeded } from "../rules/seeded.js";
 import { isObject, isPlain } from "../util/data.js";
 import { numbersOf } from "../util/values.js";
@@ -25,7 +24,7 @@ export interface Snapshot {
 /** Hashes all that can be seen of a state itself, order included. Unlike `hash`, it takes any value. */
 export function snapshot(state: unknown): Snapshot {
   // A cache or a logger that games share is no part of one. If it affects play, replays differ, and that is found.
-  if (isReplayed(unseeded(state)) || unseeded(state) instanceof EngineState)
+  if (opaqueStates.has(unseeded(state) as object))
     return { hash: 0, isWhole: false, values: 0, queue: [], containers: [] };
   const numbers = new Map<unknown, number>();
   const queue: unknown[] = [unseeded(state)];

@@ -1,11 +1,15 @@
 import { hex, latestHash } from "../hash/digest.js";
+import type { Moves } from "../play/checked-rules.js";
+import type { Covered } from "../play/covers.js";
+import { Covers } from "../play/covers.js";
+import { readExcused } from "../play/excused.js";
+import type { Line } from "../play/line.js";
+import { lineFrom } from "../play/line.js";
+import { FAILED } from "../play/results.js";
 import { Seeded } from "../rules/seeded.js";
+import { without } from "../util/data.js";
 import { type Fields, fieldsOf } from "../util/fields.js";
-import type { Moves } from "./checked-rules.js";
 import { following } from "./choosers.js";
-import { type Covered, Covers } from "./covers.js";
-import { type Line, lineFrom } from "./line.js";
-import { FAILED } from "./results.js";
 import type { Walker } from "./walker.js";
 
 /** A state, as it can be sent and compared. */
@@ -48,47 +52,48 @@ function triedIn({ count, labels, actions, states, weights, rewards, excused }: 
       weight: weights[at],
       reward: rewards[at],
     })),
-    ...excused,
+    ...excused.map((move) => ({ ...move, isExcused: true })),
   ];
 }
 
-type Tried = Moves["excused"][number] & { weight?: number; reward?: number };
+type Tried = Moves["excused"][number] & { weight?: number; reward?: number; isExcused?: boolean };
 
 function tryChanged(walker: Walker, unchanged: readonly string[]): Tried[] {
-  const { checked, state } = walker;
   if (unchanged.length === 0) return triedIn(walker.tryAll());
-  const listing = checked.list(state);
-  const skipped = new Set(unchanged.map((name) => walker.game.labels.idOf(name)));
-  return [...new Set(listing.labels)].flatMap((label) =>
-    skipped.has(label) ? [] : triedIn(checked.expandLabel(state, listing, label)),
-  );
+  return without(walker.listed(), unchanged).flatMap((label) => triedIn(walker.tryOne(label)));
 }
 
 export function offerAfter(walker: Walker, line: OfferRequest): Offer {
   const { checked } = walker;
   if (!walker.finish(following(line.labels), lineFrom(line)) || walker.depth < line.labels.length) return undefined;
-  const shown = (state: unknown): SeenState => {
-    const [view, outcome] = [checked.view(state), checked.outcome(state)];
-    const print = checked.hash(view) ? hex(latestHash()) : "";
-    return {
-      print,
-      fields: view === FAILED ? {} : fieldsOf(view),
-      outcome: typeof outcome === "string" ? outcome : undefined,
-    };
-  };
+  const { rules } = checked;
+  const seen = (view: unknown, outcome: unknown): SeenState => ({
+    print: checked.hash(view) ? hex(latestHash()) : "",
+    fields: view === FAILED ? {} : fieldsOf(view),
+    outcome: typeof outcome === "string" ? outcome : undefined,
+  });
+  const shown = (state: unknown, label?: number): SeenState =>
+    seen(checked.view(state, label), checked.outcome(state, label));
+  const excused = (state: unknown): SeenState =>
+    seen(
+      readExcused(() => (rules.view ? rules.view(state) : state)) ?? FAILED,
+      readExcused(() => rules.outcome?.(state)),
+    );
   const covers = new Covers(checked);
-  walker.violations.clear();
+  const { met } = walker.game.faults;
   const moves = tryChanged(walker, line.unchanged ?? []).map(
-    ({ label, action, state, weight = null, reward = null }): [string, OfferedMove] => {
+    ({ label, action, state, weight = null, reward = null, isExcused }): [string, OfferedMove] => {
       const used: Covered = new Map();
+      if (isExcused) return [walker.nameOf(label), { ...excused(state), weight, reward, items: [] }];
       covers.note(used, walker.state, action, state, label);
+      walker.hashResult(state, label);
       return [
         walker.nameOf(label),
-        { ...shown(state), weight, reward, items: [...used.values()].flatMap((items) => [...items]) },
+        { ...shown(state, label), weight, reward, items: [...used.values()].flatMap((items) => [...items]) },
       ];
     },
   );
-  const player = (walker.outcome === undefined ? checked.player(walker.state) : undefined) ?? null;
+  const player = (walker.outcome === undefined ? checked.playerAt(walker.state) : undefined) ?? null;
   const draws = line.seed === undefined && walker.state instanceof Seeded ? walker.state.draws : undefined;
-  return { ...shown(walker.state), player, moves: new Map(moves), hasFault: walker.violations.size > 0, draws };
+  return { ...shown(walker.state), player, moves: new Map(moves), hasFault: walker.game.faults.met > met, draws };
 }

@@ -1,8 +1,8 @@
+import { FAILED } from "../play/results.js";
 import { weightedIndex } from "../rules/generator.js";
 import { Misbehaviour } from "../rules/misbehaviour.js";
 import { unseeded } from "../rules/seeded.js";
 import { sum } from "../util/data.js";
-import { FAILED } from "./results.js";
 import type { Choices, Chooser, Walker } from "./walker.js";
 
 export type Prefer = (state: unknown, action: unknown) => number;

@@ -1,21 +1,22 @@
 import { relative, resolve } from "node:path";
 import type { Command } from "commander";
-import { MAXIMIZE_DEFAULTS, type MaximizeOptions, maximize } from "../commands/maximize.js";
 import { pin } from "../commands/replay.js";
+import type { SearchOptions } from "../commands/search.js";
+import { SEARCH_DEFAULTS, searchForBest } from "../commands/search.js";
 import { climbJson } from "../report/tables/json.js";
 import { climbLines } from "../report/terminal/climb.js";
 import { RulegateError } from "../util/errors.js";
 import { pinnedSentence } from "./replay.js";
 import { addBudget, addCommand, type CommonFlags, finish, inProject, parseSeed, wholeNumber } from "./shared.js";
 
-interface SearchFlags extends CommonFlags, Omit<MaximizeOptions, "metric"> {
+interface SearchFlags extends CommonFlags, Omit<SearchOptions, "metric"> {
   maximize: string;
   pin?: boolean;
   name?: string;
 }
 
 export function addSearch(program: Command): void {
-  const { seed, seconds, depth, book } = MAXIMIZE_DEFAULTS;
+  const { seed, seconds, depth, book } = SEARCH_DEFAULTS;
   addBudget(
     addCommand(program, "search <scenario>", "search for strong play, and run every check on the way"),
     String(seconds),
@@ -34,7 +35,7 @@ export function addSearch(program: Command): void {
         book: flags.book === undefined ? undefined : resolve(flags.book),
       };
       const { result, passed, pinned } = await inProject(flags, async (project) => {
-        const result = await maximize(project, scenario, options);
+        const result = await searchForBest(project, scenario, options);
         const passed = result.violations.length === 0;
         const line = passed && flags.pin ? result.best?.trace : undefined;
         return { result, passed, pinned: line && (await pin(project, scenario, { labels: line }, flags.name)) };

@@ -1,6 +1,6 @@
 import { type Hash, hex, latestHash } from "../hash/digest.js";
 import { ParentView } from "../hash/incremental.js";
-import { CheckedRules, type FaultSink, type Listing } from "../play/checked-rules.js";
+import { CheckedRules, type Listing } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
 import type { Line } from "../play/line.js";
 import { FAILED } from "../play/results.js";
@@ -8,7 +8,7 @@ import { type Fault, misbehaviour, sourceOf } from "../play/violation.js";
 import { draftingOf } from "../rules/drafting.js";
 import { randomAt } from "../rules/generator.js";
 import { type Luck, randomness, withLuck } from "../rules/randomness.js";
-import type { Work } from "./budget.js";
+import type { Player, Vetted } from "./checked-rules.js";
 import { changedPaths, type Snapshot, snapshot } from "./snapshot.js";
 
 /** Luck at both extremes, so that a one-in-a-thousand branch shows. Later draws are ordinary, or a retry loop would hang. */
@@ -24,6 +24,13 @@ const EXTREMES: Luck[] = [0, 1].map((isHigh) => ({
 const VIEWS_PER_SNAPSHOT = 2;
 const VALUES_PER_VIEW = 20;
 
+/** Calls to the three parts of the rules, any one of which may be where a run's time goes. */
+export interface Work {
+  lists: number;
+  moves: number;
+  views: number;
+}
+
 /** Plays a move again, slowly, to see whether it changes its state or has more than one result. */
 export class Inspector {
   readonly checked: CheckedRules;
@@ -34,28 +41,30 @@ export class Inspector {
   constructor(
     readonly game: Game,
     /** Leads to the state that is being looked at. */
-    readonly line: () => readonly string[],
+    public line: () => Line,
   ) {
     this.checked = this.counted({});
   }
 
   /** Rules whose calls count as its work. */
-  counted(sink: Partial<FaultSink>): CheckedRules {
+  counted(player: Partial<Player>): CheckedRules {
     const onCall = (name: string): void => {
       if (name === "actions") this.work.lists++;
       else if (name === "apply") this.work.moves++;
     };
-    return new CheckedRules(this.game, { line: this.line, onCall, ...sink });
+    return new CheckedRules(this.game, { line: () => this.line(), onCall, ...player });
   }
 
-  identity(state: unknown): Hash | undefined {
+  /** Of the current state, or of the one that the move with this label leads to. */
+  identity(state: unknown, label?: string): Hash | undefined {
     this.work.views++;
-    return state !== FAILED && this.checked.hash(this.checked.key(state)) ? latestHash() : undefined;
+    const id = label === undefined ? undefined : this.checked.labels.idOf(label);
+    return state !== FAILED && this.checked.hash(this.checked.key(state, id)) ? latestHash() : undefined;
   }
 
   /** The identity, as a value that `===` compares. */
-  name(state: unknown): string {
-    const identity = this.identity(state);
+  name(state: unknown, label?: string): string {
+    const identity = this.identity(state, label);
     return identity ? `${identity.high} ${identity.low}` : "";
   }
 
@@ -78,10 +87,14 @@ export class Inspector {
   checkLine(line: Line): Fault | undefined {
     const what =
       line.labels.length === 0 ? "`initial` gives different states" : "this line, played again, ends elsewhere";
-    return this.checkRepeatable(what, () => {
+    const at = this.line;
+    this.line = () => line;
+    const fault = this.checkRepeatable(what, () => {
       const state = this.checked.rebuild(line);
       return state === FAILED ? "" : `${this.name(state)} ${this.read(state).text}`;
     });
+    this.line = at;
+    return fault;
   }
 
   /** Checks the parts of the rules that only read a state. `listed` is undefined if the game is over there. */
@@ -106,7 +119,7 @@ export class Inspector {
     const { checked } = this;
     const outcome = checked.outcome(state);
     const listed = outcome === undefined ? checked.list(state) : undefined;
-    const player = listed && checked.player(state);
+    const player = listed && checked.playerAt(state);
     return { text: `${String(outcome)} ${player} ${listed?.labels} ${this.classesOf(state)}`, listed };
   }
 
@@ -127,7 +140,7 @@ export class Inspector {
     }
     const action = this.actionOf(label, listed);
     const result = (after: unknown): string =>
-      after === FAILED ? "" : `${this.name(after)} ${this.termsOf(state, action, after)}`;
+      after === FAILED ? "" : `${this.name(after, label)} ${this.termsOf(state, action, after, label)}`;
     const again = (): string => result(checked.follow(state, label, listed));
     const fault = this.checkRepeatable("one move from one state has different results", again, result(next));
     return { fault: fault && { ...fault, label }, next };
@@ -138,7 +151,7 @@ export class Inspector {
     const { checked } = this;
     const parent = new ParentView();
     if (!checked.rules.view || !checked.hash(checked.view(state), parent)) return undefined;
-    const view = checked.view(next);
+    const view = checked.view(next, checked.labels.idOf(label));
     const print = (near?: ParentView): string => (checked.hash(view, near, true) ? hex(latestHash()) : "");
     if (print(parent) === print()) return undefined;
     return misbehaviour("mutation", "`view` wrote over a list or an object that it had returned before", { label });
@@ -147,7 +160,7 @@ export class Inspector {
   /** Whether `known` lists a check that this move fails, so that the search did not follow it. */
   leadsNowhere(state: unknown, label: string, listed: Listing, next: unknown): boolean {
     const { checked } = this;
-    if (this.game.known.length === 0) return false;
+
     if (checked.rules.alphabet?.includes(label) === false) return true;
     return checked.checkMove(state, this.actionOf(label, listed), next, checked.labels.idOf(label));
   }
@@ -156,11 +169,11 @@ export class Inspector {
     return actions[labels.indexOf(this.checked.labels.idOf(label))];
   }
 
-  private termsOf(before: unknown, action: unknown, after: unknown): string {
-    const { rules } = this.checked;
+  private termsOf(before: unknown, action: unknown, after: unknown, label: string): string {
+    const { rules, labels } = this.checked;
     if (!rules.chance && !rules.reward) return "";
     const terms = (): string => `${rules.chance?.(before, action)} ${rules.reward?.(before, action, after)}`;
-    return String(this.checked.call("reward", terms));
+    return String(this.checked.call("reward", terms, labels.idOf(label)));
   }
 
   checkRepeatable(what: string, run: () => string, first = run()): Fault | undefined {
@@ -181,6 +194,12 @@ export class Inspector {
     const where = sourceOf(source?.site);
     return nondeterminism(what, source?.name, where ? { where } : {});
   }
+}
+
+/** Tries a move on a state of its own, where it cannot spoil the line that is being played. */
+export function tryApart(game: Game, line: Line, label: string): NonNullable<Vetted> {
+  const inspector = new Inspector(game, () => line);
+  return inspector.checkMove(inspector.checked.rebuild(line), label);
 }
 
 export function nondeterminism(what: string, source?: string, details?: Partial<Fault>): Fault {

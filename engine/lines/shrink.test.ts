@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { explore } from "../measure/explore.js";
-import { Game } from "./game.js";
-import { replay } from "./replay.js";
-import { shrink } from "./shrink.js";
+import { Game } from "../play/game.js";
+import { reproduce, shrink } from "./shrink.js";
 import { Walker } from "./walker.js";
 
 /** A climb that needs the rope, among moves that do nothing of note. */
@@ -33,7 +32,8 @@ test.each([
   expect(explore(rules, { maxDepth: 3 }).violations).toEqual([]);
   const { violations } = explore(rules, { maxDepth: 3, samples: { count: 2, depth: 100, seed: 1 } });
   expect(violations).toMatchObject([{ check, trace: SHORTEST, message: expect.stringMatching(/, in a sample$/) }]);
-  expect(replay(new Walker(new Game(rules)), { labels: SHORTEST }).violations).toMatchObject([{ check }]);
+  const walker = new Walker(new Game(rules));
+  expect(reproduce(walker, violations[0], { labels: SHORTEST }, ({ check }) => check)).toMatchObject({ check });
 });
 
 test("a shorter line that shows another violation is not taken for it", () => {
@@ -42,12 +42,14 @@ test("a shorter line that shows another violation is not taken for it", () => {
     early: ({ height, turn }) => height === 1 && turn < 4,
   };
   const trace = ["wait", "wait", "wait", "rope", "wait", "wait", "climb"];
-  const short = shrink(new Walker(new Game({ ...cliff, never })), { kind: "never", check: "late", message: "", trace });
+  const short = shrink(new Game({ ...cliff, never }), {
+    violation: { kind: "never", check: "late", message: "", trace },
+  });
   expect(short.check).toBe("late");
   expect(short.trace).toHaveLength(4);
 });
 
 test("a violation that does not show again keeps its line", () => {
   const violation = { kind: "never", check: "gone", message: "", trace: ["wait", "rope"] };
-  expect(shrink(new Walker(new Game(cliff)), violation)).toEqual(violation);
+  expect(shrink(new Game(cliff), { violation })).toEqual(violation);
 });

@@ -1,16 +1,17 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ClimbResult } from "../fuzz/climb/result.js";
+import { unlessInterrupted } from "../play/deadline.js";
 import type { ScenarioInfo } from "../project/config.js";
 import { makeIgnoredFolder } from "../project/write.js";
-import { runJournaled } from "../runner/parent/crash.js";
 import { hangSecondsOf } from "../runner/parent/fuzzing.js";
 import { RulegateError, suggest } from "../util/errors.js";
 import { watching } from "./coverage.js";
+import { judgeFaults } from "./faults.js";
 import type { Project } from "./project.js";
 import { demandScenario } from "./replay.js";
 
-export interface MaximizeOptions {
+export interface SearchOptions {
   metric: string;
   seed?: number;
   /** The budget: one or the other. */
@@ -21,12 +22,12 @@ export interface MaximizeOptions {
   book?: string;
 }
 
-export const MAXIMIZE_DEFAULTS = { seed: 1, seconds: 20, depth: 20_000, book: ".rulegate/book.sqlite" } as const;
+export const SEARCH_DEFAULTS = { seed: 1, seconds: 20, depth: 20_000, book: ".rulegate/book.sqlite" } as const;
 
 /** Plays deep for the highest metric, and keeps what it learns in the book. */
-export async function maximize(project: Project, name: string, options: MaximizeOptions): Promise<ClimbResult> {
+export async function searchForBest(project: Project, name: string, options: SearchOptions): Promise<ClimbResult> {
   demandScenario(project, name);
-  const { metric, steps, seed = MAXIMIZE_DEFAULTS.seed, depth = MAXIMIZE_DEFAULTS.depth } = options;
+  const { metric, steps, seed = SEARCH_DEFAULTS.seed, depth = SEARCH_DEFAULTS.depth } = options;
   const info = project.runner.info(name) as ScenarioInfo;
   const { metrics } = info;
   if (metrics.length === 0)
@@ -36,21 +37,28 @@ export async function maximize(project: Project, name: string, options: Maximize
 
   const book = options.book ?? defaultBook(project.root);
   mkdirSync(dirname(book), { recursive: true });
-  const limit = steps === undefined ? { seconds: options.seconds ?? MAXIMIZE_DEFAULTS.seconds } : { steps };
+  const limit = steps === undefined ? { seconds: options.seconds ?? SEARCH_DEFAULTS.seconds } : { steps };
   const hangSeconds = hangSecondsOf(info);
   const asked = { scenario: name, metric, seed, bookPath: book };
   const job = { metric, seed, limit, depth, book, hangSeconds };
   // The book is trusted by the files that the rules load.
   const [done] = await watching(project, "files", ({ runner }) =>
-    runJournaled(runner, "climb", name, job, { seconds: 2 * hangSeconds }),
+    runner
+      .run("climb", name, job, { seconds: 2 * hangSeconds, isUnrepeatable: true, source: { text: "" } })
+      .catch(unlessInterrupted),
   );
-  if ("result" in done) return { ...asked, ...done.result };
+  const { violations, replays } = await judgeFaults(project, name);
   const fix = "Look for a call that runs away, blocks, or ends the process.";
-  return { ...asked, violations: [{ ...done.crash, fix }], replays: [] };
+  return {
+    ...asked,
+    ...done,
+    violations: done ? violations : violations.map((violation) => ({ ...violation, fix })),
+    replays,
+  };
 }
 
 function defaultBook(root: string): string {
-  const book = join(root, MAXIMIZE_DEFAULTS.book);
+  const book = join(root, SEARCH_DEFAULTS.book);
   makeIgnoredFolder(dirname(book));
   return book;
 }

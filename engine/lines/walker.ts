@@ -1,18 +1,27 @@
-import { digest, hex, latestHash } from "../hash/digest.js";
-import { hashing, hashText } from "../hash/hash.js";
-import { isUndescribed } from "../rules/external/handle.js";
+// Every line is played here, whoever chooses its moves, so all get the checks that the search has: those of the rules on
+// each state and each move that is tried, NaN, a move that changes the state it was given, and a loop that the line
+// comes round. Faults go to the game's collector. `walk` is a generator, so that a caller can pause between steps.
+
+import type { Hash } from "../hash/digest.js";
+import { hex, latestHash } from "../hash/digest.js";
+import { hashText } from "../hash/hash.js";
+import type { Applier, Listing, Moves, Vetted } from "../play/checked-rules.js";
+import { CheckedRules } from "../play/checked-rules.js";
+import type { Covered } from "../play/covers.js";
+import { Covers } from "../play/covers.js";
+import { hashExcused } from "../play/excused.js";
+import type { Game } from "../play/game.js";
+import { Inspector, tryApart } from "../play/inspector.js";
+import { AUDITED_CHECKS } from "../play/known.js";
+import type { Line } from "../play/line.js";
+import { NaNCheck } from "../play/nan.js";
+import { FAILED } from "../play/results.js";
+import { snapshot } from "../play/snapshot.js";
+import { misbehaviour } from "../play/violation.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { type Fields, fieldsOf } from "../util/fields.js";
-import { nanPaths } from "../util/leaves.js";
-import type { Applier } from "./checked-rules.js";
-import { CheckedRules, type Listing, type Moves, type Vetted } from "./checked-rules.js";
-import { type Covered, Covers } from "./covers.js";
-import { hashExcused } from "./excused.js";
-import type { Game } from "./game.js";
 import { InPlacePlayer } from "./in-place-player.js";
-import type { Line } from "./line.js";
-import { FAILED } from "./results.js";
-import { faultKey, type Violation, violationOn } from "./violation.js";
+import { Revisits } from "./revisits.js";
 
 /** Picks the next label, or ends the line. It is asked again at the same state if its label leads nowhere. */
 export type Chooser = (walker: Walker) => string | undefined;
@@ -33,12 +42,13 @@ export interface Step {
 export interface WalkerOptions {
   /** Plays a `mutable` game on itself, so that no state of the line outlives its step. */
   inPlace?: boolean;
-  /** Finds a known fault of a move that would spoil the line, before the move is played. */
-  vet?(line: Line, label: string): Vetted;
+  /** Compares all that can be seen of a state before and after its moves, and not just its view. */
+  isThorough?: boolean;
   /** Told of each view that is fingerprinted. */
   onView?(walker: Walker, view: unknown): void;
 }
 
+const CHANGED = misbehaviour("mutation", "`actions`, a check or a move changed the state that it was given");
 const NO_CHOICES: Choices = { count: 0, labels: [], actions: [], weights: [] };
 
 /** Plays one line at a time, with every check on every step. */
@@ -51,11 +61,9 @@ export class Walker {
   line: Line = { labels: [] };
   /** The labels that were picked at the current state, and led nowhere. */
   readonly refused = new Set<string>();
-  /** Over all lines played: the first violation of each check, and how often each `known` entry fired. */
-  readonly violations = new Map<string, Violation>();
-  /** Those that the policy does not forbid. */
-  readonly warnings = new Map<string, Violation>();
+  /** How often each `known` entry fired, over all lines played. */
   readonly knownCounts = new Map<number, number>();
+
   private readonly covers: Covers;
   private readonly sometimes: [string, (state: unknown) => boolean][];
   private readonly inPlace: InPlacePlayer | undefined;
@@ -63,31 +71,32 @@ export class Walker {
   private isOver = true;
   private listing: Listing | undefined;
   private tried: Moves | undefined;
-  private readonly onView: WalkerOptions["onView"];
-  /** Where the latest view held a NaN. Undefined if play goes on from a state that was checked before. */
-  private nans: readonly string[] | undefined;
-  /** The fingerprint that looking for a NaN gave, until it is asked for. */
-  private print: string | undefined;
+  private readonly nans: NaNCheck;
+  private readonly revisits: Revisits;
+  /** Of the current view and outcome. Empty if the view failed. */
+  print = "";
+  /** Taken before the current state's moves, in a thorough walk. */
+  private snapshot: number | undefined;
 
   constructor(
     readonly game: Game,
-    { inPlace, vet, onView }: WalkerOptions = {},
+    private readonly options: WalkerOptions = {},
   ) {
     const { knownCounts } = this;
-    this.onView = onView;
+    const { faults } = game;
+    const vet = (label: string): Vetted =>
+      faults.knows(AUDITED_CHECKS, label) ? tryApart(game, this.line, label) : undefined;
     this.checked = new CheckedRules(game, {
-      line: () => this.line.labels,
-      origin: () => this.line,
-      onFault: (fault, describe) => {
-        const found = game.allows(fault) ? this.warnings : this.violations;
-        if (!found.has(faultKey(fault))) found.set(faultKey(fault), violationOn(describe(), this.line));
-      },
-      onKnown: (entry) => knownCounts.set(entry, (knownCounts.get(entry) ?? 0) + 1),
-      vet: vet && ((label) => vet(this.line, label)),
+      line: () => this.line,
+      depth: () => this.depth,
+      onFault: (_fault, entry) => entry >= 0 && knownCounts.set(entry, (knownCounts.get(entry) ?? 0) + 1),
+      vet: faults.knows(AUDITED_CHECKS) ? vet : undefined,
     });
+    this.nans = new NaNCheck(this.checked);
+    this.revisits = new Revisits(game);
     this.covers = new Covers(this.checked);
     this.sometimes = Object.entries(game.rules.sometimes ?? {});
-    const applier = inPlace ? inPlaceOf(game.rules) : undefined;
+    const applier = options.inPlace ? inPlaceOf(game.rules) : undefined;
     if (applier?.keepsState) this.applier = applier;
     else if (applier) this.inPlace = new InPlacePlayer(this.checked, applier, this.covers);
   }
@@ -103,16 +112,17 @@ export class Walker {
   *walk(choose: Chooser, line: Line = { labels: [] }, state?: unknown): Generator<Step | undefined, void> {
     this.line = line;
     this.inPlace?.forget();
-    this.nans = state === undefined ? [] : undefined;
-    this.arrive(state === undefined ? this.checked.start(line) : state);
+    this.revisits.forget();
+    this.arrive(state === undefined ? this.checked.start(line) : state, state === undefined ? "none" : "itself");
     if (this.state !== FAILED) yield undefined;
     while (!this.isOver) {
       const label = choose(this);
-      if (label === undefined) return;
+      if (label === undefined) break;
       const step = this.play(label);
       if (step) yield step;
       else this.refused.add(label);
     }
+    if (this.state !== FAILED) this.revisits.judge(this.line, this.isOver ? FAILED : this.state);
   }
 
   /** Walks to the line's end. False if the rules fail at the start. */
@@ -124,10 +134,34 @@ export class Walker {
   /** Plays and checks every move of the current state, and gives the legal ones. */
   tryAll(): Moves {
     if (!this.isOver && !this.tried) {
-      this.tried = this.checked.expand(this.state, Infinity);
+      const moves = this.checked.expand(this.state, Infinity);
+      for (let at = 0; at < moves.count; at++) this.checked.checkTried(moves.states[at], moves.labels[at]);
+      this.tried = moves;
       this.listing = undefined;
+      this.checkUnchanged(() => this.namesOf(moves));
     }
-    return this.tried ?? { ...this.checked.moves, count: 0, excused: [] };
+    return (!this.isOver && this.tried) || { ...this.checked.moves, count: 0, excused: [] };
+  }
+
+  /** Plays and checks the moves with one label, and stays where it is. Call it before `tryAll`, not after. */
+  tryOne(name: string): Moves {
+    const { checked } = this;
+    const label = this.game.labels.idOf(name);
+    if (this.isOver) return this.tryAll();
+    const moves = checked.expandLabel(this.state, this.list(), label);
+    if (moves.count > 0) checked.checkTried(moves.states[0], label);
+    if (moves.count > 0) this.hashResult(moves.states[0], label);
+    this.checkUnchanged(() => [name]);
+    return moves;
+  }
+
+  /** The hash of the view after a move from here. */
+  hashResult(state: unknown, label: number): Hash | undefined {
+    const { checked } = this;
+    const view = checked.view(state, label);
+    const hashed = checked.hash(view) ? latestHash() : undefined;
+    if (hashed) checked.uncounted(() => this.nans.checkMove(view, label));
+    return hashed;
   }
 
   /** The legal moves if all were tried, and otherwise the listed ones that were not refused. */
@@ -155,22 +189,6 @@ export class Walker {
     return labels.slice(0, count).map((label) => this.nameOf(label));
   }
 
-  /** Of the current view and outcome. */
-  fingerprint(): string {
-    const { checked, print } = this;
-    this.print = undefined;
-    if (print !== undefined) return print;
-    const view = checked.view(this.state);
-    const { nans } = hashing;
-    if (view === FAILED || !checked.hash([view, this.outcome])) return "";
-    const text = hex(latestHash());
-    const paths = hashing.nans === nans ? [] : nanPaths(view);
-    checked.checkNaN(this.nans ?? paths, paths);
-    this.nans = paths;
-    this.onView?.(this, view);
-    return text;
-  }
-
   fields(): Fields {
     const view = this.checked.view(this.state);
     return view === FAILED ? {} : fieldsOf(view);
@@ -192,15 +210,15 @@ export class Walker {
     const { labels, actions } = this.list();
     const weigh = (): unknown => actions.map((action, at) => checked.weightOf(state, action, labels[at]));
     const all = game.rules.chance && (tried ? tried.weights.slice(0, tried.count) : checked.call("chance", weigh));
-    const weights = isUndescribed(game.rules) && Array.isArray(all) && all[0] === undefined ? undefined : all;
+    const weights = game.hints?.omitsTerms && Array.isArray(all) && all[0] === undefined ? undefined : all;
     const results =
       tried &&
       labels.map((label, at) => {
-        const isHashed = checked.hash(checked.view(tried.states[at], label));
-        return [isHashed && digest[0], isHashed && digest[1], game.rules.reward && tried.rewards[at]];
+        const hashed = this.hashResult(tried.states[at], label);
+        return [hashed?.high ?? false, hashed?.low ?? false, game.rules.reward && tried.rewards[at]];
       });
     const excused = tried?.excused.map((move) => [this.nameOf(move.label), hex(hashExcused(game, state, move))]);
-    return hashText([checked.player(state), this.listed(), weights === FAILED || weights, results, excused]);
+    return hashText([checked.playerAt(state), this.listed(), weights === FAILED || weights, results, excused]);
   }
 
   /** A metric of the current state, or undefined after a fault. */
@@ -232,8 +250,9 @@ export class Walker {
       inPlace?.play(state, this.line, this.list(), label) ??
       tried ??
       checked.expandLabel(state, this.list(), label, this.applier);
+    if (!tried && !inPlace) this.checkUnchanged(() => [name]);
     const at = moves.labels.indexOf(label);
-    if (at < 0 || at >= moves.count) {
+    if (at < 0 || at >= moves.count || this.isOver) {
       if (inPlace) this.standOn(inPlace.restored(state, this.line));
       return undefined;
     }
@@ -243,8 +262,28 @@ export class Walker {
     if (used && inPlace) inPlace.noteUsed(used, this.line, state, step.action, next, label);
     else if (used) this.covers.note(used, state, step.action, next, label);
     this.line.labels.push(name);
-    this.arrive(next);
+    this.arrive(next, "last", step);
     return step;
+  }
+
+  /** Ends the line if one of these moves changed the state that it was played from. */
+  private checkUnchanged(played: () => string[]): void {
+    const { checked, game, line, state } = this;
+    // What lies in another process cannot change here.
+    if (game.hints || this.print === "") return;
+    const isSame = this.printOf(checked.view(state)) === this.print;
+    if (isSame && (this.snapshot === undefined || snapshot(state).hash === this.snapshot)) return;
+    const faults = played().flatMap((label) => tryApart(game, line, label).fault ?? []);
+    const unsteady = new Inspector(game, () => line).checkRepeatable("one state has different views", () =>
+      this.printOf(checked.view(state)),
+    );
+
+    for (const fault of faults.length > 0 ? faults : [unsteady ?? CHANGED]) checked.report(fault);
+    this.isOver = true;
+  }
+
+  private printOf(view: unknown): string {
+    return view !== FAILED && this.checked.hash([view, this.outcome]) ? hex(latestHash()) : "";
   }
 
   private standOn(state: unknown): void {
@@ -252,19 +291,24 @@ export class Walker {
     this.isOver ||= state === FAILED;
     this.listing = undefined;
     this.tried = undefined;
-    this.print = undefined;
+    this.snapshot = this.options.isThorough && !this.inPlace ? snapshot(state).hash : undefined;
   }
 
-  private arrive(state: unknown): void {
+  private arrive(state: unknown, nansAgainst: Parameters<NaNCheck["standOn"]>[1], step?: Step): void {
     const { checked } = this;
     const outcome = state === FAILED ? FAILED : checked.outcome(state);
     this.outcome = outcome === FAILED ? undefined : outcome;
     this.isOver = outcome !== undefined;
     this.standOn(state);
     if (this.refused.size > 0) this.refused.clear();
+    this.print = "";
     if (state === FAILED) return;
     checked.checkNever(state);
-    if (this.game.forbid.includes("nan")) this.print = this.fingerprint();
+    const view = checked.view(state);
+    this.print = this.printOf(view);
+    if (this.print !== "") this.nans.standOn(view, nansAgainst);
+    if (this.print !== "") this.options.onView?.(this, view);
+    this.revisits.note(this.print, this.depth, step?.reward, step?.weight);
     this.classes = this.sometimes.filter(([name, holds]) => checked.isIn(name, holds, state)).map(([name]) => name);
   }
 }

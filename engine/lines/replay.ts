@@ -1,8 +1,9 @@
+import type { Line } from "../play/line.js";
+import { lineFrom } from "../play/line.js";
+import { FAILED } from "../play/results.js";
+import type { Violation } from "../play/violation.js";
 import type { Fields } from "../util/fields.js";
 import { following } from "./choosers.js";
-import { type Line, lineFrom } from "./line.js";
-import { FAILED } from "./results.js";
-import type { Violation } from "./violation.js";
 import type { Walker } from "./walker.js";
 
 export interface ShownState {
@@ -22,9 +23,6 @@ export interface Replay {
   steps: ShownState[];
   /** The label that could not be played after the last step. */
   refused?: string;
-  /** What may be played after the last step. */
-  legal: string[];
-  violations: Violation[];
 }
 
 export function replay(walker: Walker, line: Line, lastSteps = Infinity): Replay {
@@ -32,18 +30,18 @@ export function replay(walker: Walker, line: Line, lastSteps = Infinity): Replay
   const steps: ShownState[] = [];
   for (const step of walker.walk(following(labels), lineFrom(line))) {
     const { depth, outcome } = walker;
-    // A view that fails is a violation of the line.
-    walker.fingerprint();
+
     const uses = [...(step?.used?.values() ?? [])].flatMap((items) => [...items]);
     if (depth > labels.length - lastSteps)
       steps.push({ depth, label: step?.label, ...(uses.length > 0 && { uses }), outcome, fields: walker.fields() });
   }
   const refused = walker.state !== FAILED ? labels[walker.depth] : undefined;
-  const onLine = new Set(walker.violations.values());
-  const legal = walker.namesOf(walker.tryAll());
-  // Faults of moves that the line does not make are not its own.
-  const violations = [...walker.violations.values()].filter(
-    (violation) => onLine.has(violation) || violation.trace?.length === walker.depth,
-  );
-  return { steps, ...(refused !== undefined && { refused }), legal, violations };
+  return { steps, ...(refused !== undefined && { refused }) };
+}
+
+/** What the command `replay` shows. */
+export interface AuditedReplay extends Replay {
+  /** What may be played after the last step. */
+  legal: string[];
+  violations: Violation[];
 }

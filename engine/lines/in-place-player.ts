@@ -1,14 +1,16 @@
+import type { Applier, Listing, Moves } from "../play/checked-rules.js";
+import { CheckedRules } from "../play/checked-rules.js";
+import type { Covered, Covers } from "../play/covers.js";
+import { addCovered, UNSEEN } from "../play/covers.js";
+import type { Line } from "../play/line.js";
+import { FAILED } from "../play/results.js";
 import { isObject } from "../util/data.js";
-import { type Applier, CheckedRules, type Listing, type Moves } from "./checked-rules.js";
-import { addCovered, type Covered, type Covers, UNSEEN } from "./covers.js";
-import type { Line } from "./line.js";
-import { FAILED } from "./results.js";
 
 /** Plays a line of a `mutable` game without copying the game. */
 export class InPlacePlayer {
   /** Whether a check looks at the state before a move. Then two games take turns to run ahead. */
   private needsBefore: boolean;
-  /** It replays moves that `checked` has seen, so its faults are no news. */
+  /** It replays moves that `checked` has seen, and leaves that one's list of moves alone. */
   private readonly quiet: CheckedRules;
   private behind: { state: unknown; listing: Listing } | undefined;
   private isSpoilt = false;
@@ -22,7 +24,7 @@ export class InPlacePlayer {
   ) {
     const { chance, reward, everyStep = {} } = checked.rules;
     this.needsBefore = (chance ?? reward) !== undefined || Object.keys(everyStep).length > 0;
-    this.quiet = new CheckedRules(checked.game, { line: () => checked.line(), origin: () => checked.origin() });
+    this.quiet = new CheckedRules(checked.game, { line: () => checked.line() });
   }
 
   forget(): void {

@@ -1,0 +1,119 @@
+import { type Baseline, makeBaseline } from "../baseline/baseline.js";
+import type { Pins } from "../baseline/pins.js";
+import type { Stored } from "../baseline/stored.js";
+import type { Today } from "../baseline/upgrade.js";
+import { needsMeasuring } from "../baseline/upgrade.js";
+import { goalsOf, inRowOrder, listedIn, lostGoals } from "../fuzz/corpus.js";
+import { hashText } from "../hash/hash.js";
+import type { StoredLine } from "../lines/stored-line.js";
+import { planOf } from "../lines/stored-line.js";
+import { isStopped } from "../measure/depths.js";
+import { stoppedMeasures } from "../measure/measurement.js";
+import { unlessInterrupted } from "../play/deadline.js";
+import type { ScenarioInfo } from "../project/config.js";
+import type { Selection } from "../project/selection.js";
+import type { MeasureJob, MeasureResult } from "../runner/jobs/measure.js";
+import { allOf, auditLines, regrowRows, replayPins, replayRows, suspectsAmong } from "../runner/parent/lines.js";
+import type { Runner } from "../runner/parent/runner.js";
+import { mapRecord, without } from "../util/data.js";
+import type { Project } from "./project.js";
+
+export interface MeasureOptions extends Selection {
+  thorough?: boolean;
+}
+
+export interface Measured extends MeasureResult, Pick<Today, "older"> {
+  /** What would be recorded. */
+  baseline: Baseline;
+}
+
+export interface ScenarioJob extends MeasureJob {
+  pins?: Pins;
+  corpus?: StoredLine[];
+  /** If `requireCoverage` wants the corpus to meet the rest: the goals that other scenarios meet. */
+  usedElsewhere?: string[];
+}
+
+/** The measurement, with its graph, that a changed baseline of today's rules came from. */
+export const searches = new WeakMap<Baseline, Measured>();
+
+async function search(runner: Runner, name: string, job: MeasureJob): Promise<MeasureResult> {
+  const result = await runner.run("measure", name, job).catch(unlessInterrupted);
+  if (!result) return { measures: stoppedMeasures((runner.info(name) as ScenarioInfo).settings) };
+  const { truncated, perDepth } = result.measures.states;
+  // V8 cannot tell what ran at the recorded depths from what ran at the one that `maxStates` dropped.
+  if (runner.usage?.watch === "lines" && truncated.includes("states"))
+    await runner.run("measure", name, { maxDepth: perDepth.length - 1 });
+  return result;
+}
+
+/** The stored lines as today's rules play them, with rows for what they no longer meet. Those that changed are audited. */
+async function storedLines(
+  runner: Runner,
+  name: string,
+  job: ScenarioJob,
+  searched: Promise<MeasureResult>,
+  base?: Stored,
+): Promise<Pick<Baseline, "pins" | "corpus">> {
+  const { pins: oldPins = {}, corpus: stored = [], usedElsewhere } = job;
+  const [pins, rows, { measures }] = await allOf([
+    replayPins(runner, name, oldPins),
+    replayRows(runner, name, stored),
+    searched,
+  ]);
+  const isSound = !runner.faultsOf(name).hasFailed;
+  const unused = goalsOf([{ uses: mapRecord(measures.covers, ({ unused }) => unused) }]);
+  const required = usedElsewhere
+    ? without(unused, [...usedElsewhere, ...goalsOf([...Object.values(pins), ...rows])])
+    : [];
+  const wanted = new Set(
+    isSound && rows.length > 0 ? [...lostGoals(stored, rows, listedIn(measures)), ...required] : [],
+  );
+  const grown = await regrowRows(runner, name, { stored, rows, wanted });
+
+  const olds = [...Object.values(mapRecord(oldPins, (pin) => pin)), ...stored];
+  const lines = [...Object.values(pins), ...rows, ...grown];
+  const basePins = Object.values(base?.pins ?? {});
+  const inBase = new Map([...basePins, ...(base?.corpus ?? [])].map((line) => [hashText(planOf(line)), line]));
+  // A line that is as it was on disk may still be new against the base.
+  const oldOf = (line: StoredLine, at: number): StoredLine | undefined =>
+    base && olds[at]?.print === line.print ? inBase.get(hashText(planOf(line))) : olds[at];
+  const suspects = suspectsAmong(lines, oldOf);
+  const others = job.thorough
+    ? without(
+        lines,
+        suspects.map(({ line }) => line),
+      ).map((line) => ({ line }))
+    : [];
+  if (!job.isAudited)
+    await auditLines(runner, name, [...suspects, ...others], base ? [...inBase.values()] : olds, lines);
+  // After a violation the rows say nothing, and are left as they were.
+  return { pins, corpus: runner.faultsOf(name).hasFailed ? stored : inRowOrder([...rows, ...grown]) };
+}
+
+/** Searches a scenario and replays its stored lines, side by side. `stored` and `base` are what it will be held against. */
+export async function measureScenario(
+  { runner }: Project,
+  name: string,
+  { pins, corpus, usedElsewhere, ...job }: ScenarioJob,
+  stored?: Stored,
+  base?: Stored,
+): Promise<Measured> {
+  const { policy } = runner.info(name) as ScenarioInfo;
+  const searched = search(runner, name, job);
+  const lines = await storedLines(runner, name, { ...job, pins, corpus, usedElsewhere }, searched, base).catch(
+    unlessInterrupted,
+  );
+  const result = await searched;
+  const baseline = makeBaseline(result.measures, policy, lines?.pins ?? pins, lines?.corpus ?? corpus);
+  const isOld = [stored, base].some(needsMeasuring) && !isStopped(baseline);
+  const older = isOld ? await runner.run("older", name, pins ?? {}).catch(unlessInterrupted) : undefined;
+  return { ...result, baseline, older };
+}
+
+export async function measureScenarios<Result>(
+  names: readonly string[],
+  measure: (name: string) => Promise<Result>,
+): Promise<Map<string, Result>> {
+  return new Map(await Promise.all(names.map(async (name) => [name, await measure(name)] as const)));
+}

@@ -1,0 +1,140 @@
+import { hashText } from "../hash/hash.js";
+import type { Covered } from "../play/covers.js";
+import { addCovered } from "../play/covers.js";
+import type { Line } from "../play/line.js";
+import { lineFrom } from "../play/line.js";
+import { compareText, sortedRecord, sum } from "../util/data.js";
+import { following } from "./choosers.js";
+import type { Chooser, Step, Walker } from "./walker.js";
+
+// Pins, rows of the corpus and samples are all lines with a fingerprint for each step. They are played by
+// `walkPrinting`, and two versions of one are held against each other by `firstChange`.
+
+export interface LinePlan extends Line {
+  /** The depths at which every move is tried. Default: all, where that is cheap. */
+  tries?: number[];
+}
+
+/** What a line met, by name. */
+export interface Goals {
+  outcome?: string;
+  classes?: string[];
+  /** Its items of `covers`, by list. */
+  uses?: Record<string, string[]>;
+}
+
+export interface StoredLine extends LinePlan, Goals {
+  /**
+   * For the start, each step, and what the end offers. A step's is that of the choices before it and then that of the
+   * state after it, unless it was cut short for a row of the corpus.
+   */
+  prints: string[];
+  /** Of all of those in full. It decides whether there is a change, and they place it. */
+  print: string;
+}
+
+/** The length of one fingerprint, and of what a row keeps of a step's two. */
+export const [PRINT_LENGTH, SHORT_PRINT_LENGTH] = [16, 3];
+
+/** A step with its fingerprints. The start has no step, and no `choices`. */
+export interface PrintedStep {
+  step: Step | undefined;
+  /** Of what the state before it offered, with the reward of the move that was made. */
+  choices: string;
+  /** Of the view and the outcome after it. */
+  state: string;
+}
+
+function triesAll({ game, depth }: Walker, { tries }: LinePlan): boolean {
+  return tries?.includes(depth) ?? game.triesCheaply;
+}
+
+/** Walks a line from the plan's start, and fingerprints all that was played on it. */
+export function* walkPrinting(walker: Walker, plan: LinePlan, choose: Chooser): Generator<PrintedStep, void> {
+  let offered = "";
+  const printing: Chooser = () => {
+    const label = choose(walker);
+    if (label === undefined || walker.refused.size > 0) return label;
+    if (triesAll(walker, plan)) walker.tryAll();
+    offered = walker.choicesPrint();
+    return label;
+  };
+  for (const step of walker.walk(printing, lineFrom(plan))) {
+    yield { step, choices: step ? hashText([offered, step.label, step.reward]) : "", state: walker.print };
+  }
+}
+
+/** Gathers what a line meets, a step at a time. */
+export class GoalLog {
+  private readonly classes = new Set<string>();
+  private readonly used: Covered = new Map();
+
+  constructor(private readonly walker: Walker) {}
+
+  note(step: Step | undefined): void {
+    for (const name of this.walker.classes) this.classes.add(name);
+    for (const [list, items] of step?.used ?? []) addCovered(this.used, list, items);
+  }
+
+  get goals(): Goals {
+    const { classes, used, walker } = this;
+    const uses = sortedRecord([...used].map(([list, items]) => [list, [...items].sort(compareText)]));
+    return {
+      ...(walker.outcome !== undefined && { outcome: walker.outcome }),
+      ...(classes.size > 0 && { classes: [...classes].sort(compareText) }),
+      ...(used.size > 0 && { uses }),
+    };
+  }
+}
+
+/** Plays a line, as far as the rules allow it. */
+export function playLine(walker: Walker, plan: LinePlan, choose = following(plan.labels)): StoredLine {
+  const log = new GoalLog(walker);
+  const prints = Array.from(walkPrinting(walker, plan, choose), ({ step, choices, state }) => {
+    log.note(step);
+    return choices + state;
+  });
+  if (triesAll(walker, plan)) walker.tryAll();
+  prints.push(walker.choicesPrint());
+  // Asking finds a dead end.
+  walker.choices();
+  const tries = plan.tries && { tries: plan.tries.filter((depth) => depth <= walker.depth) };
+  return { ...walker.line, ...tries, ...log.goals, prints, print: hashText(prints) };
+}
+
+/** With its fingerprints cut short, as the corpus keeps them. */
+export function asRow(line: StoredLine): StoredLine {
+  const short = (print: string): string =>
+    Buffer.from(hashText(print), "hex").toString("base64url").slice(0, SHORT_PRINT_LENGTH);
+  return { ...line, prints: line.prints.map(short) };
+}
+
+/** How a line is no longer what it was. */
+export interface LineChange {
+  /** The first step that differs: 0 for the start, and one past the last for what the end offers. */
+  step: number;
+  /** How many labels the two share. */
+  shared: number;
+}
+
+export function firstChange(old: StoredLine, now: StoredLine): LineChange | undefined {
+  const parts = old.labels.findIndex((label, at) => label !== now.labels[at]);
+  const shared = parts < 0 ? old.labels.length : parts;
+  if (old.print === now.print && parts < 0) return undefined;
+  const step = old.prints.findIndex((print, at) => print !== now.prints[at]);
+  return { step: Math.min(step < 0 ? Infinity : step, shared + 1), shared };
+}
+
+/** Whether two lines with whole fingerprints are in the same state after so many steps. */
+export function isSameState(one: StoredLine, other: StoredLine, depth: number): boolean {
+  const isPlayed = depth <= Math.min(one.labels.length, other.labels.length);
+  return isPlayed && one.prints[depth]?.slice(-PRINT_LENGTH) === other.prints[depth]?.slice(-PRINT_LENGTH);
+}
+
+export function stepsIn(lines: readonly Line[]): number {
+  return sum(lines.map(({ labels }) => labels.length));
+}
+
+export function planOf(line: LinePlan): LinePlan {
+  return { ...lineFrom(line, line.labels), ...(line.tries && { tries: line.tries }) };
+}
