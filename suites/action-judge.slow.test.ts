@@ -162,3 +162,12 @@ test("a merge commit with a base that has moved on since is judged", async () =>
   const hub = (await Hub.start()).record(DRIFT).push().advanceMain({ "later.txt": "" });
   expect(await hub.judge()).toMatchObject({ code: 0, outputs: { verdict: "drift" } });
 });
+
+test("the merge commit of the head before is refused", async () => {
+  const hub = (await Hub.start()).push();
+  hub.api.pull.head.sha = hub.origin.commit("A later push");
+  expect(await hub.judge()).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("lacks the pull request's head"),
+  });
+});

@@ -27,7 +27,7 @@ function baseline(first: number, options = {}, policy = {}, more = {}) {
 test("a pass says how far it looked, and what it never met", () => {
   const [whole, short] = [baseline(0), baseline(0, { maxDepth: 1 })];
   expect([extentOf([whole]), blindSpots([whole])]).toEqual(["4 states, the whole game", []]);
-  expect(extentOf([short])).toBe("2 states, to 1 step");
+  expect(extentOf([short])).toBe("2 states, to 1 step, too shallow to judge locks");
   expect(blindSpots([short])).toEqual(["any outcome", 'the class "late"', "the labels bow, club"]);
   expect(blindSpots([short], [short, whole])[0]).toBe('the outcome "won"');
   expect(blindSpots([baseline(0, { maxDepth: 1, samples: { count: 1, depth: 3, seed: 1 } })])).toEqual([]);

@@ -16,7 +16,7 @@ test("an engine measures as the same rules do in TypeScript, whichever requests 
 
 test("checks see the view, and an integer past 2^53 is not rounded", async () => {
   const rules = `export const rules = { initial: () => "BIG9007199254740992BIG", actions: () => ["up"],
-    apply: () => "BIG9007199254740993BIG", outcome: () => undefined };`;
+    apply: () => "BIG9007199254740993BIG", outcome: (n) => (n.endsWith("3BIG") ? "over" : undefined) };`;
   const { big } = await explored(
     externalProject(`big: { rules: engine("", { never: { odd: (view) => view % 2n === 1n } }) }`, rules),
   );

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { makeFiles, parseStore } from "../engine/baseline/files.js";
 import { hashInstanceV1 } from "../engine/baseline/v1/hash.js";
+import { UPGRADE_WARNING } from "../engine/commands/assess.js";
 import { judgeAgainstBase } from "../engine/compare/approval.js";
 import { hashText } from "../engine/hash/hash.js";
 import { Game } from "../engine/play/game.js";
@@ -64,7 +65,11 @@ test("format 2 baselines, pins and corpora still pass, and still catch a change"
   const project = new TempProject().install("fast-check");
   cpSync(FORMAT_2, project.root, { recursive: true });
   const { code, json } = await project.rulegate("check", "--json");
-  expect([code, Object.keys(json().scenarios), json().warnings]).toEqual([0, ["dice", "ruin", "sampled"], []]);
+  expect([code, Object.keys(json().scenarios), json().warnings.map(({ message }) => message)]).toEqual([
+    0,
+    ["dice", "ruin", "sampled"],
+    Array(3).fill(UPGRADE_WARNING),
+  ]);
   project.edit("rulegate.config.js", "state.total + step,", "state.total + step + Number(state.total > 14),");
   const { findings } = (await project.rulegate("check", "dice", "--json")).json().scenarios.dice;
   expect(findings.map(({ message }) => message)).toEqual(

@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Starts } from "../engine/play/starts.js";
 import { CONFIG, found, withBug } from "./support/bug.js";
 import { TempProject } from "./support/project.js";
 
@@ -275,4 +277,67 @@ describe("a stored start that fails", () => {
     expect(project.read("baselines/run.corpus.jsonl")).not.toContain("crown");
     expect((await project.rulegate("check", "--base", "HEAD", "--accept", "weakened")).code).toBe(0);
   });
+});
+
+describe("a new late card is audited, and played on from", () => {
+  const withMeteor = (effect) =>
+    `let casts = 0;\n${tower(`initial: () => ({ floor: 0, hp: 30, hidden: { n: 0 } }), view: ({ hidden, ...shown }) => shown,
+      actions: (s) => s.pit ? [] : s.stuck ? ["wait"] : ["fight", "rest", ...(BUG && s.floor === 6 ? ["meteor"] : [])],
+      apply: (s, a) => a === "wait" ? s : { ...s, floor: s.floor + 1, hp: s.hp - (a === "fight" ? 2 : 1), ...(a === "meteor" && ${effect}) },`)}`;
+
+  test.each([
+    ["nondeterminism", "{ hp: 9 + Math.floor(Math.random() * 9) }"],
+    ["nondeterminism", "{ hp: ++casts }"],
+    ["mutation", "s.hidden.n++"],
+    ["dead-end", "{ pit: true }"],
+    ["soft-lock", "{ stuck: true }"],
+  ])("%s: %s", async (check, effect) => {
+    expect(await violations(await withBug(withMeteor(effect), FUZZ), "update")).toMatchObject({
+      code: 1,
+      findings: [{ check, trace: [...Array(6).fill(expect.any(String)), "meteor"] }],
+    });
+  });
+});
+
+test.each([
+  ["mutation", "s.hidden.n++"],
+  ["nondeterminism", "{ hp: Math.random() < 0.01 ? 5 : 6 }"],
+])("a known %s of one move does not hide that of another", async (check, effect) => {
+  const config = tower(
+    `initial: () => ({ floor: 0, hp: 30, hidden: { n: 0 } }), view: ({ hidden, ...shown }) => shown,
+    actions: ({ floor }) => (floor >= 6 ? ["fight", "old", "young"] : ["fight", "rest"]),
+    apply: (s, a) => ({ ...s, floor: s.floor + 1, hp: s.hp - Number(BUG && a === "fight"), ...((a === "old" || (BUG && a === "young")) && ${effect}) }),`,
+    `known: [{ check: "${check}", label: "old", reason: "Old" }],`,
+  );
+  const { findings } = await violations(await withBug(config, FUZZ), "update");
+  expect(findings.map(({ check, trace }) => [check, trace.at(-1)])).toContainEqual([check, "young"]);
+});
+
+test("a door that counts pushes out of view is no soft-lock", async () => {
+  const config = tower(`initial: () => ({ floor: 0, pushes: 0 }), view: ({ floor }) => ({ floor }),
+    actions: ({ floor }) => (floor === 6 ? ["wait", "push"] : ["walk", "run"]),
+    apply: (s, a) => a === "wait" ? s : a === "push" && s.pushes < 3 ? { ...s, pushes: s.pushes + 1 } : { floor: s.floor + 1, pushes: 0 },`);
+  expect((await (await withBug(config)).rulegate(...FUZZ)).code).toBe(0);
+});
+
+test("a rare start that is a constant list is not taken for outdated", () => {
+  const [usual, rare] = [fc.array(fc.constantFrom("ring")), fc.constant(["crown"])];
+  const starts = fc.oneof({ weight: 9999, arbitrary: usual }, { weight: 1, arbitrary: rare });
+  expect([starts, usual].map((arbitrary) => new Starts(arbitrary).isOutdated(["crown"]))).toEqual([false, true]);
+});
+
+test("a hang that the old rules have too, in a move that is only tried, is a warning", async () => {
+  const config = `import { mutable } from "rulegate";
+    export default { scenarios: { run: { maxDepth: 1, timeoutSeconds: 2, rules: mutable({
+      create: () => ({ floor: 0, foe: 100 }),
+      actions: ({ floor }) => (floor === 3 ? ["smite", "shuffle"] : ["walk"]),
+      play: (s, a) => { s.floor++; while (a === "shuffle"); if (a === "smite") s.foe -= BUG ? 90 : 9; },
+    }) } } };`;
+  const project = await withBug(config, ["replay", "run", "walk", "walk", "walk", "smite", "walk", "--pin"]);
+  const { code, findings, warnings } = await found(project, "drift", "update");
+  expect([code, findings.length, warnings[0].message]).toEqual([
+    0,
+    1,
+    expect.stringContaining("the old rules have too"),
+  ]);
 });

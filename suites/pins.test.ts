@@ -27,7 +27,7 @@ async function findingsAfter(...edits) {
   for (const [from, to] of edits) project.edit("rulegate.config.js", from, to);
   const { code, json } = await project.rulegate("check", "--json");
   expect(code).toBe(1);
-  return json().scenarios.add.findings.map(({ verdict, message, trace }) => [verdict, message, trace.join("")]);
+  return json().scenarios.add.findings.map(({ verdict, message, trace }) => [verdict, message, trace?.join("")]);
 }
 
 test("replay and search pin their lines in one file, which is all there is to commit", () => {
@@ -59,6 +59,7 @@ test("check reports the first step that turned illegal, and the first that led s
     ["sum + Number(action)", 'sum + (turn >= 3 && action === "1" ? 5 : Number(action))'],
   );
   expect(findings).toEqual([
+    ["weakened", expect.stringContaining("no stored line meets the outcome"), undefined],
     [
       "weakened",
       expect.stringContaining(`"${pinning.search.json().pinned}" turned illegal at step 5 of 6 (2)`),

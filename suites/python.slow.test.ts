@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -26,7 +27,10 @@ test("Ashdeck in Python has the baselines and the corpus of the TypeScript one",
       export default { scenarios: { ashdeck: { rules: pythonAshdeck(), maxDepth: 12, maxStates: 200_000, maxBranch: 6 } } };`,
   });
   const { code, stdout } = await project.addGame("ashdeck").addBaselines("ashdeck").rulegate("check");
-  expect([code, stdout]).toEqual([0, expect.stringContaining("7,637 states, to 12 steps, a corpus of")]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringContaining("7,637 states, to 12 steps, locks judged in 3,006 states, a corpus of"),
+  ]);
 });
 
 test("init sets a Python project up, whose changes then get patch notes", async () => {
@@ -153,4 +157,93 @@ else:
   // The first state only chooses among the starts.
   expect([taxi.states.total - 1, taxi.outcomes.delivered.count, taxi.violations]).toEqual([404, 4, []]);
   expect(lake.odds.best.won).toBeCloseTo(JSON.parse(project.read("value.json")), 6);
+});
+
+test("a view keeps the classes, the fields and the flags that JSON would drop", async () => {
+  const engine = `import enum, sys, typing, rulegate
+from dataclasses import dataclass
+Attack, Block = (dataclass(frozen=True)(type(name, (), {"__annotations__": {"amount": int}})) for name in ("Attack", "Block"))
+Hit, Heal = (typing.NamedTuple(name, [("amount", int)]) for name in ("Hit", "Heal"))
+@dataclass
+class Deck:
+    cards: list
+    trump: str
+    def __iter__(self):
+        return iter(self.cards)
+class Pile:
+    def __init__(self, top):
+        self.cards, self.top = [1], top
+    def __iter__(self):
+        return iter(self.cards)
+Status = enum.Flag("Status", "WET HOT COLD")
+PAIRS = [(Attack(6), Block(6)), (Hit(6), Heal(6)), (Deck([1], "a"), Deck([1], "b")), (Pile(0), Pile(1)),
+         (Status.WET | Status.HOT, Status.WET | Status.COLD), ({Attack(6)}, {Block(6)})]
+VALUES = [value for pair in PAIRS for value in pair]
+rulegate.serve(initial=lambda: {}, actions=lambda s: [] if s else range(len(VALUES)), apply=lambda s, at: {"got": [VALUES[at]]})
+`;
+  const { all } = await explored(pythonProject(engine, "all: { rules: python() }"));
+  expect([all.states.perDepth, all.violations]).toEqual([[1, 12], []]);
+});
+
+test("a shuffle on import takes the scenario's seed, and is luck without one", async () => {
+  const engine = `import random, sys, rulegate
+if "own" in sys.argv:
+    random.seed(7)
+DECK = random.sample(range(1000), 20)
+rulegate.serve(initial=lambda: DECK, actions=lambda deck: [], apply=lambda deck, move: deck)
+`;
+  const seeded = (seed) => `{ rules: python(), random: { seed: ${seed} } }`;
+  const { one, again, other, loose, own } = await explored(
+    pythonProject(
+      engine,
+      `one: ${seeded(5)}, again: ${seeded(5)}, other: ${seeded(6)}, loose: { rules: python() }, own: { rules: python("own") }`,
+    ),
+  );
+  expect([one.violations, own.violations, loose.violations]).toMatchObject([[], [], [{ check: "nondeterminism" }]]);
+  expect(again.fields).toEqual(one.fields);
+  expect(other.fields).not.toEqual(one.fields);
+});
+
+const WELL = `import rulegate, well
+def draw(game, move):
+    if move == "dig":
+        game["dug"] = well.DIGS
+        return rulegate.ILLEGAL
+    game["level"] -= well.SIP
+rulegate.serve(initial=lambda: {"level": 6, "dug": False}, actions=lambda s: ["draw", "dig"], play=draw,
+               never={"flood": lambda s: s["level"] > 6})
+`;
+const WELL_VALUES = "SIP = 1\nDIGS = False\n";
+
+test("a stale .pyc is not read; a refusal, a rewritten check and an old client are told", async () => {
+  const project = await pythonProject(WELL, "well: { maxDepth: 2, rules: python() }", {
+    "well.py": WELL_VALUES,
+  }).record();
+  execFileSync("python3", ["-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash", "well.py"], {
+    cwd: project.root,
+  });
+  project.edit("well.py", "SIP = 1", "SIP = 2").edit("engine.py", "> 6", "> 60").edit("rulegate.py", "MIT", "The MIT");
+  const { stdout } = await project.rulegate("check", "--base", "HEAD");
+  for (const text of ["level −1 → −2", 'the code of never "flood"', "rulegate.py is not the Python client"])
+    expect(stdout).toContain(text);
+  project.edit("well.py", "False", "True");
+  expect((await project.rulegate("check")).stdout).toContain("`dig` was refused, yet it changed `dug`");
+});
+
+test("the old engine takes an editable install from its own copy, and no file from the work tree", async () => {
+  const project = pythonProject(WELL, "well: { maxDepth: 2, rules: python() }", { "src/well.py": WELL_VALUES });
+  const env = { PYTHONPATH: project.path("src") };
+  await project.rulegate("update", { env });
+  project.commit();
+  project.edit("src/well.py", "SIP = 1", "SIP = 2");
+  expect(await project.rulegate("diff", { env })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("level −1 → −2"),
+  });
+  project.edit("engine.py", "def draw", `open(${JSON.stringify(project.path("src/well.py"))})\ndef draw`).commit();
+  project.edit("src/well.py", "SIP = 2", "SIP = 3");
+  expect(await project.rulegate("diff", { env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("from the work tree"),
+  });
 });

@@ -34,7 +34,7 @@ test.each([
     JSON.parse(project.read(`baselines/${scenario}.pins.json`)).lines[pin].steps.map(([label]) => label);
   const [base, before] = [project.commit(), labels()];
   expect((await project.rulegate("update")).stdout).toMatch(/Upgraded \d from format 1/);
-  expect([formatOf(project, scenario), formatOf(project, `${scenario}.pins`), labels()]).toEqual([2, 2, before]);
+  expect([formatOf(project, scenario), formatOf(project, `${scenario}.pins`), labels()]).toEqual([3, 3, before]);
   const checked = (await project.rulegate("check", "--base", base, "--json")).json();
   expect(checked).toMatchObject({ passed: true, warnings: [], base: { needsApproval: [], approvalCode: null } });
 });

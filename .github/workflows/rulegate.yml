@@ -60,7 +60,9 @@ jobs:
 
   # Only reads files: it runs none of the pull request's rules or scripts.
   judge:
-    name: rulegate
+    # A push is not judged against a base, so it must not pass the required check for a pull request from that branch.
+    name: ${{ github.event_name == 'push' && 'rulegate (push)' || 'rulegate' }}
+
     needs: measure
     # A skipped job would count as a passed check.
     if: always()

@@ -8,16 +8,20 @@ from __future__ import annotations
 import ast
 import copy
 import dataclasses
+import dis
 import enum
+import hashlib
 import inspect
 import json
+import marshal
 import os
 import random
+import runpy
 import sys
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from types import CoroutineType, FrameType, GeneratorType
+from types import CodeType, CoroutineType, FrameType, GeneratorType
 from typing import Any, Generic, TypeVar
 
 __all__ = ["ILLEGAL", "serve"]
@@ -28,6 +32,11 @@ Reply = dict[str, Any]
 
 ILLEGAL: Any = object()
 """Return it from `apply` or `play` for a move that turns out not to be legal."""
+
+# rulegate has Python run this file first, by PYTHONPATH. A command that sets that variable itself gets it here.
+_STARTUP = os.environ.get("RULEGATE_STARTUP", "")
+if "RULEGATE_SEEDED_BY" not in os.environ and os.path.isfile(_STARTUP):
+    runpy.run_path(_STARTUP)
 
 
 def serve(
@@ -107,7 +116,9 @@ def _answer_requests(answer: Callable[[Reply], str]) -> None:
 def _plain(value: Any) -> object:
     """What JSON holds for a value that it does not know."""
     if isinstance(value, (set, frozenset)):
-        return sorted(value, key=_sorted_json)
+        return sorted(value, key=_label_json)
+    if isinstance(value, enum.Flag) and value.name is None:
+        return "|".join(str(flag.name) for flag in type(value) if flag and flag in value) or None
     if isinstance(value, enum.Enum):
         return value.name
     if isinstance(value, Mapping):
@@ -117,13 +128,83 @@ def _plain(value: Any) -> object:
     if isinstance(value, Iterable) and not isinstance(value, Iterator):
         return list(value)
     if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return _fields(value)
     name = type(value).__name__
     raise TypeError(f"a {name} cannot be compared. Give a `view` that returns plain data, with what matters for play")
 
 
+def _fields(value: Any) -> dict[str, object]:
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return dict(vars(value))
+
+
+def _whole(value: Any) -> object:
+    """A view, with what JSON would drop of it: the classes of its parts, and the fields of one that can be iterated."""
+    kind = type(value)
+    if kind in _SCALARS:
+        return value
+    if kind in (list, tuple, dict) and _is_builtin(value):
+        return value
+    if dataclasses.is_dataclass(value) or _has_own_fields(value):
+        items = {"(items)": _whole(list(value))} if isinstance(value, (list, tuple)) else {}
+        return {**{name: _whole(part) for name, part in _fields(value).items()}, **items, "(class)": kind.__name__}
+    if isinstance(value, dict):
+        return {name: _whole(part) for name, part in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [*map(_whole, value), *([kind.__name__] if hasattr(value, "_fields") else [])]
+    if isinstance(value, (set, frozenset)):
+        return [part for _, part in sorted(((item, _whole(item)) for item in value), key=_set_order)]
+    return value if isinstance(value, (str, int, float)) else _whole(_plain(value))
+
+
+def _set_order(pair: tuple[object, object]) -> tuple[str, str]:
+    return _label_json(pair[0]), _label_json(pair[1])
+
+
+def _is_builtin(value: Any) -> bool:
+    """Whether it holds only Python's own types. marshal tells that far sooner than a walk."""
+    try:
+        marshal.dumps(value)
+    except ValueError:
+        return False
+    return True
+
+
+def _has_own_fields(value: object) -> bool:
+    """Whether an object that can be iterated holds more than the one collection that it wraps."""
+    if isinstance(value, (Mapping, enum.Enum)) or not isinstance(value, Iterable) or hasattr(value, "tolist"):
+        return False
+    return len(getattr(value, "__dict__", ())) > (0 if isinstance(value, (list, tuple)) else 1)
+
+
+_SCALARS = {str, int, float, bool, type(None)}
 _json = json.JSONEncoder(separators=(",", ":"), default=_plain, check_circular=False).encode
-_sorted_json = json.JSONEncoder(separators=(",", ":"), default=_plain, sort_keys=True).encode
+_label_json = json.JSONEncoder(separators=(",", ":"), default=_plain, sort_keys=True).encode
+
+
+def _code_print(check: object) -> str:
+    """A print of a check's own code, in which layout and comments have no part."""
+
+    def steps(code: CodeType) -> list[object]:
+        return [(step.opname, operand(step)) for step in dis.get_instructions(code) if step.opname not in _LAYOUT_STEPS]
+
+    def operand(step: dis.Instruction) -> object:
+        if isinstance(step.argval, CodeType):
+            return steps(step.argval)
+        return None if step.opcode in (*dis.hasjrel, *dis.hasjabs) else step.argval
+
+    code = getattr(check, "__code__", None)
+    return hashlib.sha256(repr(steps(code) if code else type(check).__name__).encode()).hexdigest()[:16]
+
+
+_LAYOUT_STEPS = ("NOP", "EXTENDED_ARG")
+
+
+def _drew_on_load() -> bool:
+    if os.environ.get("RULEGATE_SEEDED_BY") != "rulegate":
+        return False
+    return random.getstate() != random.Random(int(os.environ["RULEGATE_SEED"])).getstate()
 
 
 def _is_frozen(state: object) -> bool:
@@ -176,6 +257,7 @@ class _Server(Generic[State, Action]):
     def __init__(self, rules: _Rules[State, Action]) -> None:
         self.rules = rules
         self.games: dict[int, _Game[State, Action]] = {}
+        self.drew_on_load = _drew_on_load()
         self.luck = _Luck()
         self.coverage = _Coverage()
         self.sees_before = bool(rules.reward or rules.every_step or rules.covers)
@@ -193,12 +275,16 @@ class _Server(Generic[State, Action]):
     def op_describe(self, _request: Reply) -> Reply:
         rules = self.rules
         parts = {"outcome": rules.outcome, "player": rules.player, "weights": rules.chance, "reward": rules.reward}
+        checks: dict[str, Mapping[str, object]] = {**rules.classes, "everyStep": rules.every_step}
         return {
             "has": [name for name, part in {**parts, "key": rules.key, "drew": True}.items() if part],
             **{kind: list(checks) for kind, checks in rules.classes.items()},
             "everyStep": list(rules.every_step),
             "metrics": list(rules.metrics),
             "covers": {name: list(items) for name, (items, _) in rules.covers.items()},
+            "code": {kind: {name: _code_print(part) for name, part in parts.items()} for kind, parts in checks.items()},
+            "drewOnLoad": self.drew_on_load,
+            "wholeView": rules.view is None,
         }
 
     def op_start(self, request: Reply) -> Reply:
@@ -250,7 +336,19 @@ class _Server(Generic[State, Action]):
 
     def shown(self, state: State) -> str:
         rules = self.rules
-        return _json(rules.key(state) if rules.key else rules.view(state) if rules.view else state)
+        return _json(_whole(rules.key(state) if rules.key else rules.view(state) if rules.view else state))
+
+    def refusal(self, before: str, state: State) -> Reply:
+        """The reply to a move that `play` refused, with the fields that it changed all the same."""
+        try:
+            after = self.shown(state)
+        except Exception:
+            return {"illegal": True, "changed": []}
+        if after == before:
+            return {"illegal": True}
+        was, now = json.loads(before), json.loads(after)
+        names = {*was, *now} if isinstance(was, dict) and isinstance(now, dict) else ()
+        return {"illegal": True, "changed": sorted(name for name in names if was.get(name) != now.get(name))}
 
     def careful_move(self, game: _Game[State, Action], at: int, to: int, seed: int) -> str:
         """One move, with its own luck, its own error, and a look at the state that it must leave as it was."""
@@ -285,7 +383,10 @@ class _Server(Generic[State, Action]):
                     # It may point into the game that listed it.
                     listed, labels = self.listing(after)
                     own = listed[labels.index(game.labels[at])]
+            shown = self.shown(before) if after is before else None
             result = rules.play(after, own)
+            if result is ILLEGAL:
+                return self.refusal(shown or self.shown(before), after)
         if result is ILLEGAL:
             return {"illegal": True}
         if isinstance(result, (GeneratorType, CoroutineType)):
@@ -307,16 +408,16 @@ class _Server(Generic[State, Action]):
         actions, label = list(self.rules.actions(state)), self.rules.label
         if label:
             return actions, [label(action, state) for action in actions]
-        return actions, [action if isinstance(action, str) else _sorted_json(action) for action in actions]
+        return actions, [action if isinstance(action, str) else _label_json(action) for action in actions]
 
     def arrive(self, number: int, state: State) -> Reply:
         rules = self.rules
         outcome = rules.outcome(state) if rules.outcome else None
         actions, labels = self.listing(state) if outcome is None else ([], [])
         self.games[number] = _Game(state, actions, labels)
-        reply = {"actions": labels, "view": rules.view(state) if rules.view else state, "outcome": outcome}
+        reply = {"actions": labels, "view": _whole(rules.view(state) if rules.view else state), "outcome": outcome}
         if rules.key:
-            reply["key"] = rules.key(state)
+            reply["key"] = _whole(rules.key(state))
         if rules.player and outcome is None:
             reply["player"] = rules.player(state)
         if rules.chance:
@@ -334,7 +435,7 @@ _LIBRARY = os.path.realpath(sysconfig.get_path("stdlib")) + os.sep
 
 def _is_game_file(path: str) -> bool:
     """Installed packages count, since the engine may be one."""
-    if path.startswith("<") or os.path.abspath(path) == _OWN_FILE:
+    if path.startswith("<") or os.path.abspath(path) in (_OWN_FILE, _STARTUP):
         return False
     return "-packages" in path or not os.path.realpath(path).startswith(_LIBRARY)
 

@@ -230,16 +230,24 @@ describe("the sample", () => {
   test.each([
     ["narrow and deep", dials(2, 200, false)],
     ["wide", dials(14, 2, false)],
-    ["with a hidden field", dials(5, 7, true)],
-  ])("adds at most a tenth to the calls of a large game: %s", (_shape, rules) => {
-    const { calls, states, moves, auditedStates, violations } = countCalls(rules, {});
-    const searched = { actions: states.total, apply: moves.total, view: states.total + moves.total };
-    for (const part of Object.keys(calls)) {
-      expect(calls[part] - searched[part], part).toBeGreaterThan(0);
-      expect(calls[part] - searched[part], part).toBeLessThanOrEqual(searched[part] / 10);
-    }
-    expect(auditedStates).toBeGreaterThan(10);
-    expect(violations).toEqual([]);
+  ])(
+    "plays each move once more, and adds at most a tenth to the views, where merged states are equal: %s",
+    (_shape, rules) => {
+      const { calls, states, moves, auditedStates, violations } = countCalls(rules, {});
+      expect(calls.actions).toBeLessThanOrEqual(states.total * 2.1);
+      expect(calls.apply).toBeLessThanOrEqual(moves.total * 2.1);
+      expect(calls.view).toBeLessThanOrEqual((states.total + moves.total) * 1.1);
+      expect(auditedStates).toBeGreaterThan(10);
+      expect(violations).toEqual([]);
+    },
+  );
+
+  test("tells what share of the merges it checked, once a search is too large for all", () => {
+    expect(explore(dials(5, 7, true)).auditedMerges).toBeUndefined();
+    const { moves, auditedMerges, violations } = explore(dials(15, 2, false));
+    expect([moves.total, violations]).toEqual([491_520, []]);
+    expect(auditedMerges).toBeGreaterThan(0.3);
+    expect(auditedMerges).toBeLessThan(200_000 / 491_520);
   });
 
   test("is the same every time, and a thorough run takes every state", () => {
@@ -267,5 +275,33 @@ test("a view that fills one list again is not taken for a game of one state", ()
   expect(explore(grid(3, undefined, { view: (state) => Object.assign(flat, state) }))).toMatchObject({
     states: { total: 16 },
     violations: [],
+  });
+});
+
+describe("every merge", () => {
+  // One move of 8,000 lights a fuse that the view leaves out.
+  const dungeon = (delay) => ({
+    initial: () => ({ floor: 0, hp: 100, gold: 0, fuse: 0, log: "" }),
+    actions: ({ floor, gold }) => ["fight", "loot", "rest", ...(floor === 18 && gold === 43 ? ["shrine"] : [])],
+    apply: ({ floor, hp, gold, fuse, log }, move) => ({
+      floor: floor + 1,
+      hp: hp - (move === "fight" ? 3 : 0) - (fuse === 1 ? 1 : 0),
+      gold: gold + ({ loot: 2, fight: 5 }[move] ?? 0),
+      fuse: move === "shrine" ? delay : Math.max(0, fuse - 1),
+      log: log + move[0],
+    }),
+    view: ({ floor, hp, gold }) => ({ floor, hp, gold }),
+    outcome: ({ floor }) => (floor >= 24 ? "won" : undefined),
+  });
+
+  test.each([1, 4])("is checked, beside a harmless log, for what shows %i steps later", (delay) => {
+    expect(onlyViolation(dungeon(delay))).toMatchObject({
+      check: "coarse-key",
+      trace: expect.arrayContaining(["shrine"]),
+    });
+  });
+
+  test("is let be if nothing shows", () => {
+    expect(explore(dungeon(0)).violations).toEqual([]);
   });
 });

@@ -1,7 +1,7 @@
 // The search trusts three things: that a move leaves its state alone, that it has one result, and that states with one
 // key have one future. The audit rebuilds a sample of the states, and plays their moves again slowly to test each. It
 // takes the moves that asked for randomness first, then the nearest states, then states from all over. After a fault it
-// goes back over every nearer state, to give the shortest line.
+// goes back over every nearer state, to give the shortest line. If it finds none, every-merge.ts takes the merges that it left out.
 
 import { hex } from "../hash/digest.js";
 import type { Listing } from "../play/checked-rules.js";
@@ -19,6 +19,7 @@ import type { Tally } from "../search/tally.js";
 import { labelInto, lineTo, Rebuilder } from "../search/tree.js";
 import { GOLDEN_RATIO, isObject } from "../util/data.js";
 import { budgetFor, NO_LIMIT, shareSpent } from "./budget.js";
+import { EveryMerge } from "./every-merge.js";
 import { MergeCheck, type Merged } from "./merged.js";
 
 const LONGEST_LOOKAHEAD = 384;
@@ -29,6 +30,11 @@ const SURE_SUSPECTS = 3;
 /** Neighbours share most of their line, so a few cost little more to rebuild than one. */
 const NEIGHBOURS = 4;
 const SHARE_FOR_NEAREST = 0.25;
+
+interface Audited {
+  auditedStates: number;
+  auditedMerges?: number;
+}
 
 /** Looks for what would make the search's result worthless: mutation, nondeterminism and a key that is too coarse. */
 export class Audit {
@@ -53,20 +59,23 @@ export class Audit {
     this.twins = new Rebuilder(game, reached.tree);
   }
 
-  /** Audits a search that has ended. Returns how many states it looked at. */
-  run(result: StateGraph | Stopped, { checks, moves }: Tally, isThorough: boolean): number {
+  /** Audits a search that has ended. */
+  run(result: StateGraph | Stopped, { checks, moves }: Tally, isThorough: boolean): Audited {
     const { merges } = this;
     this.inspector.hasSeenLuck ||= checks.suspects.size > 0;
     if ("isStopped" in result) {
       if (result.changed !== undefined) this.explain(result.changed);
-      return 0;
+      return { auditedStates: 0 };
     }
     const played = Math.max(1, result.truncated.includes("states") ? result.size : result.expanded);
     if (isThorough) {
       merges.lookahead = Math.min(LONGEST_LOOKAHEAD, Math.max(merges.lookahead, 50_000 / (moves.count + 1)));
       this.inspectAll(new Array(played).keys());
     } else this.inspectSample(result, played);
-    return Math.min(this.inspected, played);
+    const auditedStates = Math.min(this.inspected, played);
+    const mayHide = !isThorough && this.canHideSomething(this.states.at(0));
+    const share = mayHide ? new EveryMerge(this.inspector, merges, result, this.limits.maxBranch).run() : undefined;
+    return { auditedStates, ...(share !== undefined && { auditedMerges: share }) };
   }
 
   private lineTo(id: number): Line {

@@ -4,22 +4,22 @@ import { asRow, firstChange, playLine, SHORT_PRINT_LENGTH, stepsIn } from "../li
 import { Walker } from "../lines/walker.js";
 import type { Stepped } from "../play/deadline.js";
 import { eachOf } from "../play/deadline.js";
-import type { Source } from "../play/fault-list.js";
 import type { Game } from "../play/game.js";
 import { Inspector, tryApart } from "../play/inspector.js";
 import type { Line } from "../play/line.js";
-import { prefixOf } from "../play/line.js";
+import { lineFrom, lineWith, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
+import type { Fault } from "../play/violation.js";
 import { violationOn } from "../play/violation.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { randomness } from "../rules/randomness.js";
 import { checkClones } from "./clones.js";
+import type { Offers } from "./offers.js";
+import { STEPS_BEYOND } from "./offers.js";
 
 // A stored line that is new, or no longer plays as it did, is about to be recorded. So it is played once more, in every
 // way that should make no difference: with new modules, in another order, and through `clone`. Where its states may offer
-// moves that they did not, those are tried.
-
-export const TRYING: Source = { text: "in a move that is offered on a changed line", isFurther: true };
+// moves that they did not, those are noted for offers.ts.
 
 /** Trying moves and repeating lines may each add this share to the lines' steps, after a first allowance. */
 const [SHARE_OF_STEPS, FIRST_STEPS] = [0.2, 1000];
@@ -32,9 +32,17 @@ export interface Suspect {
   changedFrom?: number;
 }
 
-export class LineAudit {
+export interface AuditedLines {
   /** The first line that went another way for no cause that one line shows, up to that step. */
   unsteady: Line | undefined;
+  offers: Offers;
+}
+
+export class LineAudit {
+  private unsteady: Line | undefined;
+  private readonly offers: Offers = { along: [], doubtful: [] };
+  private readonly doubted = new Set<string>();
+  private stepsForDoubts: number;
   private readonly walker: Walker;
   private readonly tried = new Set<string>();
   /** For labels that no stored line had, and for the others, which must not crowd those out. */
@@ -48,7 +56,9 @@ export class LineAudit {
     private readonly vocabulary: ReadonlySet<string>,
   ) {
     const byCopies = game.triesCheaply && !game.faults.knows(["lossy-clone"]);
-    this.walker = new Walker(game, { inPlace: !byCopies, isThorough: byCopies && !game.faults.knows(["mutation"]) });
+    const isThorough = byCopies && !game.faults.knowsOfEveryMove("mutation");
+    this.walker = new Walker(game, { inPlace: !byCopies, isThorough, onLuck: (label) => this.doubt(label) });
+    this.stepsForDoubts = this.allowance;
     this.movesLeft = [this.allowance / 2, this.allowance / 2];
   }
 
@@ -56,7 +66,7 @@ export class LineAudit {
     return FIRST_STEPS + SHARE_OF_STEPS * stepsIn(this.suspects.map(({ line }) => line));
   }
 
-  *run(): Stepped<Line | undefined> {
+  *run(): Stepped<AuditedLines> {
     yield* eachOf(this.suspects.toReversed(), (suspect) => this.replay(suspect));
     // A game may change nothing but the next game like it.
     let stepsLeft = this.allowance;
@@ -65,19 +75,20 @@ export class LineAudit {
       if (stepsLeft >= 0 || line === this.suspects[0].line) this.replay({ line });
       yield;
     }
-    return this.unsteady;
+    return { unsteady: this.unsteady, offers: this.offers };
   }
 
   private replay({ line, changedFrom = Infinity }: Suspect): void {
     const { game, walker } = this;
     const { calls } = randomness;
     const known = following(line.labels);
+    const labelsAt = new Map<number, string[]>();
     const again = playLine(walker, line, () => {
-      const triesAll = line.tries?.includes(walker.depth) ?? game.triesCheaply;
-      if (walker.depth >= changedFrom && walker.refused.size === 0 && !triesAll)
-        game.faults.from(TRYING, () => this.tryOffered(line.labels[walker.depth], walker.depth === changedFrom));
+      const labels = walker.depth >= changedFrom && walker.refused.size === 0 ? this.toTry(line, changedFrom) : [];
+      if (labels.length > 0) labelsAt.set(walker.depth, labels);
       return known(walker);
     });
+    if (labelsAt.size > 0) this.offers.along.push({ line: lineFrom(line, line.labels), labelsAt });
     const drew = randomness.luck === undefined && randomness.calls !== calls;
     if (drew && (this.luckyLines++ < MOST_LUCKY_LINES || again.print !== line.print))
       auditLuck(game, (other) => playLine(other, line));
@@ -85,15 +96,27 @@ export class LineAudit {
   }
 
   /** All of them where the line first changed. Later states differ as a result, so there each label is tried once. */
-  private tryOffered(own: string | undefined, isFirst: boolean): void {
-    const { walker, movesLeft } = this;
-    for (const label of walker.listed()) {
+  private toTry({ labels, tries }: StoredLine, changedFrom: number): string[] {
+    const { game, walker, movesLeft } = this;
+    const { depth } = walker;
+    const wereTried = tries?.includes(depth) ?? game.triesCheaply;
+    return walker.listed().filter((label) => {
       const kind = Number(this.vocabulary.has(label));
-      if (label === own || movesLeft[kind] <= 0 || (!isFirst && kind === 1 && this.tried.has(label))) continue;
-      movesLeft[kind] -= this.game.triesCheaply ? 1 : walker.depth + 1;
+      if (kind === 0) this.doubt(label);
+      const isRepeat = depth > changedFrom && kind === 1 && this.tried.has(label);
+      if (wereTried || label === labels[depth] || movesLeft[kind] <= 0 || isRepeat) return false;
+      movesLeft[kind] -= game.triesCheaply ? 1 : depth + 1;
       this.tried.add(label);
-      walker.tryOne(label);
-    }
+      return true;
+    });
+  }
+
+  /** Notes a move of the current state for a closer look, once for each label. */
+  private doubt(label: string): void {
+    if (this.doubted.has(label) || this.stepsForDoubts <= 0) return;
+    this.doubted.add(label);
+    this.stepsForDoubts -= 2 * this.walker.depth + STEPS_BEYOND;
+    this.offers.doubtful.push(lineWith(this.walker.line, label));
   }
 
   private explain(line: StoredLine, again: StoredLine): void {
@@ -112,6 +135,7 @@ export class LineAudit {
 
 /** Plays a line again, also with the lowest and highest luck. Luck that no seed fixes gives figures that no run matches. */
 export function auditLuck(game: Game, play: (walker: Walker) => StoredLine): void {
+  // A known move would show too, under the extremes of luck. The others are then judged one by one, in offers.ts.
   if (game.faults.knows(["nondeterminism"])) return;
   const walker = new Walker(game, { inPlace: true });
   const runs: StoredLine[] = [];
@@ -127,13 +151,12 @@ export function auditLuck(game: Game, play: (walker: Walker) => StoredLine): voi
   );
   if (!fault) return;
   const step = firstChange(runs[0], runs[runs.length - 1])?.step ?? Infinity;
-  const line = prefixOf(runs[0], step);
-  // If one move shows it, a `known` entry can name that move.
-  const ofMove =
-    step > 0 && step <= runs[0].labels.length
-      ? tryApart(game, prefixOf(line, step - 1), line.labels[step - 1]).fault
-      : undefined;
-  game.faults.add(ofMove ? violationOn(ofMove, prefixOf(line, step - 1)) : violationOn(fault, line));
+  const before = prefixOf(runs[0], Math.max(0, step - 1));
+  // If one move shows it, a `known` entry can name that move. It may be one that was only tried.
+  const offered = step > 0 && walker.finish(following(before.labels), lineFrom(before)) ? walker.listed() : [];
+  let ofMove: Fault | undefined;
+  for (const label of offered) ofMove ??= tryApart(game, before, label).fault;
+  game.faults.add(ofMove ? violationOn(ofMove, before) : violationOn(fault, prefixOf(runs[0], step)));
 }
 
 /** Reports a fault of a line's last state or last move that only playing it again shows. */

@@ -8,11 +8,11 @@ import { compareText, mapRecord, own, without } from "../util/data.js";
 import { exactly } from "../util/schema.js";
 import type { Pins } from "./pins.js";
 
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 /** The order of a file's keys. Any other follows them. */
 const KEY_ORDER =
-  "options policy states sequences entropy bound moves labels alphabet never everyStep sometimes outcomes known covers fields";
+  "options policy states sequences entropy bound moves labels alphabet never everyStep sometimes outcomes known covers fields paths";
 
 export const baselineSchema = exactly({ formatVersion: countSchema, hash: z.string(), ...FIGURES_SHAPE });
 
@@ -20,6 +20,8 @@ export interface Baseline extends z.infer<typeof baselineSchema> {
   /** Kept in files of their own, since they cannot be made again from the rules. */
   pins: Pins;
   corpus?: StoredLine[];
+  /** The fields of the views at the ends of its lines. */
+  corpusPaths?: string[];
 }
 
 export function makeBaseline(
@@ -27,6 +29,7 @@ export function makeBaseline(
   policy: Policy,
   pins: Pins = {},
   corpus: StoredLine[] = [],
+  corpusPaths?: string[],
 ): Baseline {
   const all = Object.assign({ ...measurement, policy }, ...MEASURES.map(({ record }) => record?.(measurement, policy)));
   const keys = [...new Set([...KEY_ORDER.split(" "), ...Object.keys(FIGURES_SHAPE)])].filter(
@@ -38,13 +41,13 @@ export function makeBaseline(
     hash: measurement.fingerprints.hash,
     ...figures,
     pins,
-    ...(corpus.length > 0 && { corpus }),
+    ...(corpus.length > 0 && { corpus, ...(corpusPaths && { corpusPaths }) }),
   };
 }
 
 /** Only what its files hold. */
 export function asWritten(baseline: Baseline): Baseline {
-  if (baseline.formatVersion < FORMAT_VERSION) return baseline;
+  if (baseline.formatVersion === 1) return baseline;
   return { ...baseline, covers: mapRecord(baseline.covers, ({ used }) => ({ used })) };
 }
 

@@ -54,7 +54,7 @@ test.each([
 });
 
 test.each([
-  ["merge conflict markers, at line 2", text.replace("\n", "\n<<<<<<< HEAD\n=======\n>>>>>>> main\n")],
+  ["merge conflict markers, at line 2", text.replace("\n", "\n<<<<<<< HEAD\n[\n=======\n]\n>>>>>>> main\n")],
   ["it is empty", ""],
   ["not valid JSON", text.slice(0, 500)],
   ["not valid JSON", text + text],
@@ -76,7 +76,7 @@ test.each([
 });
 
 test("a newer format asks for an upgrade", () => {
-  expect(() => read('{ "formatVersion": 3 }')).toThrow(/game\.json is in format 3.*Upgrade rulegate/);
+  expect(() => read('{ "formatVersion": 4 }')).toThrow(/game\.json is in format 4.*Upgrade rulegate/);
 });
 
 test("another tool's file is no baseline, but an obsolete one of ours is", () => {

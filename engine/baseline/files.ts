@@ -1,6 +1,7 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { HASH_NAME } from "../hash/digest.js";
 import type { StoredLine } from "../lines/stored-line.js";
+import { namesSchema } from "../measure/parts.js";
 import { compareText, isObject, mapRecord } from "../util/data.js";
 import { messageOf, RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
@@ -11,6 +12,7 @@ import { CONFLICT_MARKER, decode, makeJson, parseJson, sidesOfConflict } from ".
 import { BASELINES_FOLDER, baselinePath, branchesPath, corpusPath, pinsPath, scenarioOf } from "./names.js";
 import { joinPins, type Pins, parsePin, pinsSchema, storePin } from "./pins.js";
 import type { Store, Stored } from "./stored.js";
+import { withLines } from "./stored.js";
 import { FORMAT_1, isPinOfFormat1 } from "./v1/measure.js";
 
 /** File contents, by their path under the baselines folder. */
@@ -20,14 +22,15 @@ export type Files = ReadonlyMap<string, Uint8Array>;
 class TooNew extends RulegateError {}
 
 const FORMAT = { formatVersion: FORMAT_VERSION, hash: HASH_NAME };
+const FORMAT_2 = { ...FORMAT, formatVersion: 2 };
 const MEBIBYTES = LIMITS.baselineBytes / 2 ** 20;
 
-function checkFormat(path: string, value: unknown, formats = [FORMAT_1, FORMAT]): void {
+function checkFormat(path: string, value: unknown, formats = [FORMAT_1, FORMAT_2, FORMAT]): void {
   const version = isObject(value) ? value.formatVersion : undefined;
   if (typeof version === "number" && version > FORMAT_VERSION) {
     throw new TooNew(
       `${BASELINES_FOLDER}/${path} is in format ${version}, which is newer than this rulegate's ${FORMAT_VERSION}. ` +
-        "Upgrade rulegate: npm install --save-dev rulegate@latest",
+        "Upgrade rulegate to the version that wrote it.",
     );
   }
   const format = formats.find(({ formatVersion }) => formatVersion === version);
@@ -71,14 +74,38 @@ function parsePins(path: string, bytes: Uint8Array): Pick<Stored, "pins" | "dama
   }
 }
 
-function parseCorpus(path: string, bytes: Uint8Array): Pick<Stored, "corpus" | "damage"> {
+const headerSchema = z.object({ paths: namesSchema.optional() });
+
+function parseCorpus(path: string, bytes: Uint8Array): Pick<Stored, "corpus" | "corpusPaths" | "damage"> {
   try {
-    const { rows, hasConflict } = parseCorpusText(decode(checkSize(bytes)), (header) =>
-      checkFormat(path, header, [FORMAT]),
-    );
-    return { ...(rows.length > 0 && { corpus: rows }), ...(hasConflict && { damage: conflictIn(path) }) };
+    let corpusPaths: string[] | undefined;
+    const { rows, hasConflict } = parseCorpusText(decode(checkSize(bytes)), (header) => {
+      checkFormat(path, header, [FORMAT_2, FORMAT]);
+      validate(headerSchema, header, "its header");
+      if (header.paths) corpusPaths = [...new Set([...(corpusPaths ?? []), ...header.paths])];
+    });
+    return {
+      ...(rows.length > 0 && { corpus: rows, ...(corpusPaths && { corpusPaths }) }),
+      ...(hasConflict && { damage: conflictIn(path) }),
+    };
   } catch (error) {
     throw new RulegateError(`${damageOf(error, path)} Restore it from git, or delete it and run \`rulegate fuzz\`.`);
+  }
+}
+
+function parseBaseline(path: string, bytes: Uint8Array): Pick<Stored, "baseline" | "theirs" | "damage"> {
+  const baselineIn = (side: Uint8Array): Baseline => ({ ...parseFile(baselineSchema, path, side), pins: {} });
+  let damage: string;
+  try {
+    return { baseline: baselineIn(bytes) };
+  } catch (error) {
+    damage = `${damageOf(error, path)} Restore it from git, or run \`rulegate update\` to regenerate it.`;
+  }
+  try {
+    const [baseline, theirs] = sidesOfConflict(decode(checkSize(bytes))).map((side) => baselineIn(Buffer.from(side)));
+    return { baseline, theirs, damage };
+  } catch {
+    return { damage };
   }
 }
 
@@ -100,17 +127,10 @@ export function parseStore(files: Files, isExpected: (scenario: string) => boole
     store.set(owner.scenario, stored);
     if (owner.kind === "pins") Object.assign(stored, parsePins(path, bytes));
     else if (owner.kind === "corpus") Object.assign(stored, parseCorpus(path, bytes));
-    else {
-      try {
-        stored.baseline = { ...parseFile(baselineSchema, path, bytes), pins: {} };
-      } catch (error) {
-        stored.damage = `${damageOf(error, path)} Restore it from git, or run \`rulegate update\` to regenerate it.`;
-      }
-    }
+    else Object.assign(stored, parseBaseline(path, bytes));
   }
   for (const [name, stored] of store) {
-    const { baseline, pins, corpus } = stored;
-    if (baseline) Object.assign(baseline, { pins }, corpus && { corpus });
+    const { corpus } = Object.assign(stored, withLines(stored, stored));
     const branches = corpus ? Buffer.from(files.get(branchesPath(name)) ?? []).toString() : "";
     if (CONFLICT_MARKER.test(branches)) stored.damage ??= conflictIn(branchesPath(name));
     const share = /^(\d{1,2}|100)%/m.exec(branches);
@@ -130,14 +150,22 @@ function makeFile(schema: z.ZodType, content: object, what: string): string {
 }
 
 /** Undefined when there are none, and the file should go. */
-export function makePinsFile(pins: Pins): string | undefined {
+export function makePinsFile(pins: Pins, formatVersion = FORMAT_VERSION): string | undefined {
   const lines = mapRecord(pins, storePin);
-  const format = Object.values(pins).every(isPinOfFormat1) ? FORMAT_1 : FORMAT;
+  const format = Object.values(pins).every(isPinOfFormat1)
+    ? FORMAT_1
+    : { ...FORMAT, formatVersion: Math.max(2, formatVersion) };
   return Object.keys(lines).length > 0 ? makeFile(pinsSchema, { ...format, lines }, "The pinned lines") : undefined;
 }
 
-export function makeCorpusFile(rows: readonly StoredLine[]): string | undefined {
-  return rows.length > 0 ? makeCorpusText(FORMAT, rows) : undefined;
+export function makeCorpusFile(
+  rows: readonly StoredLine[],
+  paths?: string[],
+  formatVersion = FORMAT_VERSION,
+): string | undefined {
+  return rows.length > 0
+    ? makeCorpusText({ ...FORMAT, formatVersion: Math.max(2, formatVersion), paths }, rows)
+    : undefined;
 }
 
 /** Kept apart from the corpus, in which a total would make every merge a conflict. */
@@ -147,11 +175,12 @@ export function makeBranchesFile(share: number | undefined): string | undefined 
 
 /** A scenario's files by their path under the baselines folder. One that should not exist is undefined. */
 export function makeFiles(scenario: string, baseline: Baseline | undefined): Map<string, string | undefined> {
-  const { pins = {}, corpus = [], ...figures } = baseline ? asWritten(baseline) : {};
+  const { pins = {}, corpus = [], corpusPaths, ...figures } = baseline ? asWritten(baseline) : {};
   const files = new Map([
+    [pinsPath(scenario), makePinsFile(pins, baseline?.formatVersion)],
+    [corpusPath(scenario), makeCorpusFile(corpus, corpusPaths, baseline?.formatVersion)],
+    // It comes last, since a scenario that has one is no longer taken for renamed.
     [baselinePath(scenario), baseline && makeFile(baselineSchema, figures, `The figures of "${scenario}"`)],
-    [pinsPath(scenario), makePinsFile(pins)],
-    [corpusPath(scenario), makeCorpusFile(corpus)],
   ]);
   if (corpus.length === 0) files.set(branchesPath(scenario), undefined);
   for (const [path, text] of files) {

@@ -19,6 +19,8 @@ const lineSchema = exactly({
   /** The label, the state after it, and the choices before it. */
   steps: z.array(z.tuple([z.string(), printSchema, printSchema.optional()])),
   end: printSchema.optional(),
+  outcome: z.string().optional(),
+  classes: namesSchema.optional(),
   uses: named(namesSchema).optional(),
 }).refine(
   ({ steps, end }) => steps.every(([, , choices]) => (choices === undefined) === (end === undefined)),
@@ -28,23 +30,18 @@ type StoredPin = z.input<typeof lineSchema>;
 
 export const pinsSchema = exactly({ formatVersion: countSchema, hash: z.string(), lines: named(lineSchema) });
 
-export function parsePin({ seed, from, start, steps, end, uses }: StoredPin): StoredLine {
+export function parsePin({ seed, from, start, steps, end, ...goals }: StoredPin): StoredLine {
   const line = lineFrom(
     { seed, start: from },
     steps.map(([label]) => label),
   );
   const prints = [start, ...steps.map(([, state, choices = ""]) => choices + state), ...(end ? [end] : [])];
-  return { ...line, ...(uses && { uses }), prints, print: hashText(prints) };
+  return { ...line, ...goals, prints, print: hashText(prints) };
 }
 
-export function storePin({ seed, start, labels, prints, uses }: StoredLine): object {
+export function storePin({ seed, start, labels, prints, outcome, classes, uses }: StoredLine): object {
   const steps = labels.map((label, at) => [label, ...(prints[at + 1].match(/.{16}/g) ?? []).reverse()]);
-  return { seed, from: start, start: prints[0], steps, end: prints[labels.length + 1], uses };
-}
-
-/** Only what a pin's file holds. */
-export function asPin({ outcome: _outcome, classes: _classes, ...pin }: StoredLine): StoredLine {
-  return pin;
+  return { seed, from: start, start: prints[0], steps, end: prints[labels.length + 1], outcome, classes, uses };
 }
 
 /** The lines of both. Where one name stands for two lines, the second gets a number. */

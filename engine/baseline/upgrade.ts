@@ -1,15 +1,18 @@
 import { hashText } from "../hash/hash.js";
 import type { StoredLine } from "../lines/stored-line.js";
-import { sidesOf } from "../measure/depths.js";
+import { isStopped, sidesOf } from "../measure/depths.js";
 import { compare as compareStates } from "../measure/figures/states.js";
+import { knownName } from "../play/known.js";
 import { isObject, mapRecord, namesIn, own } from "../util/data.js";
 import { isSame } from "../util/values.js";
 import type { Baseline } from "./baseline.js";
 import { FORMAT_VERSION } from "./baseline.js";
 import type { Stored } from "./stored.js";
+import { withLines } from "./stored.js";
 import { correctionsOf, isPinOfFormat1 } from "./v1/measure.js";
 
-// What an older format stored is put into today's before it is judged, so nothing further on knows of that format.
+// What is stored may hold less than today's files would: its format is older, or the engine had no `clone` then. That
+// is no change in play. So it is brought up to date before it is judged, and nothing further on knows of it.
 
 /** Today's rules, as today's format measures them and as the stored one did. */
 export interface Today {
@@ -23,9 +26,22 @@ export function formatOf(stored: Stored | undefined): number {
   return hasOldPins ? 1 : (stored?.baseline?.formatVersion ?? FORMAT_VERSION);
 }
 
-/** Whether upgrading it takes a second measurement. */
-export function needsMeasuring(stored: Stored | undefined): boolean {
-  return formatOf(stored) === 1;
+export function isOutdated(stored: Stored | undefined, after: Baseline): boolean {
+  const { baseline } = stored ?? {};
+  return (
+    formatOf(stored) < FORMAT_VERSION ||
+    (!!baseline && baseline.lacksClone !== after.lacksClone && (!!baseline.lacksClone || !triesMoves(baseline)))
+  );
+}
+
+/** How the rules must be measured a second time to be held against it, if they must. */
+export function olderWayOf(stored: Stored | undefined, after: Baseline): "format 1" | "without clone" | undefined {
+  if (formatOf(stored) === 1) return "format 1";
+  return stored?.baseline?.lacksClone && !after.lacksClone && triesMoves(stored.baseline) ? "without clone" : undefined;
+}
+
+function triesMoves({ samples, pins, corpus = [] }: Baseline): boolean {
+  return !!samples || Object.keys(pins).length > 0 || corpus.some(({ tries }) => tries?.length);
 }
 
 /** Each figure that today's rules still give in the old format becomes today's. The others stay, and so still differ. */
@@ -43,28 +59,60 @@ function carriedOver(stored: unknown, older: unknown, today: unknown): unknown {
 }
 
 function upgradedPin(pin: StoredLine, older: StoredLine | undefined, today: StoredLine | undefined): StoredLine {
-  if (!isPinOfFormat1(pin) || !older || !today) return pin;
+  if (!older || !today) return pin;
   if (isSame(pin.labels, older.labels) && pin.print === older.print) return today;
   const prints = pin.prints.map((print, step) => (print === older.prints[step] ? today.prints[step] : print));
   return { ...pin, prints, print: hashText(prints) };
 }
 
-/** What is stored, in today's format. */
-export function upgraded(stored: Stored, { after, older }: Today): Stored {
-  if (!after || !older || !needsMeasuring(stored)) return stored;
+/** By a second measurement in the older way. */
+function remeasured(stored: Stored, older: Baseline, after: Baseline): Stored {
   const pins = mapRecord(stored.pins, (pin, name) => upgradedPin(pin, own(older.pins, name), own(after.pins, name)));
-  const { baseline: old, corpus } = stored;
-  if (old?.formatVersion !== 1) return { ...stored, pins, baseline: old && { ...old, pins } };
-  const figures = [old, older, after].map(({ pins: _pins, corpus: _corpus, ...rest }) => rest);
-  const baseline = {
-    ...(carriedOver(figures[0], figures[1], figures[2]) as Baseline),
-    pins,
-    ...(corpus && { corpus }),
-  };
+  const { baseline: old } = stored;
+  // Pins of format 1 may lie beside a later baseline.
+  if (!old || (older.formatVersion === 1) !== (old.formatVersion === 1)) return withLines(stored, { ...stored, pins });
+  const figures = [withNewFacts(old, older), older, after].map(
+    ({ pins: _pins, corpus: _corpus, corpusPaths: _paths, ...rest }) => rest,
+  );
+  const baseline = carriedOver(figures[0], figures[1], figures[2]) as Baseline;
   // Where the old format miscounted, a fall in its counts may be none in today's.
   const isMiscounted = older.states.total !== after.states.total;
   const falls = isMiscounted ? compareStates(sidesOf(old, older)).filter(({ verdict }) => verdict === "collapse") : [];
-  return { ...stored, pins, baseline, ...(falls.length > 0 && { findings: falls }) };
+  return withLines({ ...stored, baseline, ...(falls.length > 0 && { findings: falls }) }, { ...stored, pins });
+}
+
+/** What format 3 added is taken as today's rules give it. */
+function withNewFacts(old: Baseline, today: Baseline): Baseline {
+  if (old.formatVersion >= 3) return old;
+  const { formatVersion, paths, lacksClone, refusalChanges } = today;
+  const causes = new Map(today.known.map((entry) => [knownName(entry), entry.causes]));
+  // Where play has changed, a goal that is out of reach today may not have been then.
+  const isSamePlay = isSame(old.states, today.states);
+  const facts = {
+    ...old,
+    ...{ formatVersion, paths, lacksClone, refusalChanges, impossible: isSamePlay ? today.impossible : undefined },
+    known: old.known.map((entry) => ({ ...entry, causes: causes.get(knownName(entry)) })),
+    samples: old.samples && { ...old.samples, hits: today.samples?.hits },
+    // Nothing was forbidden unless the policy said so.
+    ...(!old.policy.forbid && { policy: { ...old.policy, forbid: today.policy.forbid }, softLock: today.softLock }),
+  };
+  return { ...JSON.parse(JSON.stringify(facts)), pins: old.pins };
+}
+
+/** What is stored, as today's files would hold it. */
+export function upgraded(stored: Stored, { after, older }: Today): Stored {
+  if (!after || isStopped(after)) return stored;
+  const { baseline, ...rest } = older && olderWayOf(stored, after) ? remeasured(stored, older, after) : stored;
+  // A pin that is as it was meets what it did, although no older file says what that is.
+  const pins = mapRecord(rest.pins, (pin, name) =>
+    own(after.pins, name)?.print === pin.print ? after.pins[name] : pin,
+  );
+  const lines = { pins, corpus: rest.corpus, corpusPaths: rest.corpusPaths ?? (rest.corpus && after.corpusPaths) };
+  if (!baseline) return withLines(rest, lines);
+  const { lacksClone: _lacksClone, ...figures } = withNewFacts(baseline, after);
+  // `clone` matters only where it makes moves be tried.
+  const lacksClone = baseline.formatVersion < 3 || !triesMoves(baseline) ? after.lacksClone : baseline.lacksClone;
+  return withLines({ ...rest, baseline: { ...figures, ...(lacksClone && { lacksClone }) } }, lines);
 }
 
 /** What a user should know of an upgrade that is due. */

@@ -7,7 +7,7 @@ import { judge } from "../compare/judge.js";
 import type { Judgements } from "../compare/judgement.js";
 import { afterRenames } from "../compare/renames.js";
 import type { GateResult, Warning } from "../compare/result.js";
-import { itemGoal } from "../fuzz/corpus.js";
+import { itemGoal } from "../lines/goals.js";
 import { isStopped } from "../measure/depths.js";
 import { withSource } from "../play/fault-list.js";
 import { knownName } from "../play/known.js";
@@ -18,6 +18,7 @@ import { RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import type { Measured, MeasureOptions } from "./measure.js";
 import { measureScenario, measureScenarios, searches } from "./measure.js";
+import { afterAdoptions } from "./orphans.js";
 import type { Project } from "./project.js";
 
 export interface AssessOptions extends MeasureOptions {
@@ -68,11 +69,14 @@ export async function assess(project: Project, options: AssessOptions, committed
   };
   // Only their figures tell whether new scenarios are renamed ones, whichever of them are selected.
   const hasOrphans = without([...store.keys(), ...base.keys()], all).length > 0;
-  const added = await measureScenarios(hasOrphans ? without(all, store.keys()) : [], measure);
+  const added = await measureScenarios(hasOrphans ? all.filter((name) => !store.get(name)?.baseline) : [], measure);
   const today = new Map(all.map((name) => [name, added.get(name)?.baseline ?? store.get(name)?.baseline]));
   [store, base] = [afterRenames(store, today), afterRenames(base, today)];
+  store = await afterAdoptions(project, store, isSelected);
   const measured = await measureScenarios(all.filter(isSelected), async (name) => {
-    const isRenamed = [store, base].some((side) => side.get(name)?.renamedFrom !== undefined);
+    const isRenamed = [store, base].some(
+      (side) => side.get(name)?.renamedFrom !== undefined || side.get(name)?.adopted,
+    );
     return (!isRenamed && added.get(name)) || measure(name);
   });
   // Scenarios that were not run still count towards coverage, by their baselines.
@@ -93,7 +97,14 @@ export async function assess(project: Project, options: AssessOptions, committed
         .violations(() => true)
         .map(withSource);
       const violations = [...sure, ...(ofGaps.get(name) ?? [])];
-      return [name, judge(store.get(name), fresh?.baseline, violations, fresh?.older)];
+      const { auditedMerges } = fresh?.measures ?? {};
+      return [
+        name,
+        {
+          ...judge(store.get(name), fresh?.baseline, violations, fresh?.older),
+          ...(auditedMerges !== undefined && { auditedMerges }),
+        },
+      ];
     }),
   );
   const warnings = [...warningsOf(project, measured, baselines), ...upgradeWarnings(scenarios)];
@@ -109,7 +120,7 @@ export function warningsOf(
 ): Warning[] {
   const fired = new Set([
     ...baselines.flatMap(({ known }) => known.filter(({ count }) => count > 0).map(knownName)),
-    ...[...measured.keys()].flatMap((name) => [...runner.faultsOf(name).fired]),
+    ...[...measured.keys()].flatMap((name) => [...runner.faultsOf(name).fired.keys()]),
   ]);
   return [...measured].flatMap(([scenario, { measures }]) => {
     // An entry for a check that still fails is not stale: it only does not cover that failure.
@@ -125,7 +136,7 @@ export function warningsOf(
 }
 
 export const UPGRADE_WARNING =
-  "The files are in an older format. `rulegate update` will upgrade them, and needs no approval for that.";
+  "The files hold less than today's would. `rulegate update` will upgrade them, and needs no approval for that.";
 
 function upgradeWarnings(judgements: Judgements): Warning[] {
   return Object.entries(judgements).flatMap(([scenario, judgement]) => {

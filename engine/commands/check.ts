@@ -8,13 +8,14 @@ import type { GateResult } from "../compare/result.js";
 import { hasPlayChanged, unseenChanges } from "../compare/unseen.js";
 import { isStopped } from "../measure/depths.js";
 import type { Approvable } from "../measure/policy.js";
-import { staleActionWarning } from "../project/action-copy.js";
 import { changesSince } from "../project/changes.js";
+import { staleCopyWarnings } from "../project/copies.js";
 import { baseFilesAt, forkPoint } from "../project/git.js";
 import { realTime } from "../rules/randomness.js";
 import { own } from "../util/data.js";
 import { type Assessment, type AssessOptions, assess } from "./assess.js";
 import { loadedChanges, watchFor, watching } from "./coverage.js";
+import { noteRewrittenChecks, rewrittenWarnings } from "./explain/checks.js";
 import { explainAgainstBase, explainChanges } from "./explain/explain.js";
 import { huntWarnings } from "./explain/hunt.js";
 import { unseenEdits } from "./explain/undo.js";
@@ -30,8 +31,7 @@ export interface CheckOptions extends AssessOptions {
   coverage?: boolean;
 }
 
-const NO_BASELINES =
-  "The base has no baselines in this folder, so nothing was held against it. If the config was moved and its scenarios renamed, review the change by hand.";
+const NO_BASELINES = "The base has no baselines in this folder, so nothing was held against it. ";
 
 /** Measures, compares and explains. It writes nothing. */
 export async function check(project: Project, options: CheckOptions): Promise<GateResult> {
@@ -54,13 +54,14 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   );
   const ms = realTime() - started;
   const result = { ...assessment.result, ...(options.coverage && { coverage: seen.coverage }) };
-  const stale = staleActionWarning(project.root);
-  if (stale) result.warnings.push({ message: stale });
+  result.warnings.push(...staleCopyWarnings(project.root));
   for (const [name, share] of options.coverage ? seen.branchShares : [])
     Object.assign(result.scenarios[name], { branchShare: share, wasWatched: true });
   await explainChanges(project, result.scenarios, commit);
   if (!baseStore || !commit || ref === undefined) return withFaults(project, result);
 
+  const uncompared =
+    edits.length > 0 ? await noteRewrittenChecks(project, commit, result.scenarios, assessment.base) : [];
   const changes = judgeAgainstBase(assessment.base, freshStore(assessment), assessment.isSelected, result.scenarios);
   await explainAgainstBase(project, changes.scenarios, commit, result.scenarios);
   const isAccepted = changes.needsApproval.every((verdict) => accept.includes(verdict));
@@ -86,7 +87,13 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     ...result,
     passed: result.passed && isAccepted,
     base: { ...changes, ref, accepted: [...accept] },
-    warnings: [...result.warnings, ...unseen, ...(baseStore.size === 0 ? [{ message: NO_BASELINES }] : [])],
+    warnings: [
+      ...result.warnings,
+      ...uncompared,
+      ...rewrittenWarnings(result.scenarios, changes.scenarios),
+      ...unseen,
+      ...(baseStore.size === 0 ? [{ message: NO_BASELINES }] : []),
+    ],
   };
   return withFaults(project, judged, commit);
 }

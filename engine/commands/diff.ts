@@ -15,6 +15,7 @@ import { changedLinesOf, forHunting, hunt, storedTrials } from "./explain/lines.
 import { notesOfPartings } from "./explain/notes.js";
 import { differenceOf, unfaithful, withParting, withVersionAt, withVersionIn } from "./explain/versions.js";
 import { judgeFaults } from "./faults.js";
+import { recall } from "./measure.js";
 import type { Project } from "./project.js";
 
 export interface DiffOptions extends Selection {
@@ -33,7 +34,7 @@ const DEPENDENCY_FILES = /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm
 
 export function diff(project: Project, options: DiffOptions): Promise<Diffs> {
   if (options.baseDir !== undefined) {
-    return withVersionIn(project, rootIn(project, resolve(options.baseDir)), (old) =>
+    return withVersionIn(project, placeIn(project, resolve(options.baseDir)), (old) =>
       diffAll(old, project, options, new Map(), []),
     );
   }
@@ -60,13 +61,14 @@ function changedDependencyFile(root: string, commit: string): string | undefined
 }
 
 /** The folder may be the project's counterpart, or that of its whole repository. */
-function rootIn({ root, runner }: Project, folder: string): string {
+function placeIn({ root, runner }: Project, folder: string): { folder: string; top: string } {
   if (!existsSync(folder)) throw new RulegateError(`There is no folder ${folder}.`);
   const nested = join(folder, relative(topOf(root) ?? root, root));
   const found = existsSync(join(nested, basename(runner.configPath))) || configIn(nested) ? nested : folder;
   if (realpathSync(found) === root)
     throw new RulegateError(`${folder} holds this very project. --base-dir takes a folder with the old rules.`);
-  return found;
+  const steps = relative(root, topOf(root) ?? root);
+  return { folder: found, top: join(found, steps) };
 }
 
 async function diffAll(
@@ -83,6 +85,7 @@ async function diffAll(
   const diffOne = async (name: string): Promise<[string, Diffs[string]]> => {
     if (!old.names.includes(name)) return [name, { onlyIn: "new" }];
     if (!now.names.includes(name)) return [name, { onlyIn: "old" }];
+    recall(now.runner, name, store.get(name));
     return [name, await differenceOf({ old, now, name }, base.get(name)?.baseline, trialsOf(name))];
   };
   const diffs = sortedRecord(await Promise.all(names.map(diffOne)));

@@ -1,6 +1,7 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { makeBranchesFile, makeCorpusFile } from "../baseline/files.js";
-import { branchesPath, corpusPath } from "../baseline/names.js";
+import { FORMAT_VERSION } from "../baseline/baseline.js";
+import { makeBranchesFile, makeCorpusFile, makeFiles } from "../baseline/files.js";
+import { baselinePath, branchesPath, corpusPath } from "../baseline/names.js";
 import type { GateResult } from "../compare/result.js";
 import { branchShare } from "../coverage/usage.js";
 import { inRowOrder } from "../fuzz/corpus.js";
@@ -10,21 +11,24 @@ import type { FuzzedScenario } from "../fuzz/result.js";
 import type { LinePlan, StoredLine } from "../lines/stored-line.js";
 import { asRow, stepsIn } from "../lines/stored-line.js";
 import { isWholeGame } from "../measure/depths.js";
+import { withFaultsMet } from "../measure/figures/known.js";
 import { unlessInterrupted } from "../play/deadline.js";
 import { lineId, prefixOf } from "../play/line.js";
 import type { Selection } from "../project/selection.js";
 import { withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
 import { realTime } from "../rules/randomness.js";
 import { type Fuzzed, nodeFlagsFor, runFuzzing } from "../runner/parent/fuzzing.js";
-import { auditLines, blameSharedState } from "../runner/parent/lines.js";
+import { auditLines, blameSharedState, replayRows } from "../runner/parent/lines.js";
 import type { Runner } from "../runner/parent/runner.js";
 import { without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { listed } from "../util/text.js";
+import { isSame } from "../util/values.js";
 import { assess, readStore } from "./assess.js";
 import { watching } from "./coverage.js";
 import { explainChanges } from "./explain/explain.js";
 import { isGap, judgeFaults, withFaults } from "./faults.js";
+import { recall } from "./measure.js";
 import type { Project } from "./project.js";
 
 export interface FuzzOptions extends Selection {
@@ -65,6 +69,7 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
     let used = 0;
     for (const [at, name] of names.entries()) {
       const [rows, started] = [store.get(name)?.corpus ?? [], realTime()];
+      recall(runner, name, store.get(name), true);
       const fuzzed = await runFuzzing(runner, name, {
         seed,
         limit: limitFor(names.length - at, used),
@@ -103,6 +108,7 @@ async function saveCorpus(
     ? { plans: [], keptRows: stored }
     : distil(pool, stored, fuzzed.triesCheaply);
   const rows = (await auditedRows(runner, name, plans).catch(unlessInterrupted)) ?? [];
+  const { paths } = (await replayRows(runner, name, [...rows, ...keptRows]).catch(unlessInterrupted)) ?? {};
   const played = {
     lines: pool.lines,
     steps: pool.steps,
@@ -113,10 +119,17 @@ async function saveCorpus(
   const dropped = new Set(without(stored.map(lineId), keptRows.map(lineId)));
   let corpus: StoredLine[] = [];
   await withBaselinesLocked(root, () => {
-    const latest = readStore(project).get(name)?.corpus ?? [];
+    const { corpus: latest = [], baseline } = readStore(project).get(name) ?? {};
+    const { known } = withFaultsMet({ known: baseline?.known ?? [] }, faults, false);
+    // It may be the first play to meet what a `known` entry was written for.
+    const learnt =
+      baseline?.formatVersion === FORMAT_VERSION &&
+      !isSame(known, baseline.known) &&
+      makeFiles(name, { ...baseline, known });
     corpus = inRowOrder([...rows, ...latest.filter((row) => !dropped.has(lineId(row)))]);
     writeBaselineFiles(root, [
-      [corpusPath(name), makeCorpusFile(corpus)],
+      ...(learnt ? [[baselinePath(name), learnt.get(baselinePath(name))] as [string, string]] : []),
+      [corpusPath(name), makeCorpusFile(corpus, paths)],
       [branchesPath(name), makeBranchesFile(corpus.length > 0 ? share : undefined)],
     ]);
   });

@@ -4,7 +4,7 @@ import { makeFiles } from "../baseline/files.js";
 import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
 import type { Judgements } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
-import { actionFiles, packageFile, staleActionWarning } from "../project/action-copy.js";
+import { actionFiles, PYTHON_CLIENT, packageFile, staleCopyWarnings } from "../project/copies.js";
 import { defaultBranch, isIgnored, topOf } from "../project/git.js";
 import { configIn, isModuleFolder } from "../project/locate.js";
 import { isInstalled, outsideSource, packageManagerOf } from "../project/packages.js";
@@ -117,7 +117,7 @@ function pythonFiles(root: string): string[][] {
     );
   return [
     [engine, PYTHON_ENGINE],
-    [join(root, "rulegate.py"), packageFile("clients/python/rulegate.py")],
+    [join(root, "rulegate.py"), packageFile(PYTHON_CLIENT)],
   ];
 }
 
@@ -140,13 +140,13 @@ export async function recordFirstBaselines(project: Project, cwd: string): Promi
   const files = project.names
     .filter((name) => existsSync(pathOf(name)))
     .map((name) => ({ path: pathFrom(realpathSync(cwd), pathOf(name)), isNew: fresh.includes(name) }));
-  const stale = staleActionWarning(project.root);
+
   return {
     ...result,
     passed,
     scenarios,
     files,
-    warnings: [...result.warnings, ...(stale ? [{ message: stale }] : [])],
+    warnings: [...result.warnings, ...staleCopyWarnings(project.root)],
   };
 }
 

@@ -1,13 +1,15 @@
-import { type Baseline, makeBaseline } from "../baseline/baseline.js";
+import { type Baseline, FORMAT_VERSION, makeBaseline } from "../baseline/baseline.js";
 import type { Pins } from "../baseline/pins.js";
 import type { Stored } from "../baseline/stored.js";
 import type { Today } from "../baseline/upgrade.js";
-import { needsMeasuring } from "../baseline/upgrade.js";
-import { goalsOf, inRowOrder, listedIn, lostGoals } from "../fuzz/corpus.js";
+import { formatOf, olderWayOf } from "../baseline/upgrade.js";
+import { inRowOrder, listedIn, lostGoals } from "../fuzz/corpus.js";
 import { hashText } from "../hash/hash.js";
+import { goalsOf } from "../lines/goals.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { planOf } from "../lines/stored-line.js";
-import { isStopped } from "../measure/depths.js";
+import { isStopped, isWholeGame } from "../measure/depths.js";
+import { recordedFaults, withFaultsMet } from "../measure/figures/known.js";
 import { stoppedMeasures } from "../measure/measurement.js";
 import { unlessInterrupted } from "../play/deadline.js";
 import type { ScenarioInfo } from "../project/config.js";
@@ -54,9 +56,9 @@ async function storedLines(
   job: ScenarioJob,
   searched: Promise<MeasureResult>,
   base?: Stored,
-): Promise<Pick<Baseline, "pins" | "corpus">> {
+): Promise<Pick<Baseline, "pins" | "corpus" | "corpusPaths">> {
   const { pins: oldPins = {}, corpus: stored = [], usedElsewhere } = job;
-  const [pins, rows, { measures }] = await allOf([
+  const [pins, { rows, paths }, { measures }] = await allOf([
     replayPins(runner, name, oldPins),
     replayRows(runner, name, stored),
     searched,
@@ -88,7 +90,18 @@ async function storedLines(
   if (!job.isAudited)
     await auditLines(runner, name, [...suspects, ...others], base ? [...inBase.values()] : olds, lines);
   // After a violation the rows say nothing, and are left as they were.
-  return { pins, corpus: runner.faultsOf(name).hasFailed ? stored : inRowOrder([...rows, ...grown]) };
+  if (runner.faultsOf(name).hasFailed) return { pins, corpus: stored };
+  const corpus = inRowOrder([...rows, ...grown]);
+  const isReplay = grown.length === 0 && corpus.length === rows.length;
+  return { pins, corpus, corpusPaths: isReplay ? paths : (await replayRows(runner, name, corpus)).paths };
+}
+
+/** Lets a baseline's record of its faults judge all further play of its scenario. */
+export function recall(runner: Runner, name: string, stored: Stored | undefined, learns = false): void {
+  const { baseline } = stored ?? {};
+  // An older file has no such record, and the two sides of a conflict have two.
+  runner.faultsOf(name).recorded =
+    baseline && formatOf(stored) === FORMAT_VERSION && !stored?.theirs ? recordedFaults(baseline, learns) : {};
 }
 
 /** Searches a scenario and replays its stored lines, side by side. `stored` and `base` are what it will be held against. */
@@ -100,14 +113,22 @@ export async function measureScenario(
   base?: Stored,
 ): Promise<Measured> {
   const { policy } = runner.info(name) as ScenarioInfo;
+  if (stored) recall(runner, name, stored);
   const searched = search(runner, name, job);
   const lines = await storedLines(runner, name, { ...job, pins, corpus, usedElsewhere }, searched, base).catch(
     unlessInterrupted,
   );
   const result = await searched;
-  const baseline = makeBaseline(result.measures, policy, lines?.pins ?? pins, lines?.corpus ?? corpus);
-  const isOld = [stored, base].some(needsMeasuring) && !isStopped(baseline);
-  const older = isOld ? await runner.run("older", name, pins ?? {}).catch(unlessInterrupted) : undefined;
+  const figures = makeBaseline(
+    result.measures,
+    policy,
+    lines?.pins ?? pins,
+    lines?.corpus ?? corpus,
+    lines?.corpusPaths ?? stored?.corpusPaths,
+  );
+  const baseline = withFaultsMet(figures, runner.faultsOf(name), isWholeGame(figures));
+  const [way] = isStopped(baseline) ? [] : [stored, base].flatMap((old) => olderWayOf(old, baseline) ?? []).sort();
+  const older = way && (await runner.run("older", name, { way, pins: pins ?? {} }).catch(unlessInterrupted));
   return { ...result, baseline, older };
 }
 

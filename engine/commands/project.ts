@@ -28,9 +28,9 @@ export async function withProject<Result>(
   options: ProjectOptions,
   use: (project: Project) => Promise<Result>,
 ): Promise<Result> {
-  const { onProgress, onPrinted, jobs = availableParallelism() } = options;
+  const { onProgress, onPrinted, copy, jobs = availableParallelism() } = options;
   const configPath = findConfig(options.cwd, options.config);
-  const runner = new Runner(configPath, { jobs, onProgress, onPrinted });
+  const runner = new Runner(configPath, { jobs, onProgress, onPrinted, copy });
   try {
     const opening = runner.open();
     clearAbandoned();

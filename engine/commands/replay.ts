@@ -14,6 +14,7 @@ import { listed } from "../util/text.js";
 import { isSame } from "../util/values.js";
 import { readStore } from "./assess.js";
 import { judgeFaults } from "./faults.js";
+import { recall } from "./measure.js";
 import type { Project } from "./project.js";
 
 export function demandScenario({ names }: Project, name: string): void {
@@ -39,6 +40,7 @@ export async function pin(
   pinName = `line-${hashText(isSame(originOf(line), {}) ? line.labels : line).slice(0, 8)}`,
 ): Promise<string> {
   const { runner } = project;
+  recall(runner, name, readStore(project).get(name));
   const play = async (): Promise<StoredLine> => {
     const [pin] = Object.values(await replayPins(runner, name, { [pinName]: line }));
     await auditLines(runner, name, [{ line: pin }], [], [pin]);

@@ -6,8 +6,10 @@ import type { ScenarioInfo } from "../project/config.js";
 import { makeIgnoredFolder } from "../project/write.js";
 import { hangSecondsOf } from "../runner/parent/fuzzing.js";
 import { RulegateError, suggest } from "../util/errors.js";
+import { readStore } from "./assess.js";
 import { watching } from "./coverage.js";
 import { judgeFaults } from "./faults.js";
+import { recall } from "./measure.js";
 import type { Project } from "./project.js";
 import { demandScenario } from "./replay.js";
 
@@ -38,6 +40,7 @@ export async function searchForBest(project: Project, name: string, options: Sea
   const book = options.book ?? defaultBook(project.root);
   mkdirSync(dirname(book), { recursive: true });
   const limit = steps === undefined ? { seconds: options.seconds ?? SEARCH_DEFAULTS.seconds } : { steps };
+  recall(project.runner, name, readStore(project).get(name), true);
   const hangSeconds = hangSecondsOf(info);
   const asked = { scenario: name, metric, seed, bookPath: book };
   const job = { metric, seed, limit, depth, book, hangSeconds };

@@ -1,6 +1,6 @@
 import type { Baseline } from "../baseline/baseline.js";
 import { makeBranchesFile, makeFiles, parseStore } from "../baseline/files.js";
-import { branchesPath, scenarioOf } from "../baseline/names.js";
+import { baselinePath, branchesPath, scenarioOf } from "../baseline/names.js";
 import type { Stored } from "../baseline/stored.js";
 import { type Judgement, type Judgements, toRecord, verdictsIn } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
@@ -31,10 +31,14 @@ export function refusalsOf(judgements: Judgements, accept: readonly Approvable[]
 }
 
 /** The files that recording a judgement writes, and without a text those that it removes. */
-export function filesFor(name: string, { after, renamedFrom, branchShare }: Judgement): [string, string | undefined][] {
+export function filesFor(
+  name: string,
+  { after, renamedFrom, adopted = [], branchShare }: Judgement,
+): [string, string | undefined][] {
   const share = after?.corpus && makeBranchesFile(branchShare);
   return [
     ...(renamedFrom === undefined ? [] : makeFiles(renamedFrom, undefined)),
+    ...adopted.flatMap((orphan) => [...makeFiles(orphan, undefined)].filter(([path]) => path !== baselinePath(orphan))),
     ...makeFiles(name, after),
     ...(share ? [[branchesPath(name), share] as [string, string]] : []),
   ];

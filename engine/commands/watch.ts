@@ -109,6 +109,8 @@ export async function* watch(
       // Most of a short check is starting a process, so the next one starts now.
       runner = prepare();
       const names: string[] | undefined = await nextNames(result);
+      // What changes in between is read by the check that follows.
+      await watcher.close();
       await watcher.follow(folders());
       result = await checkWith(runner, names).catch((error) =>
         error instanceof RulegateError ? error : Promise.reject(error),

@@ -5,12 +5,15 @@ import type { Today } from "../baseline/upgrade.js";
 import { upgraded } from "../baseline/upgrade.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { PRINT_LENGTH } from "../lines/stored-line.js";
-import { finding } from "../measure/finding.js";
+import { finding, settingChange } from "../measure/finding.js";
 import { type Approvable, type Policy, policyOf } from "../measure/policy.js";
-import { mapRecord, own, sortedRecord } from "../util/data.js";
+import { lineId } from "../play/line.js";
+import { mapRecord, own, sortedRecord, without } from "../util/data.js";
+import { listed } from "../util/text.js";
 import { canonicalText } from "../util/values.js";
 import { judge } from "./judge.js";
-import { type Judgements, judgementOf, verdictsIn } from "./judgement.js";
+import type { Judgement } from "./judgement.js";
+import { isOfPlay, type Judgements, judgementOf, verdictsIn } from "./judgement.js";
 import { afterRenames } from "./renames.js";
 
 /** How a branch's baselines differ from those of its base. */
@@ -47,7 +50,7 @@ export function judgeAgainstBase(
   const needed = new Set<string>();
   const names = new Set([...base.keys(), ...[...head].filter(([, { baseline }]) => baseline).map(([name]) => name)]);
   const changed = [...names]
-    .filter((name) => isSelected?.(name) ?? true)
+    .filter((name) => (isSelected?.(name) ?? true) && !wasAdopted(base.get(name), head))
     .flatMap((name) => {
       const [stored, after] = [base.get(name), headOf(name)];
       const unreadable = finding(
@@ -58,7 +61,10 @@ export function judgeAgainstBase(
       );
       const judgement = stored?.damage
         ? judgementOf([unreadable], { after })
-        : { ...judge(stored && upgraded(stored, own(today, name) ?? {}), after), before: stored?.baseline };
+        : withRewritten(
+            { ...judge(stored && upgraded(stored, own(today, name) ?? {}), after), before: stored?.baseline },
+            own(today, name)?.rewritten,
+          );
       // A scenario that the base lacks is held to every policy that the base has.
       const inForce = stored?.baseline ? [stored.baseline.policy] : [...policies(base), after?.policy ?? policyOf()];
       const guarded: readonly string[] = stored?.damage
@@ -70,13 +76,32 @@ export function judgeAgainstBase(
   const scenarios = sortedRecord(changed);
   const content = Object.keys(scenarios)
     .sort()
-    .map((name) => [name, codedForm(base.get(name)), codedForm(writtenIn(head.get(name)?.baseline))]);
+    .map((name) => [
+      name,
+      codedForm(base.get(name)),
+      codedForm(writtenIn(head.get(name)?.baseline)),
+      ...(own(today, name)?.rewritten ?? []),
+    ]);
   return {
     scenarios,
     needsApproval: verdictsIn(Object.values(scenarios)).filter((verdict): verdict is Approvable => needed.has(verdict)),
     approvalCode:
       changed.length > 0 ? createHash("sha256").update(canonicalText(content)).digest("hex").slice(0, 32) : undefined,
   };
+}
+
+/** Whether these are lines without a baseline, all of which some scenario has now. */
+function wasAdopted(stored: Stored | undefined, head: Store): boolean {
+  const idsIn = ({ pins, corpus = [] }: Stored): string[] => [...Object.values(pins), ...corpus].map(lineId);
+  if (!stored || stored.baseline || stored.damage) return false;
+  return [...head.values()].some((heir) => heir.baseline && without(idsIn(stored), idsIn(heir)).length === 0);
+}
+
+/** A check that was rewritten together with the rules may let their change through. */
+function withRewritten(judgement: Judgement, rewritten: readonly string[] = []): Judgement {
+  if (rewritten.length === 0 || !isOfPlay(judgement)) return judgement;
+  const message = `play changed, and so did the code of ${listed(rewritten)}`;
+  return judgementOf([settingChange(true, `rewritten ${rewritten}`, message), ...judgement.findings], judgement);
 }
 
 function writtenIn(baseline: Baseline | undefined): Baseline | undefined {

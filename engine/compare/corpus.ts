@@ -1,14 +1,18 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { listedIn, lostGoals } from "../fuzz/corpus.js";
+import type { Stored } from "../baseline/stored.js";
+import { lostPaths } from "../hash/shape.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { firstChange, stepsIn } from "../lines/stored-line.js";
 import { type Finding, finding } from "../measure/finding.js";
 import { lineId, originOf } from "../play/line.js";
-import { arrow, counted, listed, percent } from "../util/text.js";
+import { arrow, counted, percent, quoted } from "../util/text.js";
 import { isSame } from "../util/values.js";
 
 /** Changes to a scenario's corpus. They are read off the rows alone, so they need neither version of the rules. */
-export function corpusFindings(before: readonly StoredLine[], after: Baseline, collapse: number): Finding[] {
+export function corpusFindings(stored: Stored | undefined, after: Baseline, collapse: number): Finding[] {
+  const { corpus: before = [], corpusPaths: oldPaths = [] } = stored ?? {};
+  // Those that the search sees are judged with its figures.
+  const knownPaths = Object.keys(stored?.baseline?.paths ?? {});
   const now = after.corpus ?? [];
   const [olds, news] = [before, now].map((rows) => new Map(rows.map((row) => [lineId(row), row])));
   const added = [...news].flatMap(([id, row]) => (olds.has(id) ? [] : [row]));
@@ -51,8 +55,9 @@ export function corpusFindings(before: readonly StoredLine[], after: Baseline, c
   if (removed > 0) add("drift", "removed", `the corpus loses ${counted(removed, "line")}`);
   if (added.length > 0) add("drift", "added", `the corpus gains ${counted(added.length, "line")}`);
 
-  const lost = lostGoals(before, now, listedIn(after));
-  if (lost.length > 0) add("weakened", `lost ${lost}`, `the corpus no longer meets ${listed(lost)}`);
+  const fields = lostPaths(oldPaths, after.corpusPaths ?? oldPaths).filter((path) => !knownPaths.includes(path));
+  if (fields.length > 0)
+    add("weakened", `removed ${fields}`, `removed from the view, on the lines of the corpus: ${quoted(fields)}`);
   const [oldSteps, steps] = [stepsIn(before), stepsIn(now)];
   if (steps < oldSteps && oldSteps - steps >= collapse * oldSteps - 1e-9)
     add("weakened", "steps", `steps in the corpus: ${arrow(oldSteps, steps)} (−${percent(1 - steps / oldSteps)})`);

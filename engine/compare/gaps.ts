@@ -1,5 +1,5 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { itemGoal } from "../fuzz/corpus.js";
+import { itemGoal } from "../lines/goals.js";
 import type { Violation } from "../play/violation.js";
 import { namesIn, own, sortedRecord, without } from "../util/data.js";
 import { quoted } from "../util/text.js";

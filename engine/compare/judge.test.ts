@@ -86,7 +86,7 @@ describe("collapse", () => {
   test("an outcome that only samples reached is lost, unless that may be luck", () => {
     const sampled = (goal, count) => ({ rules: counter(goal), maxDepth: 2, samples: { count, depth: 12, seed: 1 } });
     expect(said(judgeChange(sampled(10, 50), sampled(90, 50)))[0]).toBe(
-      'collapse: the outcome "won" is no longer reached in 50 samples within 12 steps; 100.0% of them ended in it',
+      'collapse: the outcome "won" is no longer reached in 50 samples within 12 steps; 100.0% of them met it',
     );
     expect(judgeChange(sampled(10, 2), sampled(90, 2)).verdict).toBe("drift");
   });

@@ -1,8 +1,8 @@
-import { asWritten, type Baseline, FORMAT_VERSION } from "../baseline/baseline.js";
+import { asWritten, type Baseline } from "../baseline/baseline.js";
 import type { Stored } from "../baseline/stored.js";
-import { formatOf, upgraded } from "../baseline/upgrade.js";
+import { formatOf, isOutdated, upgraded } from "../baseline/upgrade.js";
 import { isStopped, sidesOf } from "../measure/depths.js";
-import { type Finding, finding } from "../measure/finding.js";
+import { drift, type Finding, finding, settingChange } from "../measure/finding.js";
 import { MEASURES } from "../measure/measurement.js";
 import type { Violation } from "../play/violation.js";
 import { namesIn } from "../util/data.js";
@@ -10,6 +10,7 @@ import { counted } from "../util/text.js";
 import { isSame } from "../util/values.js";
 import { likelyCause } from "./cause.js";
 import { corpusFindings } from "./corpus.js";
+import { goalFindings } from "./goals.js";
 import { type Judgement, judgementOf, violationFinding } from "./judgement.js";
 import { pinFindings } from "./pins.js";
 
@@ -27,14 +28,29 @@ export function judge(
     "renamed",
     `the scenario was renamed from "${renamedFrom}", and keeps its stored lines`,
   );
-  const found = changes(stored && upgraded(stored, { after, older }), after, violations.length > 0);
+  const against = (side: Stored | undefined): Finding[] =>
+    changes(side && upgraded(side, { after, older }), after, violations.length > 0);
+  // A merge may lose what either of its sides had.
+  const theirs = stored?.theirs
+    ? against({ ...stored, baseline: stored.theirs }).filter(({ verdict }) => verdict !== "drift")
+    : [];
+  const ours = against(stored);
+  const adoption = (stored?.adopted ?? []).map((name) =>
+    drift("rename", "adopted", `it can play the stored lines of "${name}", which is no scenario, and takes them over`),
+  );
+  const found = [
+    ...adoption,
+    ...ours,
+    ...theirs.filter((one) => !ours.some(({ verdict, subject }) => verdict === one.verdict && subject === one.subject)),
+  ];
   const format = formatOf(stored);
-  const upgrade = { ...(older && { older }), ...(after && format < FORMAT_VERSION && { upgradedFrom: format }) };
+  const upgrade = { ...(older && { older }), ...(after && isOutdated(stored, after) && { upgradedFrom: format }) };
   return judgementOf([...violations.map(violationFinding), ...(renamedFrom === undefined ? [] : [rename]), ...found], {
     before: stored?.baseline,
     after,
     ...upgrade,
     branchShare: stored?.branchShare,
+    ...(stored?.adopted && { adopted: stored.adopted }),
     ...(renamedFrom !== undefined && { renamedFrom }),
   });
 }
@@ -47,21 +63,37 @@ function changes(stored: Stored | undefined, after: Baseline | undefined, hasVio
       "removed",
       "the scenario was removed: its baseline has no scenario",
     );
+    if (!stored?.baseline) removal.message = "these stored lines have no scenario, and none can play them";
     if (stored?.corpus) removal.message += `. Its corpus of ${counted(stored.corpus.length, "line")} goes with it`;
     return [removal, ...pinFindings(stored?.pins ?? {}, {}, "goes with its scenario")];
   }
   if (isStopped(after)) return [];
   const { collapse: share } = (stored?.baseline ?? after).policy;
-  const lines = [...pinFindings(stored?.pins ?? {}, after.pins), ...corpusFindings(stored?.corpus ?? [], after, share)];
+  const lines = [...pinFindings(stored?.pins ?? {}, after.pins), ...corpusFindings(stored, after, share)];
   const before = stored?.baseline;
   if (!before) {
     const message = stored?.damage ? "the baseline was damaged, and is made anew" : "the scenario has no baseline yet";
     return [finding("new", "scenario", stored?.damage ? "damaged" : "new", message), ...(stored ? lines : [])];
   }
   const sides = sidesOf(before, after);
-  const findings = [...(stored?.findings ?? []), ...MEASURES.flatMap(({ compare }) => compare(sides)), ...lines];
+  const findings = [
+    ...(stored?.findings ?? []),
+    ...MEASURES.flatMap(({ compare }) => compare(sides)),
+    ...goalFindings(sides),
+    ...lines,
+  ];
+  if (after.lacksClone && !before.lacksClone)
+    findings.push(
+      settingChange(
+        true,
+        "clone",
+        "the engine no longer has `clone`, so other moves are no longer tried along its lines",
+      ),
+    );
   if (stored?.damage)
-    findings.push(finding("drift", "corpus", "conflict", "the lines of both sides of a merge conflict are kept"));
+    findings.push(
+      finding("drift", "corpus", "conflict", "a merge conflict is settled, and the lines of both sides are kept"),
+    );
   const collapse = findings.find(({ verdict, topic }) => verdict === "collapse" && topic !== "samples");
   const cause = collapse && likelyCause(sides);
   if (cause) collapse.cause = cause;

@@ -14,7 +14,7 @@ export interface Judgement {
   after?: Baseline;
   /** The same rules as a stored format measured them, for baseline/upgrade.ts. */
   older?: Baseline;
-  /** The format of what is stored, if that is an older one. Then it is worth recording even if it is the same. */
+  /** The format of what is stored, if that holds less than today's files would. Then it is worth recording even if it is the same. */
   upgradedFrom?: number;
   /** The commit whose rules were found to reproduce `before`. */
   oldCommit?: string;
@@ -27,6 +27,12 @@ export interface Judgement {
   noDifference?: string;
   /** What its new moves do. */
   examples?: PatchNote[];
+  /** Names without a scenario, whose stored lines it takes over. */
+  adopted?: string[];
+  /** The share of the search's merges that were checked, if that is not all. */
+  auditedMerges?: number;
+  /** Given a base: the checks whose own code differs from that of its rules. */
+  rewritten?: string[];
   /** The scenario whose files `before` comes from, if that had another name. */
   renamedFrom?: string;
 }

@@ -1,5 +1,6 @@
 import type { Baseline } from "../baseline/baseline.js";
 import type { Store, Stored } from "../baseline/stored.js";
+import { withLinesOf } from "../baseline/stored.js";
 import { hashText } from "../hash/hash.js";
 import { isStopped } from "../measure/depths.js";
 import { mapRecord, without } from "../util/data.js";
@@ -9,6 +10,9 @@ function figuresOf(baseline: Baseline): string {
     covers,
     pins: _pins,
     corpus: _corpus,
+    corpusPaths: _corpusPaths,
+    paths: _paths,
+    known: _known,
     policy: _policy,
     formatVersion: _format,
     hash: _hash,
@@ -50,11 +54,13 @@ export function afterRenames(store: Store, today: ReadonlyMap<string, Baseline |
     baseline && !today.has(name) ? [[name, baseline] as const] : [],
   );
   const added = [...today].flatMap(([name, baseline]) =>
-    baseline && !store.has(name) && !isStopped(baseline) ? [[name, baseline] as const] : [],
+    baseline && !store.get(name)?.baseline && !store.get(name)?.damage && !isStopped(baseline)
+      ? [[name, baseline] as const]
+      : [],
   );
   const renamed = new Map(store);
   for (const [name, renamedFrom] of renamesAmong(new Map(gone), new Map(added))) {
-    renamed.set(name, { ...(store.get(renamedFrom) as Stored), renamedFrom });
+    renamed.set(name, { ...withLinesOf(store.get(renamedFrom) as Stored, store.get(name)), renamedFrom });
     renamed.delete(renamedFrom);
   }
   return renamed;

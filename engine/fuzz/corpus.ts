@@ -1,4 +1,6 @@
-import type { Goals, StoredLine } from "../lines/stored-line.js";
+import type { Goals } from "../lines/goals.js";
+import { goalsOf } from "../lines/goals.js";
+import type { StoredLine } from "../lines/stored-line.js";
 import type { RecordedFigures } from "../measure/measurement.js";
 import { lineId } from "../play/line.js";
 import { compareText, mapRecord, without } from "../util/data.js";
@@ -7,21 +9,6 @@ import { compareText, mapRecord, without } from "../util/data.js";
 export function inRowOrder(rows: readonly StoredLine[]): StoredLine[] {
   const byId = new Map(rows.map((row) => [lineId(row), row]));
   return [...byId].sort(([a], [b]) => compareText(a, b)).map(([, row]) => row);
-}
-
-export const outcomeGoal = (name: string): string => `the outcome "${name}"`;
-export const classGoal = (name: string): string => `the class "${name}"`;
-export const itemGoal = (list: string, item: string): string => `"${item}" of ${list}`;
-
-/** All that lines met, each in words. */
-export function goalsOf(lines: readonly Goals[]): Set<string> {
-  return new Set(
-    lines.flatMap(({ outcome, classes = [], uses = {} }) => [
-      ...(outcome === undefined ? [] : [outcomeGoal(outcome)]),
-      ...classes.map(classGoal),
-      ...Object.entries(uses).flatMap(([list, items]) => items.map((item) => itemGoal(list, item))),
-    ]),
-  );
 }
 
 /** What the old rows met and the new do not, of the classes and items that are still listed. Rules do not list their outcomes. */

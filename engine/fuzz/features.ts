@@ -1,10 +1,10 @@
 import { digest, mix } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
+import { classGoal, itemGoal, outcomeGoal } from "../lines/goals.js";
 import type { Step, Walker } from "../lines/walker.js";
 import { leavesOf } from "../play/starts.js";
 import { isObject } from "../util/data.js";
 import { numbersOf } from "../util/values.js";
-import { classGoal, itemGoal, outcomeGoal } from "./corpus.js";
 
 /** Something that a line can do, as a number: 3 bits for its kind, 18 for its place in the view or start, 32 for the rest. */
 export type Feature = number;

@@ -44,7 +44,7 @@ export function playthroughs<State, Action>(
   validateRules(rules as unknown);
   validate(optionsSchema, options as unknown, "options");
   const { maxDepth = 100, prefer, random } = options;
-  connect(rules, DEFAULT_TIMEOUT_SECONDS);
+  connect(rules, DEFAULT_TIMEOUT_SECONDS, random);
   const game = new Game(rules, { random });
   const walker = new Walker(game);
 

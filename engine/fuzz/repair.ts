@@ -1,15 +1,15 @@
 import type { Prefer } from "../lines/choosers.js";
 import { randomly, upTo } from "../lines/choosers.js";
 import { goingBack, playOn } from "../lines/fork.js";
+import { GoalLog, goalsOf } from "../lines/goals.js";
 import type { LinePlan, StoredLine } from "../lines/stored-line.js";
-import { asRow, GoalLog, playLine, stepsIn } from "../lines/stored-line.js";
+import { asRow, playLine, stepsIn } from "../lines/stored-line.js";
 import type { Chooser, Walker } from "../lines/walker.js";
 import type { Stepped } from "../play/deadline.js";
 import type { Source } from "../play/fault-list.js";
 import { violationsAmong } from "../play/faults.js";
 import { type Line, lineFrom, lineId, prefixOf } from "../play/line.js";
 import { seededRandom } from "../rules/generator.js";
-import { goalsOf } from "./corpus.js";
 
 // Keeps a corpus playable, and as wide as it was, when the rules change. None of this reads V8's counters, so it gives
 // the same rows on every machine.
@@ -19,12 +19,16 @@ const EXTRA_STEPS = 50;
 const REPAIRING: Source = { text: "on a line that was played to repair the corpus", isFurther: true };
 
 /** Replays a row. One that turned illegal goes on with other moves; `vocabulary` holds the labels of the whole corpus. */
-export function replayRow(walker: Walker, old: LinePlan, vocabulary: ReadonlySet<string>): StoredLine {
+export function replayRow(
+  walker: Walker,
+  old: LinePlan & { print?: string },
+  vocabulary: ReadonlySet<string>,
+): StoredLine {
   const { game } = walker;
   const { faults } = game;
   const { met } = faults;
   const row = playLine(walker, old);
-  const isOutdated = faults.met !== met && faults.isOutdated(old.start);
+  const isOutdated = (faults.met !== met || row.print !== old.print) && faults.isOutdated(old.start);
   const isIllegal = faults.met === met && row.labels.length < old.labels.length && walker.outcome === undefined;
   if (!isIllegal && !isOutdated) return asRow(row);
   return faults.from(REPAIRING, () => {

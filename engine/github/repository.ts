@@ -136,6 +136,13 @@ export function findBase(checkout: Checkout, inputs: Inputs, pull: Pull | undefi
         'Give actions/checkout no "ref", and commit nothing before the gate.',
     );
   }
+  // After a push, GitHub may hand a run the merge of the head before.
+  if (pull && checkout.commit !== pull.head.sha && !parentsOf(checkout).includes(pull.head.sha)) {
+    throw new RulegateError(
+      `GitHub gave this run a merge commit that lacks the pull request's head, ${pull.head.sha.slice(0, 7)}, so it would ` +
+        "judge older code. Push a commit, an empty one will do: running the job again keeps the same merge.",
+    );
+  }
   const ref = inputs.base ?? pull?.base.ref ?? "";
   try {
     const commit = baseCommit(checkout, inputs, pull);

@@ -1,10 +1,10 @@
 import type { Applier, Listing, Moves } from "../play/checked-rules.js";
 import { CheckedRules } from "../play/checked-rules.js";
 import type { Covered, Covers } from "../play/covers.js";
-import { addCovered, UNSEEN } from "../play/covers.js";
+import { UNSEEN } from "../play/covers.js";
 import type { Line } from "../play/line.js";
 import { FAILED } from "../play/results.js";
-import { isObject } from "../util/data.js";
+import { addToSets, isObject } from "../util/data.js";
 
 /** Plays a line of a `mutable` game without copying the game. */
 export class InPlacePlayer {
@@ -57,7 +57,7 @@ export class InPlacePlayer {
   noteUsed(used: Covered, line: Line, before: unknown, action: unknown, after: unknown, label: number): void {
     const { covers, quiet } = this;
     const known = this.isSpoilt && (this.usedEarly ?? covers.ask(UNSEEN, action, after, label));
-    if (known) for (const [list, items] of known) addCovered(used, list, items);
+    if (known) for (const [list, items] of known) addToSets(used, list, items);
     else if (!this.isSpoilt) covers.note(used, before, action, after, label);
     else {
       this.needsBefore = true;

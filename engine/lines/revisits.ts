@@ -8,6 +8,7 @@ import type { Line } from "../play/line.js";
 import { lineWith, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { violationOn } from "../play/violation.js";
+import { seededRandom } from "../rules/generator.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { drewLuck, Seeded } from "../rules/seeded.js";
 import { isObject, sum } from "../util/data.js";
@@ -23,6 +24,8 @@ const LARGEST_TRAP = 64;
 const CONFIRMING_STEPS = 300;
 /** Lines come back often in a game with idle moves. Proofs may add this share to their steps, after a first allowance. */
 const [SHARE_OF_STEPS, FIRST_MOVES] = [0.1, 1000];
+
+const CHANCE_TO_REPEAT = 0.9;
 
 const SOFT_LOCK = { kind: "forbid", check: "soft-lock" } as const;
 const ENDLESS_GAIN = { kind: "forbid", check: "endless-gain" } as const;
@@ -104,7 +107,8 @@ export class Revisits {
   private judgeLock(line: Line, [from, to]: Loop, state: unknown): boolean {
     const { checked, game } = this;
     const loop = line.labels.slice(from, to);
-    if (!this.isTrapped(line, state) || this.gainOf(prefixOf(line, from), loop) === undefined) return false;
+    if (!this.isTrapped(line, state) || this.gainOf(prefixOf(line, from), loop) === undefined || this.findsWayOut(line))
+      return false;
     let [depth, isTrapped]: [number, boolean | undefined] = [from, true];
     for (; depth > 0; depth--) {
       isTrapped = this.isTrapped(prefixOf(line, depth - 1), checked.rebuild(prefixOf(line, depth - 1)));
@@ -143,6 +147,30 @@ export class Revisits {
       }
     }
     return true;
+  }
+
+  /** Wanders in what looks like a trap, mostly repeating its last move, as a door that counts pushes would need. */
+  private findsWayOut(line: Line): boolean {
+    const { checked, game } = this;
+    const roll = seededRandom(line.labels.length);
+    const leadsTo = new Map<string, string>();
+    let [state, label] = [checked.rebuild(line), -1];
+    this.at = lineWith(line);
+    for (let step = 0; step < (game.triesCheaply ? CONFIRMING_STEPS : CONFIRMING_STEPS / 10); step++) {
+      if (state === FAILED || checked.outcome(state) !== undefined) return true;
+      const { count, labels, states, weights } = checked.expand(state, Infinity);
+      const places = [...labels.slice(0, count).keys()].filter((at) => weights[at] !== 0);
+      const identity = this.identityOf(state);
+      const future = String(places.map((at) => [labels[at], this.identityOf(states[at])]));
+      if (places.length === 0 || (leadsTo.get(identity) ?? future) !== future) return true;
+      leadsTo.set(identity, future);
+      const again = roll() < CHANCE_TO_REPEAT ? places.find((at) => labels[at] === label) : undefined;
+      const at = again ?? places[Math.floor(roll() * places.length)];
+      [state, label] = [states[at], labels[at]];
+      this.at.labels.push(checked.labels.names[label]);
+      checked.checkNever(state);
+    }
+    return false;
   }
 
   /** What each round of a loop earns. Undefined unless many rounds each come back to the same state, without luck. */

@@ -1,10 +1,10 @@
 import { hashText } from "../hash/hash.js";
-import type { Covered } from "../play/covers.js";
-import { addCovered } from "../play/covers.js";
 import type { Line } from "../play/line.js";
 import { lineFrom } from "../play/line.js";
-import { compareText, sortedRecord, sum } from "../util/data.js";
+import { sum } from "../util/data.js";
 import { following } from "./choosers.js";
+import type { Goals } from "./goals.js";
+import { GoalLog } from "./goals.js";
 import type { Chooser, Step, Walker } from "./walker.js";
 
 // Pins, rows of the corpus and samples are all lines with a fingerprint for each step. They are played by
@@ -13,14 +13,6 @@ import type { Chooser, Step, Walker } from "./walker.js";
 export interface LinePlan extends Line {
   /** The depths at which every move is tried. Default: all, where that is cheap. */
   tries?: number[];
-}
-
-/** What a line met, by name. */
-export interface Goals {
-  outcome?: string;
-  classes?: string[];
-  /** Its items of `covers`, by list. */
-  uses?: Record<string, string[]>;
 }
 
 export interface StoredLine extends LinePlan, Goals {
@@ -61,29 +53,6 @@ export function* walkPrinting(walker: Walker, plan: LinePlan, choose: Chooser): 
   };
   for (const step of walker.walk(printing, lineFrom(plan))) {
     yield { step, choices: step ? hashText([offered, step.label, step.reward]) : "", state: walker.print };
-  }
-}
-
-/** Gathers what a line meets, a step at a time. */
-export class GoalLog {
-  private readonly classes = new Set<string>();
-  private readonly used: Covered = new Map();
-
-  constructor(private readonly walker: Walker) {}
-
-  note(step: Step | undefined): void {
-    for (const name of this.walker.classes) this.classes.add(name);
-    for (const [list, items] of step?.used ?? []) addCovered(this.used, list, items);
-  }
-
-  get goals(): Goals {
-    const { classes, used, walker } = this;
-    const uses = sortedRecord([...used].map(([list, items]) => [list, [...items].sort(compareText)]));
-    return {
-      ...(walker.outcome !== undefined && { outcome: walker.outcome }),
-      ...(classes.size > 0 && { classes: [...classes].sort(compareText) }),
-      ...(used.size > 0 && { uses }),
-    };
   }
 }
 

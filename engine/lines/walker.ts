@@ -9,7 +9,7 @@ import type { Applier, Listing, Moves, Vetted } from "../play/checked-rules.js";
 import { CheckedRules } from "../play/checked-rules.js";
 import type { Covered } from "../play/covers.js";
 import { Covers } from "../play/covers.js";
-import { hashExcused } from "../play/excused.js";
+import { hashExcused, readExcused } from "../play/excused.js";
 import type { Game } from "../play/game.js";
 import { Inspector, tryApart } from "../play/inspector.js";
 import { AUDITED_CHECKS } from "../play/known.js";
@@ -19,6 +19,7 @@ import { FAILED } from "../play/results.js";
 import { snapshot } from "../play/snapshot.js";
 import { misbehaviour } from "../play/violation.js";
 import { inPlaceOf } from "../rules/in-place.js";
+import { randomness } from "../rules/randomness.js";
 import { type Fields, fieldsOf } from "../util/fields.js";
 import { InPlacePlayer } from "./in-place-player.js";
 import { Revisits } from "./revisits.js";
@@ -46,6 +47,8 @@ export interface WalkerOptions {
   isThorough?: boolean;
   /** Told of each view that is fingerprinted. */
   onView?(walker: Walker, view: unknown): void;
+  /** Told of each move that asks for randomness or the time, with no seed to fix it. */
+  onLuck?(label: string): void;
 }
 
 const CHANGED = misbehaviour("mutation", "`actions`, a check or a move changed the state that it was given");
@@ -90,6 +93,7 @@ export class Walker {
       line: () => this.line,
       depth: () => this.depth,
       onFault: (_fault, entry) => entry >= 0 && knownCounts.set(entry, (knownCounts.get(entry) ?? 0) + 1),
+      onLuck: (label) => randomness.luck === undefined && options.onLuck?.(label),
       vet: faults.knows(AUDITED_CHECKS) ? vet : undefined,
     });
     this.nans = new NaNCheck(this.checked);
@@ -253,7 +257,13 @@ export class Walker {
     if (!tried && !inPlace) this.checkUnchanged(() => [name]);
     const at = moves.labels.indexOf(label);
     if (at < 0 || at >= moves.count || this.isOver) {
-      if (inPlace) this.standOn(inPlace.restored(state, this.line));
+      if (!inPlace) return undefined;
+      const isChanged =
+        readExcused(() => hashText([this.game.rules.view?.(state) ?? state, this.outcome])) !== this.print;
+      this.standOn(inPlace.restored(state, this.line));
+      // Only a copy can be held against the game as it was.
+      if (isChanged && !tried && !this.isOver)
+        checked.uncounted(() => checked.expandLabel(this.state, this.list(), label));
       return undefined;
     }
     const used = this.covers.isEmpty ? undefined : new Map();
@@ -270,7 +280,7 @@ export class Walker {
   private checkUnchanged(played: () => string[]): void {
     const { checked, game, line, state } = this;
     // What lies in another process cannot change here.
-    if (game.hints || this.print === "") return;
+    if (game.hints || this.isOver || this.print === "") return;
     const isSame = this.printOf(checked.view(state)) === this.print;
     if (isSame && (this.snapshot === undefined || snapshot(state).hash === this.snapshot)) return;
     const faults = played().flatMap((label) => tryApart(game, line, label).fault ?? []);

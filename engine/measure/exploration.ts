@@ -1,6 +1,7 @@
 import { Audit } from "../audit/audit.js";
 import { auditClones } from "../audit/clones.js";
 import { unmergedWarning } from "../audit/unmerged.js";
+import { goalsOf } from "../lines/goals.js";
 import { Walker } from "../lines/walker.js";
 import { Deadline, playUntil, TIMED_OUT } from "../play/deadline.js";
 import type { Source } from "../play/fault-list.js";
@@ -11,8 +12,9 @@ import { waitingViolation } from "../play/waiting.js";
 import { BreadthFirstSearch, type SearchHooks } from "../search/breadth-first.js";
 import { nothingReached, type StateGraph, type Stopped } from "../search/graph.js";
 import type { Reply } from "../search/parallel/helper.js";
-import type { Pausing, Threads } from "../search/parallel/scheduler.js";
-import { without } from "../util/data.js";
+import type { Pausing } from "../search/parallel/scheduler.js";
+import type { Tally } from "../search/tally.js";
+import { compareText, without } from "../util/data.js";
 import { rangeViolations, rangeWarnings } from "./figures/samples.js";
 import { reportHiddenLoops, StretchFinder } from "./loops/counters.js";
 import { edgesWanted, isExcused, prove } from "./loops/proofs.js";
@@ -55,7 +57,7 @@ export class Exploration {
     private readonly run: RunOptions = {},
   ) {
     this.settings = settingsOf(options);
-    this.attempt = this.prepare(!run.thorough, run.threads);
+    this.attempt = this.prepare(!run.thorough, run);
     this.deadline = new Deadline(secondsFor(options));
     this.steps = this.measure();
   }
@@ -72,7 +74,7 @@ export class Exploration {
     return step.done ? step.value : undefined;
   }
 
-  private prepare(isQuick: boolean, threads?: Threads): Exploration["attempt"] {
+  private prepare(isQuick: boolean, hooks: SearchHooks): Exploration["attempt"] {
     const { game, run } = this;
     const { maxDepth, maxBranch, maxStates, sequenceDepth, odds } = this.settings;
     const edgeDepth = odds || run.keepsGraph ? Infinity : sequenceDepth;
@@ -86,17 +88,15 @@ export class Exploration {
     };
     const reached = nothingReached(game, limits);
     const audit = new Audit(game, reached, limits);
-    const hooks = game.faults.knows(AUDITED_CHECKS)
-      ? { ...run, threads: undefined, vet: audit.vet }
-      : { ...run, threads };
-    return { audit, search: new BreadthFirstSearch(game, reached, limits, hooks) };
+    const vetting = game.faults.knows(AUDITED_CHECKS) && { threads: undefined, vet: audit.vet };
+    return { audit, search: new BreadthFirstSearch(game, reached, limits, { ...hooks, ...vetting }) };
   }
 
   private *search(): Pausing<StateGraph | Stopped> {
     const result = yield* this.attempt.search.run();
     if (!("isStopped" in result && result.needsCare)) return result;
     // The threads hold what they found so far, so this one goes alone.
-    this.attempt = this.prepare(false);
+    this.attempt = this.prepare(false, { ...this.run, threads: undefined });
     return yield* this.attempt.search.run();
   }
 
@@ -107,7 +107,7 @@ export class Exploration {
     const { total } = this.attempt.search;
     run.onAudit?.(!("isStopped" in graph) && graph.truncated.length === 0);
     const isAudited = (run.isAudited || run.isPartial) && !("isStopped" in graph);
-    const auditedStates = isAudited ? 0 : this.attempt.audit.run(graph, total, run.thorough ?? false);
+    const audited = isAudited ? { auditedStates: 0 } : this.attempt.audit.run(graph, total, run.thorough ?? false);
     if ("isStopped" in graph) return stoppedMeasures(settings);
 
     this.graph = graph;
@@ -124,9 +124,9 @@ export class Exploration {
     if (wanted) run.onSample?.(0);
     const source = { ...IN_A_SAMPLE, isFurther: faults.source?.isFurther };
     const sampled = wanted && faults.from(source, () => sample(walker, wanted, run.onSample, run.playSample));
-    if (!run.isPartial) reportUnreached(game, graph, sampled?.classes);
+    if (!run.isPartial) reportUnreached(game, graph, sampled?.classes.keys());
 
-    const played = { game, options, settings, graph, sampled, proofs };
+    const played = { game, options, settings, graph, sampled, proofs, impossible: this.impossibleGoals(graph) };
     const figures: Measures = Object.assign({}, ...MEASURES.map(({ measure }) => measure(played)));
     const { samples, outcomes } = figures;
     for (const violation of samples && !run.isPartial ? rangeViolations(samples) : []) faults.add(violation);
@@ -137,7 +137,23 @@ export class Exploration {
     ];
     // None of this is fingerprinted.
     if (!isAudited && faults.met === 0) game.aside(() => reportHiddenLoops(game, graph, finder));
-    return { ...figures, auditedStates, warnings: warnings.flat() };
+    return { ...figures, ...audited, warnings: warnings.flat() };
+  }
+
+  /** The figures count moves of weight 0 like any other, so a second search finds what only they lead to. */
+  private impossibleGoals(graph: StateGraph): string[] {
+    if (!graph.total.moves.hasImpossible) return [];
+    const goalsIn = ({ states, moves }: Tally): Set<string> =>
+      goalsOf([
+        ...[...states.outcomes.keys()].map((outcome) => ({ outcome })),
+        {
+          classes: [...states.sometimes.keys()],
+          uses: Object.fromEntries([...moves.covered].map(([list, items]) => [list, [...items]])),
+        },
+      ]);
+    const { search } = this.prepare(false, { skipsImpossible: true });
+    this.game.aside(() => search.run().next());
+    return without(goalsIn(graph.total), goalsIn(search.total)).sort(compareText);
   }
 
   private auditClones(graph: StateGraph): void {

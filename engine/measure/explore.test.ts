@@ -126,7 +126,7 @@ describe("on random small graphs", () => {
     fc.assert(
       fc.property(smallGames(), smallLimits, (game, limits) => {
         const { figures, traces } = bruteForce(game, limits);
-        const { states, moves, violations, ...rest } = explore(rulesOf(game), limits);
+        const { states, moves, violations, ...rest } = explore(rulesOf(game), { ...limits, policy: { forbid: [] } });
         const { total, perDepth, truncated } = states;
         const measured = {
           ...rest,

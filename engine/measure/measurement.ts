@@ -51,6 +51,8 @@ type AllOf<Union> = (Union extends unknown ? (part: Union) => void : never) exte
 export interface Measures extends AllOf<ReturnType<Module["measure"]>> {
   /** States whose moves were played again, to look for mutation, nondeterminism and a coarse key. */
   auditedStates: number;
+  /** The share of the merges that were checked, if that is not all of them. */
+  auditedMerges?: number;
   warnings: string[];
 }
 

@@ -1,6 +1,7 @@
 import type { Arbitrary } from "fast-check";
 import * as z from "zod";
 import type { Known } from "../play/known.js";
+import { knownName } from "../play/known.js";
 import { connect } from "../rules/external/external.js";
 import type { AnyRules } from "../rules/rules.js";
 import { checkNames, validateRules } from "../rules/validate.js";
@@ -81,7 +82,16 @@ export const optionShape = {
   sequenceDepth: z.int().min(0).max(LIMITS.sequenceDepth).optional(),
   timeoutSeconds: z.number().positive().optional(),
   random: exactly({ seed: seedSchema }).optional(),
-  known: z.array(exactly({ check: z.string(), label: z.string().optional(), reason: z.string().min(1) })).optional(),
+  known: z
+    .array(
+      exactly({
+        check: z.string(),
+        label: z.string().optional(),
+        message: z.string().min(1).optional(),
+        reason: z.string().min(1),
+      }),
+    )
+    .optional(),
   starts: z
     .custom((value) => isObject(value) && "generate" in value && "shrink" in value, "expected a fast-check arbitrary")
     .optional(),
@@ -101,12 +111,12 @@ const exploreSchema = exactly({ ...optionShape, thorough: z.boolean().optional()
 export function validateExploration(rules: unknown, options: unknown): void {
   validateRules(rules);
   validate(exploreSchema, options, "options");
-  connect(rules, (options as Options).timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+  connect(rules, (options as Options).timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS, (options as Options).random);
   validateNames(rules, options as Options, "options");
 }
 
 export function validateKnown(known: readonly Known[], checks: readonly string[], at: string): void {
-  for (const [index, { check, label }] of known.entries()) {
+  for (const [index, { check }] of known.entries()) {
     const entry = `${at}[${index}]`;
     if (check === "timeout" || check === "crash") {
       throw new RulegateError(
@@ -115,7 +125,7 @@ export function validateKnown(known: readonly Known[], checks: readonly string[]
     }
     if (!checks.includes(check))
       throw new RulegateError(`${entry}: unknown check "${check}". ${suggest(check, checks)}`);
-    if (known.findIndex((other) => other.check === check && other.label === label) < index) {
+    if (known.findIndex((other) => knownName(other) === knownName(known[index])) < index) {
       throw new RulegateError(`${entry} repeats an earlier entry.`);
     }
   }

@@ -36,6 +36,8 @@ export interface Played {
   graph: StateGraph;
   sampled?: Sampled;
   proofs: Proofs;
+  /** The goals that the search met only after a move of weight 0. */
+  impossible: string[];
 }
 
 /** A row of what `explore` prints. One without lines is left out. */

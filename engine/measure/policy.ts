@@ -13,7 +13,7 @@ export interface Policy {
   requireApproval: readonly Approvable[];
   /** Whether content in `covers` that no scenario uses is a violation. Default: false. */
   requireCoverage: boolean;
-  /** What is a violation, and not just a warning. Default: nothing. */
+  /** What is a violation, and not just a warning. Default: all three. */
   forbid?: readonly Forbiddable[];
 }
 
@@ -27,11 +27,11 @@ export const policySchema = exactly({
 /** A scenario's policy over the config's, over the defaults. */
 export function policyOf(shared: Partial<Policy> = {}, own: Partial<Policy> = {}): Policy {
   const requireApproval = own.requireApproval ?? shared.requireApproval ?? ["collapse", "weakened"];
-  const forbid = FORBIDDABLE.filter((check) => (own.forbid ?? shared.forbid)?.includes(check));
+  const forbid = FORBIDDABLE.filter((check) => (own.forbid ?? shared.forbid ?? FORBIDDABLE).includes(check));
   return {
     collapse: own.collapse ?? shared.collapse ?? 0.25,
     requireApproval: APPROVABLE.filter((verdict) => requireApproval.includes(verdict)),
     requireCoverage: own.requireCoverage ?? shared.requireCoverage ?? false,
-    ...(forbid.length > 0 && { forbid }),
+    forbid,
   };
 }

@@ -5,13 +5,13 @@ import { randomly, tryingAll, upTo } from "../lines/choosers.js";
 import type { LinePlan } from "../lines/stored-line.js";
 import { playLine, walkPrinting } from "../lines/stored-line.js";
 import type { Chooser, Step, Walker } from "../lines/walker.js";
-import { addCovered, type Covered } from "../play/covers.js";
+import type { Covered } from "../play/covers.js";
 import type { Game } from "../play/game.js";
 import { lineFrom } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { seedAt, seededRandom } from "../rules/generator.js";
 import { randomness } from "../rules/randomness.js";
-import { mapRecord, sum } from "../util/data.js";
+import { addToSets, mapRecord, sum } from "../util/data.js";
 import { bandOf } from "./bands.js";
 import type { SampleOptions } from "./options.js";
 import { type Estimate, HugeMean, Mean } from "./statistics.js";
@@ -57,7 +57,8 @@ export function rollsOf(seed: number, line: number): () => number {
 export interface Sampled {
   endings: Map<string, number>;
   means: Record<string, Mean>;
-  classes: Set<string>;
+  /** How many of them reached each class. */
+  classes: Map<string, number>;
   labels: Set<string>;
   covered: Covered;
   knownCounts: ReadonlyMap<number, number>;
@@ -100,7 +101,7 @@ export function sample(
   onSample?: (done: number) => void,
   play = playSample,
 ): Sampled {
-  const [endings, classes, labels] = [new Map<string, number>(), new Set<string>(), new Set<string>()];
+  const [endings, classes, labels] = [new Map<string, number>(), new Map<string, number>(), new Set<string>()];
   const means = mapRecord(walker.game.rules.metrics, () => new Mean());
   const [atDepth, total] = [new HugeMean(), new HugeMean()];
   const fingerprint = { high: 0, low: 0 };
@@ -111,6 +112,7 @@ export function sample(
   for (let index = 0; index < options.count; index++) {
     const { calls } = randomness;
     const weight = new LineWeight();
+    const met = new Set<string>();
     const onPick = (weights: number[], at: number): void => {
       // A pick among moves that were only listed stands for them all. After a refusal, the line can stand for none.
       isLowerBound ||= weights.includes(0) || walker.refused.size > 0;
@@ -122,9 +124,10 @@ export function sample(
       const band = bandOf(walker.depth);
       stepPrints[band] = ((stepPrints[band] ?? 0) + high) | 0;
       if (step) labels.add(step.label);
-      for (const [list, items] of step?.used ?? []) addCovered(covered, list, items);
-      for (const name of walker.classes) classes.add(name);
+      for (const [list, items] of step?.used ?? []) addToSets(covered, list, items);
+      for (const name of walker.classes) met.add(name);
     }
+    for (const name of met) classes.set(name, (classes.get(name) ?? 0) + 1);
     if (walker.state === FAILED) break;
     const ending = walker.outcome ?? "ongoing";
     endings.set(ending, (endings.get(ending) ?? 0) + 1);

@@ -2,7 +2,7 @@ import { hex, latestHash } from "../hash/digest.js";
 import { describeUnhashable, hash, Unhashable } from "../hash/hash.js";
 import type { ParentView } from "../hash/incremental.js";
 import { type DraftCount, type Drafting, draftingOf } from "../rules/drafting.js";
-import { attemptedExit, Halt, Misbehaviour } from "../rules/misbehaviour.js";
+import { attemptedExit, Halt, Misbehaviour, refusal } from "../rules/misbehaviour.js";
 import { randomness } from "../rules/randomness.js";
 import { type AnyRules, ILLEGAL } from "../rules/rules.js";
 import { unseeded } from "../rules/seeded.js";
@@ -17,6 +17,7 @@ import type { Labels } from "./labels.js";
 import type { Line, Origin } from "./line.js";
 import { lineFrom } from "./line.js";
 import { NaNCheck } from "./nan.js";
+import { refusalFault } from "./refusal.js";
 import { badResult, demand, FAILED, type Failed, isAnswer, isName, isState } from "./results.js";
 import { describeError, type Fault, misbehaviour } from "./violation.js";
 
@@ -298,6 +299,7 @@ export class CheckedRules implements Call {
       const { calls, luck } = randomness;
       if (luck !== undefined) randomness.label = this.labels.hashes[label * 2];
       const { count } = leftWork;
+      refusal.game = undefined;
       const next = applier.apply(state, action);
       if (attemptedExit.error !== undefined) throw attemptedExit.error;
       if (randomness.calls !== calls) this.player.onLuck?.(this.labels.names[label]);
@@ -396,7 +398,12 @@ export class CheckedRules implements Call {
         continue;
       }
       const next = this.apply(state, action, label, applier);
-      if (typeof next === "symbol" && (next === ILLEGAL || next === FAILED)) continue;
+      if (typeof next === "symbol" && (next === ILLEGAL || next === FAILED)) {
+        const fault = next === ILLEGAL && refusalFault(this.game, state, this.labels.names[label]);
+
+        if (fault) this.report(fault);
+        continue;
+      }
       if (label === previous) {
         // Keeping either would make the result depend on the order of the list.
         if (count > 0 && labels[count - 1] === label) count--;
@@ -508,8 +515,8 @@ export class CheckedRules implements Call {
 
   /** Passes a fault to the collector, and says whether it is known. Without a label, it is of the move in hand. */
   report(fault: Fault, error?: unknown): boolean {
-    // Play goes on past a NaN as if nothing were wrong.
-    if (fault.kind !== "forbid" && this.isCounted) this.faults++;
+    // Play goes on past these two as if nothing were wrong.
+    if (fault.kind !== "forbid" && fault.check !== "refusal-changes" && this.isCounted) this.faults++;
     const labelled = { ...fault, label: fault.label ?? this.move() };
     const entry = this.game.faults.take(labelled, this.player, error);
     if (this.isCounted) this.player.onFault?.(labelled, entry);

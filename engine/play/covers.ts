@@ -1,16 +1,11 @@
 import { Misbehaviour } from "../rules/misbehaviour.js";
 import type { Cover } from "../rules/rules.js";
 import { Seeded } from "../rules/seeded.js";
+import { addToSets } from "../util/data.js";
 import type { CheckedRules } from "./checked-rules.js";
 
 /** Items, by the name of their list in `covers`. */
 export type Covered = Map<string, Set<string>>;
-
-export function addCovered(covered: Covered, list: string, items: Iterable<string>): void {
-  const used = covered.get(list) ?? new Set();
-  for (const item of items) used.add(item);
-  covered.set(list, used);
-}
 
 interface List {
   name: string;
@@ -70,5 +65,5 @@ function use(covered: Covered, { name, cover, items }: List, before: unknown, ac
   const stranger = usedItems.findIndex((item) => !items.has(item));
   if (stranger >= 0)
     throw new Misbehaviour("bad-result", `covers.${name} used "${usedItems[stranger]}", which is not in its items`);
-  addCovered(covered, name, usedItems);
+  addToSets(covered, name, usedItems);
 }

@@ -1,6 +1,5 @@
 import { type Hash, latestHash } from "../hash/digest.js";
 import { hash, hashing, hashText } from "../hash/hash.js";
-import type { Moves } from "./checked-rules.js";
 import type { Game } from "./game.js";
 
 /** Reads a part of a state that `known` excuses. It is broken, so a part that fails counts as none. */
@@ -13,7 +12,11 @@ export function readExcused<Result>(read: () => Result): Result | undefined {
 }
 
 /** The hash of what a move gives that `known` excuses. */
-export function hashExcused({ rules }: Game, before: unknown, { action, state }: Moves["excused"][number]): Hash {
+export function hashExcused(
+  { rules }: Game,
+  before: unknown,
+  { action, state }: { action: unknown; state: unknown },
+): Hash {
   const attempt = (read: () => unknown): string => readExcused(() => hashText(read())) ?? "";
   const { isQuick } = hashing;
   hashing.isQuick = false;

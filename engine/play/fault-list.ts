@@ -1,8 +1,8 @@
-import { compareText, uniqueBy } from "../util/data.js";
+import { addToSets, compareText, uniqueBy } from "../util/data.js";
 import { isSame } from "../util/values.js";
 import { originOf } from "./line.js";
 import type { Violation } from "./violation.js";
-import { faultKey } from "./violation.js";
+import { faultKey, hasCauses } from "./violation.js";
 
 /** Who was playing when a fault was met. The search and its audit have none. */
 export interface Source {
@@ -23,11 +23,19 @@ export interface FoundFault {
   startSeed?: number;
 }
 
+/** What a baseline recorded of the faults that do not fail it. What is missing here is not known, and is taken as it comes. */
+export interface RecordedFaults {
+  /** For each `known` entry without a message, by its name: the causes that it holds for. */
+  causes?: Record<string, string[]>;
+  /** Whether a refused move changed the game. */
+  refusalChanges?: boolean;
+}
+
 /** A list as it is sent between threads and processes. */
 export interface FaultReport {
   found: FoundFault[];
-  /** The `known` entries that fired, by name. */
-  fired: string[];
+  /** The `known` entries that fired, by name, with the causes that they excused. */
+  fired: Map<string, Set<string>>;
 }
 
 /** Rules that put a name into each error must not flood the report. */
@@ -55,7 +63,9 @@ function extendsLine(longer: Violation, { trace = [], ...origin }: Violation): b
 
 /** The distinct faults of one scenario, each with its best line. */
 export class FaultList {
-  readonly fired = new Set<string>();
+  readonly fired = new Map<string, Set<string>>();
+  /** What the baseline holds, by which new faults are judged. */
+  recorded: RecordedFaults = {};
   private readonly best = new Map<string, FoundFault>();
   private readonly further = new Map<string, FoundFault[]>();
 
@@ -75,11 +85,11 @@ export class FaultList {
 
   join({ found, fired }: FaultReport): void {
     for (const one of found) this.keep(one);
-    for (const name of fired) this.fired.add(name);
+    for (const [name, causes] of fired) addToSets(this.fired, name, causes);
   }
 
   get report(): FaultReport {
-    return { found: [...this.best.values(), ...[...this.further.values()].flat()], fired: [...this.fired] };
+    return { found: [...this.best.values(), ...[...this.further.values()].flat()], fired: this.fired };
   }
 
   /** Whether it holds a violation that no older rules can excuse. */
@@ -100,9 +110,11 @@ export class FaultList {
     );
     // Either also shows as a state that changed, and the advice for that would mislead.
     const cause = ["waits", "shared-state"].find((check) => all.some(({ violation }) => violation.check === check));
-    return all.filter(
-      ({ violation: { check } }) => !cause || check === cause || !["mutation", "shared-state"].includes(check),
-    );
+    // A proof rests on the search's merges.
+    const isMerged = all.some(({ violation }) => violation.check === "coarse-key");
+    return all
+      .filter(({ violation: { check } }) => !cause || check === cause || !["mutation", "shared-state"].includes(check))
+      .filter(({ violation: { kind, check } }) => !isMerged || kind !== "forbid" || check === "nan");
   }
 
   /** One for each check that is no violation as well. What is proved comes before what is only seen. */
@@ -119,5 +131,11 @@ export class FaultList {
 
 /** The violation as it is reported, which says who met it. */
 export function withSource({ violation, source }: FoundFault): Violation {
-  return source?.text ? { ...violation, message: `${violation.message}, ${source.text}` } : violation;
+  return source?.text
+    ? {
+        ...violation,
+        message: `${violation.message}, ${source.text}`,
+        ...(hasCauses(violation) && { cause: violation.message }),
+      }
+    : violation;
 }

@@ -1,12 +1,13 @@
 import type { Forbiddable } from "../rules/misbehaviour.js";
-import type { FoundFault, Source } from "./fault-list.js";
+import { addToSets, own } from "../util/data.js";
+import type { FoundFault, RecordedFaults, Source } from "./fault-list.js";
 import { byTrace, FaultList } from "./fault-list.js";
 import type { Known } from "./known.js";
-import { findKnown, knownName, matchesGlob } from "./known.js";
+import { causeGlob, entriesFor, knownName, matchesGlob } from "./known.js";
 import type { Line } from "./line.js";
 import type { Starts } from "./starts.js";
 import type { Fault, Violation } from "./violation.js";
-import { causeOf, sourceOf, violationOn } from "./violation.js";
+import { causeOf, hasCauses, sourceOf, violationOn } from "./violation.js";
 
 // Every fault of the rules ends here, whoever was playing: a `Game` has one collector, and nothing calls the rules
 // without a game. It alone decides whether a fault is known, a warning or a violation. A player may listen to it, or
@@ -19,6 +20,9 @@ export interface Place {
   /** Its length, if that is cheaper to tell. */
   depth?(): number;
 }
+
+/** A fault, whose text may not be known yet. */
+type Named = Pick<Fault, "kind" | "check"> & Partial<Pick<Fault, "message">>;
 
 export interface Excuses {
   known: readonly Known[];
@@ -37,16 +41,27 @@ export class Faults extends FaultList {
   private readonly traces = new Map<string, string[]>();
   private listeners: FoundFault[][] = [];
 
-  constructor(private readonly excuses: Excuses) {
+  constructor(
+    private readonly excuses: Excuses,
+    recorded: RecordedFaults = {},
+  ) {
     super();
+    this.recorded = recorded;
   }
 
   /** The `known` entry that would excuse a fault of this move, or -1. */
-  entryFor({ kind, check }: Pick<Fault, "kind" | "check">, label: string | undefined): number {
+  entryFor(fault: Named, label: string | undefined): number {
     const { known, ownChecks } = this.excuses;
     // A check of the rules' own keeps its name to itself.
-    if (known.length === 0 || (kind === "forbid" && ownChecks.includes(check))) return -1;
-    return findKnown(known, check, label);
+    if (known.length === 0 || (fault.kind === "forbid" && ownChecks.includes(fault.check))) return -1;
+    const fits = (entry: Known): boolean => {
+      if (fault.message === undefined) return true;
+      if (entry.message !== undefined) return matchesGlob(`*${entry.message}`, fault.message);
+      // An entry excuses one bug, and not whatever goes wrong under its label.
+      const causes = hasCauses(fault) ? own(this.recorded.causes, knownName(entry)) : undefined;
+      return causes?.some((cause) => matchesGlob(cause, fault.message)) ?? true;
+    };
+    return known.indexOf(entriesFor(known, fault.check, label).find(fits) as Known);
   }
 
   /** Whether `known` lists one of these checks, for this label if one is given. */
@@ -56,15 +71,22 @@ export class Faults extends FaultList {
     );
   }
 
+  /** Whether `known` lists this check with no label. */
+  knowsOfEveryMove(check: string): boolean {
+    return this.excuses.known.some((entry) => entry.check === check && entry.label === undefined);
+  }
+
   /** Whether a proof of this check decides something: a verdict, or the count of a `known` entry. */
   isAsked(check: Forbiddable): boolean {
     return this.excuses.forbid.includes(check) || this.knows([check]);
   }
 
   /** Like `entryFor`, for a fault that was really met. */
-  excuse(fault: Pick<Fault, "kind" | "check">, label: string | undefined): number {
+  excuse(fault: Named, label: string | undefined): number {
     const entry = this.entryFor(fault, label);
-    if (entry >= 0) this.fired.add(knownName(this.excuses.known[entry]));
+    const causes =
+      entry >= 0 && hasCauses(fault) && fault.message !== undefined ? [causeGlob(fault.message, label)] : [];
+    if (entry >= 0) addToSets(this.fired, knownName(this.excuses.known[entry]), causes);
     return entry;
   }
 
@@ -98,6 +120,8 @@ export class Faults extends FaultList {
   }
 
   private allows({ kind, check }: Pick<Fault, "kind" | "check">): boolean {
+    // Glue may rightly make a move on a copy and then refuse it, so only one that begins to is a violation.
+    if (kind === "misbehaviour" && check === "refusal-changes") return this.recorded.refusalChanges !== false;
     return kind === "forbid" && !this.excuses.forbid.includes(check);
   }
 

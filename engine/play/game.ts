@@ -5,11 +5,13 @@ import type { Hints } from "../rules/hints.js";
 import { hintsOf } from "../rules/hints.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import type { Forbiddable } from "../rules/misbehaviour.js";
+import { FORBIDDABLE } from "../rules/misbehaviour.js";
 import { interceptRandomness, type Luck, seededLuck, withLuck } from "../rules/randomness.js";
 import type { AnyRules } from "../rules/rules.js";
 import { seeded } from "../rules/seeded.js";
 import { countLeftWork } from "../rules/settling.js";
 import { ownCheckNames } from "../rules/validate.js";
+import type { RecordedFaults } from "./fault-list.js";
 import { Faults } from "./faults.js";
 import type { Known } from "./known.js";
 import { Labels } from "./labels.js";
@@ -32,6 +34,7 @@ export interface GameOptions {
   known?: readonly Known[];
   starts?: Arbitrary<unknown>;
   policy?: { forbid?: readonly Forbiddable[] };
+  recorded?: RecordedFaults;
 }
 
 /** What whoever runs a game may add to it. */
@@ -44,6 +47,8 @@ export interface GameHooks {
   isSpelt?(name: string): boolean;
   /** Replaces the hash of class instances, to play as a stored file was made. */
   hashInstance?: InstanceHasher;
+  /** Tries no more moves than it would without `clone`, for the same reason. */
+  ignoresClone?: boolean;
 }
 
 /** A scenario's rules, ready to be played in this thread. */
@@ -62,18 +67,21 @@ export class Game {
 
   constructor(
     rules: AnyRules,
-    { random, known = [], starts, policy }: GameOptions = {},
+    { random, known = [], starts, policy, recorded }: GameOptions = {},
     readonly hooks: GameHooks = {},
   ) {
     this.rules = random ? seeded(rules) : rules;
     this.hints = hintsOf(rules);
     this.starts = starts && new Starts(starts, hooks.isSpelt);
-    this.faults = new Faults({
-      known,
-      forbid: policy?.forbid ?? [],
-      ownChecks: ownCheckNames(rules),
-      starts: this.starts,
-    });
+    this.faults = new Faults(
+      {
+        known,
+        forbid: policy?.forbid ?? FORBIDDABLE,
+        ownChecks: ownCheckNames(rules),
+        starts: this.starts,
+      },
+      recorded,
+    );
     this.luck = random && seededLuck(random.seed);
     for (const label of rules.alphabet ?? []) this.labels.idOf(label);
     this.alphabetSize = rules.alphabet ? this.labels.names.length : Infinity;
@@ -88,7 +96,7 @@ export class Game {
   /** Whether a move can be tried without playing its whole line again. */
   get triesCheaply(): boolean {
     const inPlace = inPlaceOf(this.rules);
-    return !inPlace || inPlace.clone !== undefined;
+    return !inPlace || (inPlace.clone !== undefined && !this.hooks.ignoresClone);
   }
 
   aside(play: () => void): void {

@@ -92,6 +92,13 @@ export class Starts {
     const parts = new Set<object>([this.arbitrary]);
     for (const part of parts) {
       if ("chainer" in part || ("mapper" in part && !Reflect.get(part, "unmapper"))) return false;
+      // It knows a constant by its identity, which a stored start has lost.
+      if (
+        "values" in part &&
+        Array.isArray(part.values) &&
+        part.values.some((value) => isObject(value) || value === undefined)
+      )
+        return false;
       for (const inner of Object.values(part)) if (isObject(inner)) parts.add(inner);
     }
     return drawn.every((start) => this.arbitrary.canShrinkWithoutContext(start));

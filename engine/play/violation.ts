@@ -38,6 +38,8 @@ export interface Violation extends Omit<Fault, "label">, Origin {
   toLoop?: string[];
   /** The sum of the loop's rewards. */
   gain?: number;
+  /** Its message alone, where `message` also says who met it. */
+  cause?: string;
   /** Set if it was only seen on a line, and so is a warning whatever the policy. */
   isUnproved?: boolean;
 }
@@ -57,6 +59,8 @@ const FIXES: Record<MisbehaviourName | "waits" | "shared-state" | Halt["check"],
   "shared-state":
     "Build all that play changes anew for each game. Look for an object, a counter or a cache at the top of a module.",
   "dead-end": "Give this state an outcome, or a legal action.",
+  "refusal-changes":
+    "Refuse the move before anything is changed. If only your glue makes it on a copy and then refuses it, list that in `known`.",
   "unguarded-commit": "Make `commit` throw or return ILLEGAL for it.",
   "never-settles":
     "Let the promise settle when the move is made, not when the game ends. It may wait for promises and timers, but not for the network or an import: load those at the top of the config.",
@@ -102,13 +106,14 @@ export function sourceOf(error: unknown): string | undefined {
   return place && relative(process.cwd(), place.file.replace(/\?.*/, "")).replaceAll("\\", "/") + place.position;
 }
 
-/** These checks fail for many reasons, and each is a bug of its own. */
-const WITH_CAUSES = ["throws", "bad-result", "nan"];
+/** Whether its check fails for many reasons, each of which is a bug of its own. */
+export function hasCauses({ kind, check }: Pick<Fault, "kind" | "check">): boolean {
+  return kind === "misbehaviour" ? check === "throws" || check === "bad-result" : kind === "forbid" && check === "nan";
+}
 
 /** What a fault says, without what varies from line to line. */
-export function causeOf({ kind, check, message }: Pick<Fault, "kind" | "check" | "message">): string {
-  const hasCause = (kind === "misbehaviour" || kind === "forbid") && WITH_CAUSES.includes(check);
-  return `${kind} ${check} ${hasCause ? message.replace(/\d+/g, "0") : ""}`;
+export function causeOf(fault: Pick<Fault, "kind" | "check" | "message">): string {
+  return `${fault.kind} ${fault.check} ${hasCauses(fault) ? fault.message.replace(/-?\d+(\.\d+)?/g, "0") : ""}`;
 }
 
 /** Equal for two violations that are one bug. */

@@ -2,6 +2,7 @@ import { readFileSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { BASELINES_FOLDER } from "../baseline/names.js";
 import { isFile } from "../coverage/project-files.js";
+import { codeIn } from "./code-text.js";
 import { git, gitBytes } from "./git.js";
 
 /** A file of the work tree that may differ from a commit's. It is read only when asked about. */
@@ -29,6 +30,7 @@ export class FileChange {
     if (!bytes) return { hunks: [] };
     const text = textOf(readFileSync(this.path));
     const after = text.split("\n");
+    const code = codeIn(this.path, text);
     // Neighbouring rows of a table are edits of their own.
     const hunks = (await hunksOf(textOf(bytes), text))
       .flatMap(({ at, old, now }) =>
@@ -36,7 +38,7 @@ export class FileChange {
           ? now.map((line, row) => ({ at: at + row, old: [old[row]], now: [line] }))
           : { at, old, now },
       )
-      .filter(({ old, now }) => codeIn(old) !== codeIn(now))
+      .filter(({ at, old, now }) => codeIn(this.path, after.toSpliced(at, now.length, ...old).join("\n")) !== code)
       .map(({ at, old, now }) => ({
         line: Math.min(at + 1, after.length),
         endLine: at + Math.max(1, now.length),
@@ -61,10 +63,6 @@ export interface Edit {
   endLine?: number;
   /** The file without it. */
   undone(): Buffer;
-}
-
-function codeIn(lines: readonly string[]): string {
-  return lines.map((line) => line.replace(/^\s*(\/\*|\* |\*\/|\*$|# ).*|(^|\s)\/\/.*|\s+|[,;]\s*$/g, "")).join("");
 }
 
 /** Latin-1 keeps every byte of a file that is not text. */

@@ -15,11 +15,11 @@ import { foldersFrom, isInside } from "./locate.js";
 import { copyPnp, pnpFolderOf } from "./pnp.js";
 import { withScratch } from "./scratch.js";
 
-/** Lends a copy of a commit that runs with today's packages. `use` gets the copy's counterpart of `root`. */
+/** Lends a copy of a commit that runs with today's packages. `use` gets the copy's counterpart of `root`, and its top. */
 export function withCheckout<Result>(
   root: string,
   commit: string,
-  use: (root: string) => Promise<Result>,
+  use: (place: { folder: string; top: string }) => Promise<Result>,
 ): Promise<Result> {
   const fill = (top: string, copy: string, scratch: string): string[] => {
     // An index of its own leaves the user's alone.
@@ -32,13 +32,15 @@ export function withCheckout<Result>(
     git(top, [...settings, "checkout-index", "--all", `--prefix=${copy.replaceAll(sep, "/")}/`], { env });
     return git(top, ["ls-tree", "-r", "-z", "--name-only", commit]).split("\0");
   };
-  return withCopy(root, fill, (copyOf, top) => use(copyOf(join(top, folderAt(root, commit)))));
+  return withCopy(root, fill, (copyOf, top) =>
+    use({ folder: copyOf(join(top, folderAt(root, commit))), top: copyOf(top) }),
+  );
 }
 
 /** Lends a copy of the work tree, without what git ignores. `use` can find any path's counterpart in it. */
 export function withWorkCopy<Result>(
   root: string,
-  use: (copyOf: (path: string) => string) => Promise<Result>,
+  use: (copyOf: (path: string) => string, top: string) => Promise<Result>,
 ): Promise<Result> {
   const fill = (top: string, copy: string): string[] => {
     const names = git(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).split("\0");

@@ -11,6 +11,7 @@ import {
 } from "../measure/options.js";
 import { type Policy, policyOf } from "../measure/policy.js";
 import type { Known } from "../play/known.js";
+import { knownName } from "../play/known.js";
 import { engineOf } from "../rules/external/engine.js";
 import { connect } from "../rules/external/external.js";
 import type { AnyRules } from "../rules/rules.js";
@@ -89,10 +90,9 @@ export function scenarioIn(config: Config, name: string): Scenario {
   // `rules` may be a getter, which builds them.
   const scenario = { ...config.scenarios[name] };
   const { known = [], rules } = scenario;
-  connect(rules, secondsFor(scenario));
+  connect(rules, secondsFor(scenario), scenario.random);
   const shared = (config.known ?? []).filter(
-    ({ check, label }) =>
-      checkNames(rules).includes(check) && !known.some((own) => own.check === check && own.label === label),
+    (entry) => checkNames(rules).includes(entry.check) && !known.map(knownName).includes(knownName(entry)),
   );
   return { ...scenario, known: [...known, ...shared], policy: policyOf(config.policy, scenario.policy) };
 }

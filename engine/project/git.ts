@@ -103,7 +103,7 @@ export function folderAt(root: string, commit: string): string {
     if (path === undefined || !scenarioOf(path)) continue;
     shared.set(folder, (shared.get(folder) ?? 0) + Number(existsSync(join(root, BASELINES_FOLDER, path))));
   }
-  const left = [...shared].filter(([folder, count]) => count > 0 && !holdsFiles(join(top, folder, BASELINES_FOLDER)));
+  const left = [...shared].filter(([folder]) => !holdsFiles(join(top, folder, BASELINES_FOLDER)));
   return left.sort(([, a], [, b]) => b - a)[0]?.[0] ?? here;
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import type { Files } from "../baseline/files.js";
 import { BASELINES_FOLDER, scenarioOf } from "../baseline/names.js";
@@ -20,17 +20,19 @@ export function readBaselineFiles(root: string): Files {
 export function writeBaselineFiles(root: string, files: Iterable<[path: string, text: string | undefined]>): void {
   const folder = join(root, BASELINES_FOLDER);
   const all = [...files].map(([path, text]) => [join(folder, path), text] as const);
-  // Removals go first: on a case-insensitive disk, a renamed scenario's old file is its new one.
-  const remove = (): void => {
-    for (const [target] of all.filter(([path, text]) => text === undefined && existsSync(path))) {
-      rmSync(target);
-      for (let at = dirname(target); at !== folder && readdirSync(at).length === 0; at = dirname(at)) rmdirSync(at);
-    }
-  };
-  writeWhole(
-    all.flatMap(([path, text]): [string, string][] => (text === undefined ? [] : [[path, text]])),
-    remove,
-  );
+  const written = all.flatMap(([path, text]): [string, string][] => (text === undefined ? [] : [[path, text]]));
+  // Removals come last, and baselines before their lines, so that a process which is killed meanwhile loses no line.
+  writeWhole(written);
+  for (const [target] of all.filter(([path, text]) => text === undefined && existsSync(path)).reverse()) {
+    // On a case-insensitive disk, a renamed scenario's old file is its new one.
+    const [twin] =
+      written.find(
+        ([path]) => path.toLowerCase() === target.toLowerCase() && statSync(path).ino === statSync(target).ino,
+      ) ?? [];
+    if (twin) renameSync(target, twin);
+    else rmSync(target);
+    for (let at = dirname(target); at !== folder && readdirSync(at).length === 0; at = dirname(at)) rmdirSync(at);
+  }
 }
 
 /** A lock that is older than this was left by a process that was killed. */

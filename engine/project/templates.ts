@@ -18,8 +18,6 @@ const rules = defineRules({
 });
 
 export default defineConfig({
-  // Fails on a game that can no longer end, a loop that pays for ever, and a NaN in a view.
-  policy: { forbid: ["soft-lock", "endless-gain", "nan"] },
   // A large game needs a limit: add \`maxDepth: 3\`, and run \`rulegate fuzz\` to see the rest.
   // One that calls Math.random needs \`random: { seed: 1 }\`.
   scenarios: { example: { rules } },
@@ -33,7 +31,15 @@ import { gate } from "rulegate/vitest";
 
 // Holds each scenario against its baseline. \`vitest -u\` records a change that is meant.
 await gate({ config: fileURLToPath(new URL("./${configName}", import.meta.url)) });
+
+${suiteImportOf(`./${configName}`)}
 `;
+}
+
+/** vitest picks the tests of a change by what they import. The rules must not load in its process, so this never runs. */
+export function suiteImportOf(configPath: string): string {
+  return `// Never run: it lets \`vitest --changed\` see that the gate depends on the rules.
+void (() => import(${JSON.stringify(configPath.replace(/\.([cm]?)ts$/, ".$1js"))}));`;
 }
 
 export const PYTHON_CONFIG = `import { defineConfig, external } from "rulegate";

@@ -17,7 +17,7 @@ export class Watcher {
   private readonly events = new Map<string, string>();
   private wake = (): void => {};
 
-  /** Watches these folders as they are now, so call it again when one may have been replaced. */
+  /** Watches these folders from now on. Watchers share their handles, so `close` it first if one may have been replaced. */
   async follow(folders: Iterable<string>): Promise<void> {
     const next = watch([...folders], { depth: 0, ignoreInitial: true }).on("all", (event, path) => {
       // A tool's temporary file comes and goes.

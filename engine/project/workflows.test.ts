@@ -24,7 +24,7 @@ describe.each([1, 4])("the gate on %i machines", (shards) => {
   const [{ jobs }, commands] = parsed({ shards });
 
   test("cannot skip its required check, which fails with any measuring job", () => {
-    expect(jobs.judge).toMatchObject({ name: "rulegate", needs: "measure", if: "always()" });
+    expect(jobs.judge).toMatchObject({ name: nameUnlessPushed("rulegate"), needs: "measure", if: "always()" });
     expect(jobs.judge.steps.at(-1)).toMatchObject({ if: "needs.measure.result != 'success'", run: "exit 1" });
   });
 
@@ -50,7 +50,7 @@ test("each project of a repository has its own files and required check", () => 
   const workingDirectory = "games/deck: 2";
   const [gate, commands] = parsed({ workingDirectory: `./${workingDirectory}/` });
   expect(Object.keys(workflowFiles({ workingDirectory }))[0]).toBe(".github/workflows/rulegate-games-deck-2.yml");
-  expect(gate.jobs.judge.name).toBe("rulegate-games-deck-2");
+  expect(gate.jobs.judge.name).toBe(nameUnlessPushed("rulegate-games-deck-2"));
   const steps = [gate, commands].flatMap(({ jobs }) => Object.values(jobs)).flatMap((job) => job.steps);
   const ours = steps.filter((step) => step.with?.mode);
   expect(ours.map((step) => step.with["working-directory"])).toEqual(Array(4).fill(workingDirectory));
@@ -67,3 +67,8 @@ test("the manual lists every input and output of the Action", () => {
   for (const name of Object.keys({ ...inputs, ...outputs }))
     expect(read("docs/reference/action.md")).toContain(`\n| \`${name}\` |`);
 });
+
+/** A push is judged against no base, so it reports under another name than the required check. */
+function nameUnlessPushed(name: string): string {
+  return `\${{ github.event_name == 'push' && '${name} (push)' || '${name}' }}`;
+}

@@ -131,7 +131,9 @@ jobs:
 ${measureJob(setup)}
   # Only reads files: it runs none of the pull request's rules or scripts.
   judge:
-    name: ${name}
+    # A push is not judged against a base, so it must not pass the required check for a pull request from that branch.
+    name: ${expression(`github.event_name == 'push' && '${name} (push)' || '${name}'`)}
+
     needs: measure
     # A skipped job would count as a passed check.
     if: always()

@@ -3,11 +3,8 @@ import { dirname, join } from "node:path";
 import { messageOf, RulegateError } from "../util/errors.js";
 import { clearAbandoned, OWNER } from "./scratch.js";
 
-/**
- * Replaces files only once all their texts are whole on the disk, so that a full one loses nothing. `beforeReplacing` runs
- * at that point.
- */
-export function writeWhole(files: readonly [path: string, text: string][], beforeReplacing?: () => void): void {
+/** Replaces files only once all their texts are whole on the disk, so that a full one loses nothing. */
+export function writeWhole(files: readonly [path: string, text: string][]): void {
   const drafts = files.map(([path, text], at) => {
     const target = existsSync(path) ? realpathSync(path) : path;
     return {
@@ -26,7 +23,7 @@ export function writeWhole(files: readonly [path: string, text: string][], befor
         throw new RulegateError(`${path} cannot be written: ${messageOf(error)}. No file was changed.`);
       }
     }
-    beforeReplacing?.();
+
     for (const { draft, target } of drafts) renameSync(draft, target);
   } finally {
     for (const { draft } of drafts) if (existsSync(draft)) rmSync(draft);

@@ -1,19 +1,31 @@
 import { mapRecord } from "../util/data.js";
 import type { Observers } from "./rules.js";
 
+const originals = new WeakMap<object, object>();
+
+function wrapping<Wrapper extends object>(original: object, wrapper: Wrapper): Wrapper {
+  originals.set(wrapper, originalOf(original));
+  return wrapper;
+}
+
+/** The user's own function behind an adapter's. */
+export function originalOf(part: object): object {
+  return originals.get(part) ?? part;
+}
+
 /** Observers of an inner state, as observers of a state that wraps it. */
 export function liftObservers<Outer, Inner, Action>(
   inner: Observers<Inner, Action>,
   unwrap: (state: Outer) => Inner,
 ): Observers<Outer, Action> {
-  const ofState =
-    <Result>(read: (state: Inner) => Result) =>
-    (state: Outer): Result =>
-      read.call(inner, unwrap(state));
-  const ofStep =
-    <Result>(read: (before: Inner, action: Action, after: Inner) => Result) =>
-    (before: Outer, action: Action, after: Outer): Result =>
-      read.call(inner, unwrap(before), action, unwrap(after));
+  const ofState = <Result>(read: (state: Inner) => Result): ((state: Outer) => Result) =>
+    wrapping(read, (state: Outer) => read.call(inner, unwrap(state)));
+  const ofStep = <Result>(
+    read: (before: Inner, action: Action, after: Inner) => Result,
+  ): ((before: Outer, action: Action, after: Outer) => Result) =>
+    wrapping(read, (before: Outer, action: Action, after: Outer) =>
+      read.call(inner, unwrap(before), action, unwrap(after)),
+    );
   const { outcome, view, key, label, chance, player, reward } = inner;
   return {
     outcome: outcome && ofState(outcome),

@@ -30,7 +30,7 @@ describe.each([
     };
     const measurement = explore(mutable({ ...lamps, ...extra }), { thorough: true });
     expect(measurement.states.perDepth).toEqual([1, 3, 3, 1]);
-    expect(measurement).toEqual(explore(pure, { thorough: true }));
+    expect({ ...measurement, lacksClone: undefined }).toEqual(explore(pure, { thorough: true }));
   });
 
   test("carries a seeded generator along each line", () => {
@@ -41,7 +41,10 @@ describe.each([
     const engine = mutable({ ...shared, ...extra, create, play: (game, count) => game.rolls.push(...more(count)) });
     const pure = { ...shared, initial: create, apply: ({ rolls }, count) => ({ rolls: [...rolls, ...more(count)] }) };
     const options = { random: { seed: 5 }, thorough: true };
-    expect(explore(engine, options)).toEqual({ ...explore(pure, options), violations: [] });
+    expect({ ...explore(engine, options), lacksClone: undefined }).toEqual({
+      ...explore(pure, options),
+      violations: [],
+    });
   });
 
   test("refuses an asynchronous `play`", () => {

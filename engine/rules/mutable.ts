@@ -4,7 +4,7 @@ import { RulegateError } from "../util/errors.js";
 import { defaultLabel } from "../util/values.js";
 import { IN_PLACE, type MutableRules, opaqueStates } from "./in-place.js";
 import { liftObservers } from "./lift.js";
-import { Misbehaviour } from "./misbehaviour.js";
+import { Misbehaviour, refusal } from "./misbehaviour.js";
 import { randomness } from "./randomness.js";
 import { ILLEGAL, type Illegal, type Observers, type Rules } from "./rules.js";
 import { settled } from "./settling.js";
@@ -92,7 +92,10 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     const result = playOn(next, isInPlace ? { ...step, label: undefined } : step);
     if (types.isGeneratorObject(result))
       throw new Misbehaviour("bad-result", "`play` returned a generator, whose code never runs");
-    if (result === ILLEGAL) return ILLEGAL;
+    if (result === ILLEGAL) {
+      refusal.game = next;
+      return ILLEGAL;
+    }
     if (engine.clone) return next;
     lastSteps.set(next, step);
     origins.set(next, origins.get(game) as Creation);

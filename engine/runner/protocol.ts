@@ -1,15 +1,22 @@
 import type { Usage, Watch } from "../coverage/usage.js";
-import type { FaultReport, Source } from "../play/fault-list.js";
+import type { FaultReport, RecordedFaults, Source } from "../play/fault-list.js";
 import type { ScenarioInfo } from "../project/config.js";
 import type { Reshape } from "../rules/reshape.js";
 
 /** What a process, and each of its threads, is started with. */
 export interface ChildOptions extends LoadOptions {
   watch?: Watch;
+  copy?: Copy;
   /** Whether an earlier process ran the `build` commands of this version. */
   isBuilt?: boolean;
   /** It gets ready, and reads the project's files only once it is told to load. */
   waitsToLoad?: boolean;
+}
+
+/** Another version of the rules: the top of its files, and that of the work tree, from which it must load nothing. */
+export interface Copy {
+  top: string;
+  workTree: string;
 }
 
 export type ToChild =
@@ -22,6 +29,7 @@ export type ToChild =
       keepsModules?: boolean;
       reshape?: Reshape;
       source?: Source;
+      recorded: RecordedFaults;
     }
   | { type: "options"; options: ChildOptions }
   | { type: "load" }

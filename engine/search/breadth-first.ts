@@ -20,6 +20,8 @@ export interface SearchProgress {
 export interface SearchHooks {
   threads?: Threads;
   vet?: Vet;
+  /** Leaves out the moves that chance never makes. Only for a search without threads. */
+  skipsImpossible?: boolean;
   onProgress?(progress: SearchProgress): void;
   /** The search is about to look past its last depth, only to learn whether anything lies there. */
   onProbe?(): void;
@@ -52,7 +54,7 @@ export class BreadthFirstSearch {
     const { table, tree } = reached;
     const onTick = (current: number): void =>
       hooks.onProgress?.({ depth: this.depth + 1, states: table.size, current });
-    this.expander = new Expander(game, tree, table.hashes, { onTick, vet: hooks.vet });
+    this.expander = new Expander(game, tree, table.hashes, { ...hooks, onTick });
     const destination = { table, parents: tree.parents, labels: tree.labels, details: this.details };
     this.scheduler = new Scheduler(this.expander, destination, hooks.threads);
   }

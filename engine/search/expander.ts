@@ -2,6 +2,7 @@ import { addHash, digest, hex, mix, stir } from "../hash/digest.js";
 import { hash, hashing, hashPart } from "../hash/hash.js";
 import { ParentView } from "../hash/incremental.js";
 import { holdsOtherParts } from "../hash/other-parts.js";
+import { noteShape } from "../hash/shape.js";
 import { CheckedRules, type Moves, type Vetted } from "../play/checked-rules.js";
 import { Covers } from "../play/covers.js";
 import { hashExcused } from "../play/excused.js";
@@ -48,9 +49,6 @@ export interface Destination {
 /** Finds a known fault of a move that would spoil the search, before the move is played. */
 export type Vet = (state: number, label: string) => Vetted;
 
-/** Every state is asked for parts that a quick hash misses, and so is each move of the first so many. */
-const NEAREST_STATES = 1000;
-
 /** Stands in `suspects` for a state whose own parts, not one of its moves, asked for randomness. */
 export const THE_STATE = "\0";
 
@@ -88,7 +86,7 @@ export class Expander {
     tree: Tree,
     /** The identity that each state had when it was found. */
     private readonly identities: { data: Int32Array },
-    private readonly hooks: { onTick?(current: number): void; vet?: Vet } = {},
+    private readonly hooks: { onTick?(current: number): void; vet?: Vet; skipsImpossible?: boolean } = {},
   ) {
     const { rules } = game;
     const { vet } = hooks;
@@ -217,6 +215,7 @@ export class Expander {
     const outcomeId = outcome === undefined ? NONE : labels.idOf(outcome);
     const playerId = player === undefined ? NONE : labels.idOf(player);
     this.fields.count(this.parent);
+    if (isSampled(this.current)) noteShape(this.tally.states.shape, this.latest.view);
     digest[0] = words[0];
     digest[1] = words[1];
     if (outcomeId !== NONE) mix(words[0] ^ labels.hashes[outcomeId * 2], words[1] ^ labels.hashes[outcomeId * 2 + 1]);
@@ -249,7 +248,7 @@ export class Expander {
     const { rules } = checked;
     const labelHashes = checked.labels.hashes;
     const tally = this.tally.moves;
-    const isNear = task.isQuick && this.current < NEAREST_STATES;
+
     const isWeighed = rules.chance !== undefined || rules.reward !== undefined;
     const isLoose = isWeighed && this.hints?.omitsTerms;
     let high = 0;
@@ -258,13 +257,17 @@ export class Expander {
     for (let index = 0; index < moves.count; index++) {
       const next = moves.states[index];
       const label = moves.labels[index];
+      if (isWeighed && moves.weights[index] === 0) {
+        tally.hasImpossible = true;
+        if (this.hooks.skipsImpossible) continue;
+      }
       const view = checked.view(next, label);
       if (!checked.hash(view, this.parent, true)) continue;
       const viewHigh = digest[0];
       const viewLow = digest[1];
       const key = rules.key && checked.key(next, label);
       if (rules.key !== undefined && !checked.hash(key)) continue;
-      if (isNear)
+      if (task.isQuick)
         this.tally.needsCare ||= holdsOtherParts(view, this.latest.view) || holdsOtherParts(key, this.latest.key);
       words[count * 2 + 4] = digest[0];
       words[count * 2 + 5] = digest[1];
@@ -355,6 +358,11 @@ export class Expander {
   private onLuck(label: string): void {
     if (randomness.luck === undefined) hit(this.tally.checks.suspects, label, this.current);
   }
+}
+
+/** The first 64 states, and then 32 to each doubling. */
+function isSampled(id: number): boolean {
+  return id < 64 || id << (Math.clz32(id) + 6) === 0;
 }
 
 /** Folds a weight or a reward into `digest`. One that is absent changes nothing but its place. */

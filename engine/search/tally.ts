@@ -1,6 +1,8 @@
 import { addHash, type Hash } from "../hash/digest.js";
-import { addCovered } from "../play/covers.js";
+import type { Shape } from "../hash/shape.js";
+import { addShape } from "../hash/shape.js";
 import type { DraftCount } from "../rules/drafting.js";
+import { addToSets } from "../util/data.js";
 
 /** How often something was met, and the first state at which it was. */
 export interface Hit {
@@ -28,6 +30,7 @@ export interface Tally {
     fingerprint: Hash;
     outcomes: Map<string, Hit>;
     sometimes: Map<string, Hit>;
+    shape: Shape;
   };
   moves: {
     fingerprint: Hash;
@@ -39,6 +42,8 @@ export interface Tally {
     idle: number;
     draws: number;
     isCut: boolean;
+    /** Whether chance gave a move the weight 0. */
+    hasImpossible: boolean;
     labels: Set<string>;
     covered: Map<string, Set<string>>;
     drafts: DraftTally;
@@ -61,7 +66,7 @@ export interface Tally {
 
 export function emptyTally(): Tally {
   return {
-    states: { fingerprint: { high: 0, low: 0 }, outcomes: new Map(), sometimes: new Map() },
+    states: { fingerprint: { high: 0, low: 0 }, outcomes: new Map(), sometimes: new Map(), shape: new Map() },
     moves: {
       fingerprint: { high: 0, low: 0 },
       links: { high: 0, low: 0 },
@@ -71,6 +76,7 @@ export function emptyTally(): Tally {
       idle: 0,
       draws: 0,
       isCut: false,
+      hasImpossible: false,
       labels: new Set(),
       covered: new Map(),
       drafts: { drafts: 0n, deadEnds: 0n, pickOrders: 0n, picksPerTurn: new Map(), shortestDeadEnd: undefined },
@@ -124,6 +130,7 @@ export function addStates({ states: total }: Tally, { states: later }: Tally): v
   addHash(total.fingerprint, later.fingerprint.high, later.fingerprint.low);
   addHits(total.outcomes, later.outcomes);
   addHits(total.sometimes, later.sometimes);
+  addShape(total.shape, later.shape);
 }
 
 export function addMoves({ moves: total }: Tally, { moves: later }: Tally): void {
@@ -135,8 +142,9 @@ export function addMoves({ moves: total }: Tally, { moves: later }: Tally): void
   total.idle += later.idle;
   total.draws += later.draws;
   total.isCut ||= later.isCut;
+  total.hasImpossible ||= later.hasImpossible;
   for (const label of later.labels) total.labels.add(label);
-  for (const [list, items] of later.covered) addCovered(total.covered, list, items);
+  for (const [list, items] of later.covered) addToSets(total.covered, list, items);
   addDrafts(total.drafts, later.drafts, later.drafts.picksPerTurn);
 }
 

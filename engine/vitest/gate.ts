@@ -1,4 +1,5 @@
-import { dirname, relative } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, dirname, extname, relative, sep } from "node:path";
 import picocolors from "picocolors";
 import { beforeEach, describe, expect, test } from "vitest";
 import { assess } from "../commands/assess.js";
@@ -11,6 +12,7 @@ import { isStopped } from "../measure/depths.js";
 import type { Finding, Topic } from "../measure/finding.js";
 import { findConfig, isNearestConfig, nearestConfig } from "../project/locate.js";
 import { select } from "../project/selection.js";
+import { suiteImportOf } from "../project/templates.js";
 import { updateCommand } from "../report/model/advice.js";
 import { groupLines, noteLines } from "../report/terminal/changes.js";
 import { warningLines } from "../report/terminal/gate.js";
@@ -45,6 +47,7 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
     const isSelected = select({ scenarios }, names);
     return { root, infos: runner.scenarios.filter(({ name }) => isSelected(name)) };
   });
+  warnIfUnrelated(findConfig(process.cwd(), config));
   let judgements: Judgements = {};
   let exploring: Promise<Judgements> | undefined;
   const exploreAll = (): Promise<Judgements> =>
@@ -95,6 +98,22 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
         if (!judgement.after) demandNone(name, judgement, () => true, config);
     });
   });
+}
+
+/** `vitest --changed` and `vitest related` would skip a suite that does not import the config. */
+function warnIfUnrelated(configPath: string): void {
+  const { testPath } = expect.getState();
+  const stem = basename(configPath, extname(configPath));
+  const imports = testPath
+    ? (readFileSync(testPath, "utf8").match(/(?:import|from)\s*\(?\s*["'][^"']*/g) ?? [])
+    : [stem];
+  if (!testPath || imports.some((text) => text.includes(stem))) return;
+  const path = relative(dirname(testPath), configPath)
+    .replaceAll(sep, "/")
+    .replace(/^(?!\.\.\/)/, "./");
+  console.warn(
+    `\`vitest --changed\` would skip this gate. Add these lines to ${basename(testPath)}:\n${suiteImportOf(path)}`,
+  );
 }
 
 /** In a monorepo vitest may start far above the test's own project. */

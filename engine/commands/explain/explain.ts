@@ -2,6 +2,7 @@ import { BASELINES_FOLDER, baselinePath } from "../../baseline/names.js";
 import { isOfPlay, type Judgement, type Judgements } from "../../compare/judgement.js";
 import type { LinePlan } from "../../lines/stored-line.js";
 import { isStopped } from "../../measure/depths.js";
+import { Interrupted } from "../../play/deadline.js";
 import { tryGit } from "../../project/git.js";
 import { LAST_DIGITS } from "../../report/model/notes.js";
 import { own } from "../../util/data.js";
@@ -52,6 +53,8 @@ function changedTrials({ before, after }: Judgement): LinePlan[] {
 async function explainFrom(project: Project, commit: string, pending: Pending): Promise<void> {
   const excuse = (judgement: Judgement, error: unknown): void => {
     if (!(error instanceof RulegateError)) throw error;
+    // They reproduced the baseline, and then hung on a move that the notes tried.
+    if (error instanceof Interrupted) judgement.oldCommit = commit;
     judgement.noDifference = error instanceof Unfaithful ? NOT_IN_GIT : error.message;
   };
   const explainOne = async (old: Project, name: string, judgement: Judgement): Promise<void> => {

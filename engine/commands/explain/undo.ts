@@ -32,22 +32,32 @@ export interface EditedFile {
 }
 
 /** Whether the rules in a folder have today's scenarios, and give these of them today's figures. */
-async function playsAsToday(project: Project, folder: string, changed: Judgements, patience: number): Promise<boolean> {
+async function playsAsToday(
+  project: Project,
+  place: { folder: string; top: string },
+  changed: Judgements,
+  patience: number,
+): Promise<boolean> {
   const compare = async (copy: Project): Promise<boolean> => {
     if (!isSame(copy.names, project.names)) return false;
     const demandSame = async ([name, { after }]: [string, Judgement]): Promise<void> => {
-      const { baseline } = await measureScenario(copy, name, {
-        pins: after?.pins,
-        corpus: after?.corpus,
-        isAudited: true,
-      });
+      const { baseline } = await measureScenario(
+        copy,
+        name,
+        {
+          pins: after?.pins,
+          corpus: after?.corpus,
+          isAudited: true,
+        },
+        after && storedOf(after),
+      );
       if (copy.runner.faultsOf(name).hasFailed || judge(after && storedOf(after), baseline).verdict !== "same")
         throw new RulegateError(name);
     };
     const all = Promise.all(Object.entries(changed).map(demandSame)).then(() => true);
     return Promise.race([all, setTimeout(patience, false, { ref: false })]);
   };
-  return withVersionIn(project, folder, compare).catch((error) => {
+  return withVersionIn(project, place, compare).catch((error) => {
     if (error instanceof RulegateError) return false;
     throw error;
   });
@@ -86,9 +96,10 @@ export async function unseenEdits(
   let left = Math.max(LEAST_TRIALS, Math.min(MOST_TRIALS, Math.floor(MOVES_FOR_TRIALS / size)));
   const warnings: Warning[] = [];
   const untried: string[] = [];
-  await withWorkCopy(project.root, async (copyOf) => {
+  await withWorkCopy(project.root, async (copyOf, top) => {
+    const place = { folder: copyOf(realpathSync(project.root)), top: copyOf(top) };
     const isAsToday = (): Promise<boolean> =>
-      playsAsToday(project, copyOf(realpathSync(project.root)), changed, LEAST_PATIENCE_MS + PATIENCE_FACTOR * ms);
+      playsAsToday(project, place, changed, LEAST_PATIENCE_MS + PATIENCE_FACTOR * ms);
     for (const { file, change, edit } of trials) {
       if (warnings.some((warning) => warning.file === file && warning.line === undefined)) continue;
       if (left-- <= 0) {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Baseline } from "../../baseline/baseline.js";
 import { storedOf } from "../../baseline/stored.js";
@@ -11,6 +11,7 @@ import type { LinePlan } from "../../lines/stored-line.js";
 import { unlessInterrupted } from "../../play/deadline.js";
 import { lineFrom } from "../../play/line.js";
 import { withCheckout } from "../../project/checkout.js";
+import { topOf } from "../../project/git.js";
 import { configIn } from "../../project/locate.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import type { Measured } from "../measure.js";
@@ -23,15 +24,16 @@ const USE_BASE_DIR = "Check the base out in another folder, install its own depe
 
 /** Lends the project's counterpart in another folder. Two versions of the rules never share a process. */
 export function withVersionIn<Result>(
-  { runner }: Project,
-  folder: string,
+  { runner, root }: Project,
+  { folder, top }: { folder: string; top: string },
   use: (old: Project) => Promise<Result>,
 ): Promise<Result> {
   const sameName = join(folder, basename(runner.configPath));
   const config = existsSync(sameName) ? sameName : configIn(folder);
   if (!config)
     throw new RulegateError(`The base has no ${basename(runner.configPath)}, so there are no old rules to run.`);
-  return withProject({ ...runner.options, onPrinted: undefined, cwd: folder, config }, use);
+  const copy = { top: realpathSync(top), workTree: realpathSync(topOf(root) ?? root) };
+  return withProject({ ...runner.options, onPrinted: undefined, cwd: folder, config, copy }, use);
 }
 
 export async function withVersionAt<Result>(
@@ -40,10 +42,10 @@ export async function withVersionAt<Result>(
   use: (old: Project) => Promise<Result>,
 ): Promise<Result> {
   if (project.versionAt) return use(await project.versionAt(commit));
-  return withCheckout(project.root, commit, async (root) => {
+  return withCheckout(project.root, commit, async (place) => {
     let isLoaded = false;
     // A missing config is thrown at once, and has nothing to do with packages.
-    const running = withVersionIn(project, root, (old) => {
+    const running = withVersionIn(project, place, (old) => {
       isLoaded = true;
       return use(old);
     });

@@ -62,6 +62,9 @@ const judgement = z.object({
   renamedFrom: text.optional(),
   upgradedFrom: z.int().optional(),
   branchShare: z.int().min(0).max(100).optional(),
+  auditedMerges: z.number().min(0).max(1).optional(),
+  adopted: texts.optional(),
+  rewritten: texts.optional(),
   findings: z.array(finding),
   difference: z.object({ state: divergence, play: divergence, depth: figure, patch: patch.optional() }).optional(),
   noDifference: text.optional(),
@@ -96,8 +99,14 @@ export function explanationOf({ difference, noDifference, examples }: Judgement)
   return { difference, noDifference, examples };
 }
 
+/** What only a run of the rules can tell, and the files do not hold. */
+export function asideOf({ branchShare, auditedMerges, rewritten }: Judgement): Partial<Judgement> {
+  return { branchShare, auditedMerges, rewritten };
+}
+
 function checked(claimed: Judgement, name: string): Judgement {
-  const { findings, before, after, older, upgradedFrom, renamedFrom, branchShare } = claimed;
+  const { findings, before, after, older, upgradedFrom, renamedFrom, adopted } = claimed;
+  validateScenarioNames(adopted ?? []);
   if (renamedFrom !== undefined) validateScenarioNames([renamedFrom]);
   // A run with a violation may have been stopped, and has no valid baseline.
   const isViolated = findings.some(({ verdict }) => verdict === "violation");
@@ -108,7 +117,8 @@ function checked(claimed: Judgement, name: string): Judgement {
     after: valid,
     ...upgrade,
     renamedFrom,
-    branchShare,
+    adopted,
+    ...asideOf(claimed),
     ...explanationOf(claimed),
   });
 }

@@ -7,7 +7,7 @@ import type { GateResult } from "../../compare/result.js";
 import { mapRecord, own, without } from "../../util/data.js";
 import { RulegateError } from "../../util/errors.js";
 import { quoted } from "../../util/text.js";
-import { type Claims, explanationOf } from "./claims.js";
+import { asideOf, type Claims, explanationOf } from "./claims.js";
 import type { Committed } from "./committed.js";
 
 function renamedIn(store: Store, { renamedFrom }: Judgement): Stored | undefined {
@@ -22,8 +22,8 @@ function renamedIn(store: Store, { renamedFrom }: Judgement): Stored | undefined
 export function judgeClaims(store: Store, claims: Claims): Judgements {
   return mapRecord(claims.scenarios, (claimed, name): Judgement => {
     const stored = store.get(name) ?? renamedIn(store, claimed);
-    if (claimed.verdict === "violation") return { ...claimed, before: stored?.baseline };
-    const judged = judge(stored, claimed.after, [], claimed.older);
+    if (claimed.verdict === "violation" || claimed.adopted) return { ...claimed, before: stored?.baseline };
+    const judged = { ...asideOf(claimed), ...judge(stored, claimed.after, [], claimed.older) };
     if (judged.verdict === "same" && claimed.verdict !== "same")
       throw new RulegateError(
         `The baseline of "${name}" on disk is not the committed one. An earlier step changed it.`,
@@ -37,7 +37,11 @@ export function judgeClaims(store: Store, claims: Claims): Judgements {
  * Nothing is approved yet.
  */
 export function gateResult({ store, base }: Committed, claims: Claims): GateResult {
-  const measured = Object.entries(claims.scenarios).flatMap(([name, { renamedFrom = name }]) => [name, renamedFrom]);
+  const measured = Object.entries(claims.scenarios).flatMap(([name, { renamedFrom = name, adopted = [] }]) => [
+    name,
+    renamedFrom,
+    ...adopted,
+  ]);
   const unmeasured = without(store.keys(), measured);
   if (unmeasured.length > 0)
     throw new RulegateError(`These have baselines but were not measured: ${quoted(unmeasured)}.`);

@@ -1,11 +1,11 @@
 import { compareText, mapRecord, namesIn, own, without } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
 import { listed, quoted } from "../../util/text.js";
-import { isOneRunOfLuck, type Sides } from "../depths.js";
+import type { Sides } from "../depths.js";
 import { drift, type Finding, finding } from "../finding.js";
 import { namesSchema, type Played, type Recorded, type Row } from "../parts.js";
 
-/** `unused` follows from all the game's content, so a file of format 2 leaves it out, and only today's figures have it. */
+/** `unused` follows from all the game's content, so a file leaves it out, and only today's figures have it. */
 export const shape = { covers: named(exactly({ used: namesSchema, unused: namesSchema.optional() })) };
 type Figures = Recorded<typeof shape>;
 
@@ -27,25 +27,21 @@ export function lostItems(old: Figures["covers"][string], now: Figures["covers"]
   return without(old.used, now.used).filter((item) => now.unused?.includes(item) ?? true);
 }
 
-export function compare({ before, after }: Sides<Figures & { samples?: unknown }>): Finding[] {
-  // Other content makes samples and a seeded search draw otherwise, and so meet other items.
-  const isByLuck = (after.samples !== undefined && after.options.starts) || isOneRunOfLuck(after);
+export function compare({ before, after }: Sides<Figures>): Finding[] {
   return namesIn(before.covers, after.covers).flatMap((list): Finding[] => {
     const [old, now] = [own(before.covers, list), own(after.covers, list)];
     if (!now) return [finding("weakened", "coverage", `covers ${list}`, `removed from \`covers\`: "${list}"`)];
     if (!old) return [drift("coverage", `covers ${list}`, `added to \`covers\`: "${list}"`)];
     const [wasListed, isListed] = [old, now].map(({ used, unused = [] }) => [...used, ...unused]);
-    const changes: [Finding["verdict"], string, string[]][] = [
-      [isByLuck ? "drift" : "weakened", "no longer used", lostItems(old, now)],
-      ["drift", "now used", without(now.used, old.used)],
-      ["drift", "new, and never used here", old.unused ? without(now.unused ?? [], wasListed) : []],
-      ["drift", "no longer listed", now.unused ? without(wasListed, isListed) : []],
+    // What is no longer used is judged in compare/goals.ts, together with all else that was played.
+    const changes: [string, string[]][] = [
+      ["now used", without(now.used, old.used)],
+      ["new, and never used here", old.unused ? without(now.unused ?? [], wasListed) : []],
+      ["no longer listed", now.unused ? without(wasListed, isListed) : []],
     ];
     return changes
-      .filter(([, , items]) => items.length > 0)
-      .map(([verdict, what, items]) =>
-        finding(verdict, "coverage", `${list} ${what} ${items}`, `${list} ${what}: ${quoted(items)}`),
-      );
+      .filter(([, items]) => items.length > 0)
+      .map(([what, items]) => drift("coverage", `${list} ${what} ${items}`, `${list} ${what}: ${quoted(items)}`));
   });
 }
 

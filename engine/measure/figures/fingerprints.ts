@@ -1,13 +1,20 @@
+import { z } from "zod";
 import { HASH_NAME } from "../../hash/digest.js";
+import { lostPaths, parentOf, storedPaths } from "../../hash/shape.js";
 import type { FieldPrint } from "../../search/field-prints.js";
 import { onlyIn, own, without } from "../../util/data.js";
+import { pathStep } from "../../util/fields.js";
 import { exactly, named } from "../../util/schema.js";
 import { listed, quoted } from "../../util/text.js";
 import { type Extent, firstDifference, firstMoveDifference, isSearchedAlike, type Sides } from "../depths.js";
 import { drift, type Finding, finding } from "../finding.js";
 import { firstNames, type Played, printSchema, type Recorded, wouldList } from "../parts.js";
 
-export const shape = { fields: named(exactly({ fingerprint: printSchema, range: printSchema.nullable() })) };
+export const shape = {
+  fields: named(exactly({ fingerprint: printSchema, range: printSchema.nullable() })),
+  /** Of a sample of the states, as hash/shape.ts words them. */
+  paths: named(z.string()).optional(),
+};
 type Figures = Recorded<typeof shape>;
 
 export interface Fingerprints {
@@ -23,13 +30,17 @@ export interface Fingerprints {
     excused?: string[];
     fields: Record<string, FieldPrint>;
   };
+  paths?: Record<string, string>;
 }
 
 export function measure({ game, graph }: Played): Fingerprints {
   const { statePrints, movePrints, linkPrints, excusedPrints, fields } = graph;
   const links = game.rules.key && { links: linkPrints };
   const excused = excusedPrints.some((print) => /[^0]/.test(print)) && { excused: excusedPrints };
-  return { fingerprints: { hash: HASH_NAME, states: statePrints, moves: movePrints, ...links, ...excused, fields } };
+  return {
+    fingerprints: { hash: HASH_NAME, states: statePrints, moves: movePrints, ...links, ...excused, fields },
+    paths: storedPaths(graph.total.states.shape),
+  };
 }
 
 /** Those of each depth are recorded with its states. */
@@ -48,6 +59,16 @@ export function compare(sides: Sides<Figures>): Finding[] {
     if (heir === undefined) removed.push(name);
     else add("drift", `renamed ${name}`, `the view's field "${name}" was renamed to "${heir}"`);
     added = without(added, heir === undefined ? [] : [heir]);
+  }
+  // `fields` has the first so many at the top, and these are all the others.
+  const [oldPaths, paths] = [before.paths ?? {}, after.paths ?? {}];
+  let heirs = onlyIn(paths, oldPaths);
+  for (const path of after.paths ? lostPaths(Object.keys(oldPaths), Object.keys(paths)) : []) {
+    if (fieldsOnlyIn(before, after).some((name) => pathStep("", name) === path)) continue;
+    const heir = heirs.find((other) => parentOf(other) === parentOf(path) && paths[other] === oldPaths[path]);
+    if (heir === undefined) removed.push(path);
+    else add("drift", `renamed ${path}`, `the view's field "${path}" was renamed to "${heir}"`);
+    heirs = without(heirs, [heir]) as string[];
   }
   if (removed.length > 0) add("weakened", `removed ${removed}`, `removed from the view: ${quoted(removed)}`);
   if (added.length > 0) add("drift", `added ${added}`, `added to the view: ${quoted(added)}`);

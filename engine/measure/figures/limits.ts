@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { without } from "../../util/data.js";
 import { arrow, counted, grouped, percent } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
@@ -8,9 +9,17 @@ import type { Played } from "../parts.js";
 import { policySchema } from "../policy.js";
 import { checkChanges } from "./checks.js";
 
-export const shape = { options: settingsSchema, policy: policySchema };
+export const shape = {
+  options: settingsSchema,
+  policy: policySchema,
+  /** Set for an engine without `clone`, on whose samples and pins no other moves are tried. */
+  lacksClone: z.literal(true).optional(),
+};
 
-export const measure = ({ settings }: Played): { options: Settings } => ({ options: settings });
+export const measure = ({ settings, game }: Played): { options: Settings; lacksClone?: true } => ({
+  options: settings,
+  ...(!game.triesCheaply && { lacksClone: true }),
+});
 
 export function compare(sides: Sides): Finding[] {
   return [limitFindings, truncationFindings, policyFindings].flatMap((find) => find(sides));

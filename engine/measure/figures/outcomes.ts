@@ -1,9 +1,11 @@
+import { classGoal, outcomeGoal } from "../../lines/goals.js";
 import { lineTo } from "../../search/tree.js";
 import { mapRecord, namesIn, own, sortedRecord } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
 import { arrow, counted, within } from "../../util/text.js";
-import { coveredDepth, type Extent, isOneRunOfLuck, isSearchedAlike, type Sides } from "../depths.js";
-import { type Finding, finding } from "../finding.js";
+import { coveredDepth, type Extent, isSearchedAlike, type Sides } from "../depths.js";
+import type { Finding } from "../finding.js";
+import { drift } from "../finding.js";
 import { namesSchema, type Played, type Reach, type Recorded, type Row, reachOf, reachSchema } from "../parts.js";
 import { checkChanges } from "./checks.js";
 
@@ -13,6 +15,8 @@ export const shape = {
   sometimes: named(reachSchema),
   /** Each has the shortest line to it, unless that is very long. */
   outcomes: named(exactly({ ...reachSchema.shape, line: namesSchema.nullable() })),
+  /** The outcomes, classes and items that the search met only after a move which chance never makes. */
+  impossible: namesSchema.optional(),
 };
 export type OutcomeFigures = Recorded<typeof shape>;
 
@@ -20,9 +24,10 @@ export interface Outcomes extends OutcomeFigures {
   outcomes: Record<string, Reach & { line: string[] }>;
 }
 
-export function measure({ game, graph }: Played): Outcomes {
+export function measure({ game, graph, impossible }: Played): Outcomes {
   const { sometimes, outcomes } = graph.total.states;
   return {
+    ...(impossible.length > 0 && { impossible }),
     sometimes: mapRecord(game.rules.sometimes, (_, name) => reachOf(graph, sometimes.get(name))),
     outcomes: sortedRecord(
       [...outcomes].map(([name, hit]) => [name, { ...reachOf(graph, hit), line: lineTo(graph.tree, hit.state) }]),
@@ -38,59 +43,38 @@ export function record({ outcomes }: Outcomes): Partial<OutcomeFigures> {
   return { outcomes: short };
 }
 
-/** What samples met. They are another measure's, which builds on this one. */
-interface SampledNames {
-  samples?: { rates: object; sometimes: string[] };
-}
-
-export function compare(sides: Sides<OutcomeFigures & SampledNames>): Finding[] {
+export function compare(sides: Sides<OutcomeFigures>): Finding[] {
   const { before, after } = sides;
-  // The search follows one run of luck, and what that run misses now may be as likely as ever.
-  const { rates = {}, sometimes = [] } = (isOneRunOfLuck(after) && after.samples) || {};
   const outcomes = namesIn(before.outcomes, after.outcomes).flatMap((name) =>
-    reachChanges(
-      sides,
-      `the outcome "${name}"`,
-      own(before.outcomes, name),
-      own(after.outcomes, name),
-      Object.hasOwn(rates, name),
-    ),
+    reachChanges(sides, outcomeGoal(name), own(before.outcomes, name), own(after.outcomes, name)),
   );
   const classes = Object.entries(before.sometimes).flatMap(([name, old]) => {
     const now = own(after.sometimes, name);
-    return now ? reachChanges(sides, `the class "${name}"`, old, now, sometimes.includes(name)) : [];
+    return now ? reachChanges(sides, classGoal(name), old, now) : [];
   });
   return [...checkChanges("sometimes", before.sometimes, after.sometimes), ...outcomes, ...classes];
 }
 
-type MaybeReach = (Reach & { line?: string[] | null }) | undefined;
+export type MaybeReach = (Reach & { line?: string[] | null }) | undefined;
 
-/** A first depth counts only as far as the other side looked. */
-function reachChanges(sides: Sides, name: string, old: MaybeReach, now: MaybeReach, isSampled: boolean): Finding[] {
-  const { before, after, depth } = sides;
-  const [was, is] = [old?.firstDepth ?? Infinity, now?.firstDepth ?? Infinity];
+/** Whether both searches looked as far as the nearer of two first depths. */
+export function isInSight({ before, after, depth }: Sides, was: number, is: number): boolean {
   const [oldWidth, width] = [before, after].map(({ options }) => options.maxBranch ?? Infinity);
   const isFair = is > was ? width >= oldWidth : width <= oldWidth;
-  const compared = isFair ? Math.min(coveredDepth(before), coveredDepth(after)) : depth;
-  const report = (verdict: Finding["verdict"], what: string, message: string, line?: string[] | null): Finding =>
-    finding(verdict, "outcomes", `${name} ${what}`, message, line);
-  if (Math.min(was, is) > compared || (was === Infinity && is === Infinity)) return [];
-  if (is === Infinity && isSampled)
-    return [report("drift", "missed", `the search's one run of luck no longer reaches ${name}, but samples do`)];
-  if (is === Infinity) {
-    const isCut = after.states.truncated.includes("branch") && coveredDepth(after) === Infinity;
-    const extent = isCut ? " within maxBranch" : within(coveredDepth(after));
-    const message = `${name} is no longer reached${extent}; it took ${counted(was, "step")}`;
-    return [{ ...report("collapse", "lost", message, old?.line), ...(old?.line && { isOldTrace: true }) }];
-  }
-  if (was === Infinity)
-    return [report("drift", "gained", `${name} is now reached, in ${counted(is, "step")}`, now?.line)];
-  if (was !== is)
-    return [report("drift", "shortest", `the shortest line to ${name}: ${arrow(was, is)} steps`, now?.line)];
+  return Math.min(was, is) <= (isFair ? Math.min(coveredDepth(before), coveredDepth(after)) : depth);
+}
+
+/** What is lost is judged in compare/goals.ts, together with all else that was played. */
+function reachChanges(sides: Sides, name: string, old: MaybeReach, now: MaybeReach): Finding[] {
+  const [was, is] = [old?.firstDepth ?? Infinity, now?.firstDepth ?? Infinity];
+  const report = (what: string, message: string, line?: string[] | null): Finding[] => [
+    drift("outcomes", `${name} ${what}`, message, line),
+  ];
+  if (is === Infinity || !isInSight(sides, was, is)) return [];
+  if (was === Infinity) return report("gained", `${name} is now reached, in ${counted(is, "step")}`, now?.line);
+  if (was !== is) return report("shortest", `the shortest line to ${name}: ${arrow(was, is)} steps`, now?.line);
   const isComparable = isSearchedAlike(sides) && old?.count !== now?.count;
-  return isComparable
-    ? [report("drift", "count", `states with ${name}: ${arrow(old?.count ?? 0, now?.count ?? 0)}`)]
-    : [];
+  return isComparable ? report("count", `states with ${name}: ${arrow(old?.count ?? 0, now?.count ?? 0)}`) : [];
 }
 
 export function rows(baseline: Extent & OutcomeFigures): Row[] {

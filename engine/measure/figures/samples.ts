@@ -3,7 +3,7 @@ import type { Violation } from "../../play/violation.js";
 import { mapRecord, namesIn, own, sortedRecord, without } from "../../util/data.js";
 import { nearest } from "../../util/errors.js";
 import { exactly, named } from "../../util/schema.js";
-import { arrow, bits, counted, grouped, percent, percentArrow, quoted, within } from "../../util/text.js";
+import { arrow, bits, counted, grouped, percent, percentArrow, quoted } from "../../util/text.js";
 import { bandsOf } from "../bands.js";
 import type { Sides } from "../depths.js";
 import { entropyChange, entropyOf } from "../entropy.js";
@@ -11,7 +11,6 @@ import { drift, type Finding, finding } from "../finding.js";
 import { finiteOrNull, type Range } from "../options.js";
 import { countSchema, namesSchema, type Played, printSchema, type Recorded, type Row, type Tables } from "../parts.js";
 import { estimateSchema, type Interval, intervalSchema, rateInterval } from "../statistics.js";
-import type { OutcomeFigures } from "./outcomes.js";
 
 const boundsSchema = z.tuple([z.number().nullable(), z.number().nullable()]);
 const samplesSchema = exactly({
@@ -23,6 +22,8 @@ const samplesSchema = exactly({
   means: named(intervalSchema),
   /** The `sometimes` classes that they reached. */
   sometimes: namesSchema,
+  /** How many of them reached each. */
+  hits: named(countSchema).optional(),
   outcomeEntropy: countSchema,
   fingerprint: printSchema,
   /** Four digits for the start and each step, or band of steps, which place a change.  */
@@ -50,7 +51,8 @@ export function measure({ options, sampled }: Played): Figures {
     require: { rates: mapRecord(require?.rates, bounds), means: mapRecord(require?.means, bounds) },
     rates: sortedRecord([...sampled.endings].map(([name, hits]) => [name, rateInterval(hits, count)])),
     means: mapRecord(sampled.means, (mean) => mean.interval()),
-    sometimes: [...sampled.classes].sort(),
+    sometimes: [...sampled.classes.keys()].sort(),
+    ...(sampled.classes.size > 0 && { hits: sortedRecord(sampled.classes) }),
     outcomeEntropy: entropyOf(sampled.endings.values()),
     fingerprint: sampled.fingerprint,
     steps: sampled.stepPrints.map((print) => (print >>> 16).toString(16).padStart(4, "0")).join(""),
@@ -82,28 +84,7 @@ export function rangeWarnings({ require, rates }: Samples, searched: readonly st
   });
 }
 
-export function compare(sides: Sides<Figures & OutcomeFigures>): Finding[] {
-  return [...lostInSamples(sides), ...sampleFindings(sides)];
-}
-
-/** An outcome that only samples reached, and too often for its absence now to be luck. */
-function lostInSamples({ before, after }: Sides<Figures & OutcomeFigures>): Finding[] {
-  const [old, now] = [before.samples, after.samples];
-  if (!old || !now || now.depth < old.depth) return [];
-  // The upper end of Wilson's 95% interval for a rate of 0.
-  const mostByLuck = 3.84 / (now.count + 3.84);
-  const isGone = (name: string): boolean =>
-    !own(now.rates, name)?.value && !own(before.outcomes, name) && !own(after.outcomes, name);
-  return Object.entries(old.rates)
-    .filter(([name, { low }]) => name !== "ongoing" && low > mostByLuck && isGone(name))
-    .map(([name, { value }]) => {
-      const extent = `in ${counted(now.count, "sample")}${within(now.depth)}`;
-      const message = `the outcome "${name}" is no longer reached ${extent}; ${percent(value)} of them ended in it`;
-      return finding("collapse", "samples", `${name} lost`, message);
-    });
-}
-
-function sampleFindings({ before: { samples: old }, after: { samples: now } }: Sides<Figures>): Finding[] {
+export function compare({ before: { samples: old }, after: { samples: now } }: Sides<Figures>): Finding[] {
   const findings: Finding[] = [];
   const add = (isWeaker: boolean, subject: string, message: string): void => {
     findings.push(finding(isWeaker ? "weakened" : "drift", "samples", subject, message));

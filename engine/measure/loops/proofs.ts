@@ -1,4 +1,5 @@
 import { afterMove, gainMessage, netGain } from "../../lines/revisits.js";
+import type { Faults } from "../../play/faults.js";
 import type { Game } from "../../play/game.js";
 import type { Fault, Violation } from "../../play/violation.js";
 import { FORBIDDABLE } from "../../rules/misbehaviour.js";
@@ -35,7 +36,7 @@ export function edgesWanted({ rules, faults }: Game): number {
 export function isExcused(
   { faults }: Game,
   graph: StateGraph,
-  fault: Pick<Fault, "kind" | "check">,
+  fault: Parameters<Faults["excuse"]>[0],
   label: string | undefined,
 ): boolean {
   const entry = faults.excuse(fault, label);
@@ -55,11 +56,12 @@ export function prove(game: Game, graph: StateGraph): Proofs {
   const looksForLocks = rules.outcome !== undefined && (mayLoop || game.faults.isAsked("soft-lock"));
   const back = looksForLocks || names.length > 0 ? reversed(details, seen) : undefined;
   const judge = (traps: Traps, fault: Fault): void => {
-    const crossing = traps.firstCrossing((edge) =>
-      isExcused(game, graph, fault, edge === undefined ? undefined : labelsOf(graph, [edge])[0]),
-    );
-    const message = crossing && `${fault.message} ${afterMove(labelsOf(graph, crossing.line).at(-1))}`;
-    if (message) game.faults.add({ ...fault, message, ...linesOf(graph, crossing) });
+    const after = (label: string | undefined): Fault => ({ ...fault, message: `${fault.message} ${afterMove(label)}` });
+    const crossing = traps.firstCrossing((edge) => {
+      const [label] = labelsOf(graph, edge === undefined ? [] : [edge]);
+      return isExcused(game, graph, after(label), label);
+    });
+    if (crossing) game.faults.add({ ...after(labelsOf(graph, crossing.line).at(-1)), ...linesOf(graph, crossing) });
   };
 
   if (looksForLocks) {

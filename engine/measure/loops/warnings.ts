@@ -12,6 +12,11 @@ export function warningText(violation: Violation): string {
   const { check, message, trace = [], isUnproved } = violation;
   const place =
     trace.length === 0 ? "at the start" : `after ${counted(trace.length, "step")} (\`${traceText(trace)}\`)`;
+  const advice = isUnproved
+    ? ""
+    : violation.fix
+      ? ` ${violation.fix}`
+      : ` To fail on this, add "${check}" to policy.forbid.`;
   const parts = [message, leftInLoop(violation) ?? []].flat().join("; ");
-  return `${check}, ${place}: ${parts}.${isUnproved ? "" : ` To fail on this, add "${check}" to policy.forbid.`}`;
+  return `${check}, ${place}: ${parts}.${advice}`;
 }

@@ -21,14 +21,22 @@ export function passesOf({ scenarios }: GateResult): Pass[] {
   const passed = Object.keys(scenarios).filter((name) => scenarios[name].verdict === "same");
   const families = byFamily(passed);
   return [...(families.size > MOST_PASS_LINES ? new Map([["all", passed]]) : families)].map(([family, names]) => {
-    const baselines = names.map((name) => scenarios[name].after as Baseline);
+    const judgements = names.map((name) => scenarios[name]);
+    const baselines = judgements.map(({ after }) => after as Baseline);
     const name = names.length === 1 ? names[0] : `${family} (${names.length})`;
     return {
       name,
-      extent: extentOf(baselines) + shareOfBranches(names.map((name) => scenarios[name])),
+      extent: extentOf(baselines) + shareOfMerges(judgements) + shareOfBranches(judgements),
       blindSpots: blindSpots(baselines, all),
     };
   });
+}
+
+function shareOfMerges(judgements: readonly Judgement[]): string {
+  const least = Math.min(...judgements.map(({ auditedMerges = 1 }) => auditedMerges));
+  if (least === 1) return "";
+  const share = least < 0.01 ? "under 1%" : `${judgements.length > 1 ? "at least " : ""}${Math.floor(least * 100)}%`;
+  return `; ${share} of the merges audited`;
 }
 
 function shareOfBranches(judgements: readonly Judgement[]): string {

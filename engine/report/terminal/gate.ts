@@ -1,6 +1,8 @@
+import { FORMAT_VERSION } from "../../baseline/baseline.js";
 import { toRecord } from "../../compare/judgement.js";
 import type { GateResult, Warning } from "../../compare/result.js";
 import type { Finding } from "../../measure/finding.js";
+import { without } from "../../util/data.js";
 import { counted, grouped, printable } from "../../util/text.js";
 import { padding, widest } from "../../util/width.js";
 import { acceptCommand, pendingOf, updateCommand, verdictCounts, warningSentences } from "../model/advice.js";
@@ -78,7 +80,10 @@ export function updateLines(
 ): string[] {
   const { colors } = terminal;
   const changed = Object.values(toRecord(result.scenarios));
-  const upgraded = changed.flatMap(({ upgradedFrom }) => upgradedFrom ?? []);
+  const upgraded = without(
+    changed.flatMap(({ upgradedFrom }) => upgradedFrom ?? []),
+    [FORMAT_VERSION],
+  );
   const removed = changed.filter(({ after }) => !after).length;
   const done = `Recorded ${counted(changed.length - removed, "baseline")}${removed > 0 ? `, and removed ${removed}` : ""}.${upgraded.length > 0 ? ` Upgraded ${grouped(upgraded.length)} from format ${[...new Set(upgraded)].sort().join(" and ")}.` : ""}`;
   const ending =

@@ -16,9 +16,9 @@ const built = new Set<string>();
 
 /** Runs a `build` command, once however many scenarios name it. */
 export function build(command: Command): void {
-  const key = JSON.stringify(command);
-  if (builds.isDone || built.has(key)) return;
   const { words, cwd } = command;
+  const key = JSON.stringify([words, cwd]);
+  if (builds.isDone || built.has(key)) return;
   builds.onStart(BUILD_SECONDS + 120);
   const options = { cwd, env: environment(), timeout: BUILD_SECONDS * 1000, maxBuffer: 2 ** 28, windowsHide: true };
   const spawn: typeof crossSpawn = createRequire(import.meta.url)("cross-spawn");

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { clipped } from "../../util/text.js";
 import type { Hints } from "../hints.js";
 import { hintsOf } from "../hints.js";
-import { Halt, Misbehaviour } from "../misbehaviour.js";
+import { Halt, Misbehaviour, refusal } from "../misbehaviour.js";
 import { randomness } from "../randomness.js";
 import { ILLEGAL, type Illegal } from "../rules.js";
 import { Seeded, unseeded } from "../seeded.js";
@@ -22,7 +22,7 @@ const learnt = new Map<string, { description: Description | undefined; can: Abil
 export class Engine implements Hints {
   description: Description | undefined;
   can: Abilities = { copy: false, expand: false, drop: false };
-  private readonly command: Command;
+  private command: Command;
   private timeoutSeconds = 0;
   private games: Games | undefined;
   private onCoverage: Connection["onCoverage"];
@@ -35,7 +35,7 @@ export class Engine implements Hints {
     words: readonly string[],
     private readonly buildWords?: readonly string[],
   ) {
-    this.command = { words, cwd: process.cwd() };
+    this.command = { words, cwd: process.cwd(), seed: 1 };
   }
 
   /** The files that its commands name. */
@@ -44,10 +44,12 @@ export class Engine implements Hints {
   }
 
   /** Builds the engine, and learns what it has and what it can do. */
-  open(timeoutSeconds: number): void {
+  open(timeoutSeconds: number, seed = this.command.seed): void {
     this.timeoutSeconds = timeoutSeconds;
+    if (seed !== this.command.seed) this.games?.connection.close();
+    this.command = { ...this.command, seed };
     if (this.buildWords) build({ ...this.command, words: this.buildWords });
-    const key = JSON.stringify(this.command);
+    const key = JSON.stringify([this.command.words, this.command.cwd]);
     const known = learnt.get(key) ?? this.learn();
     learnt.set(key, known);
     Object.assign(this, known);
@@ -59,6 +61,7 @@ export class Engine implements Hints {
     if (state === ILLEGAL) throw new Misbehaviour("bad-result", "the engine calls `start` illegal");
     // It was given a seed, and does not say what it does with it.
     if (luck?.seed !== undefined && !this.description?.has.includes("drew")) randomness.position++;
+    else if (this.description?.drewOnLoad && !state.reply.drew) noteDraw("drew random numbers as it was loaded");
     return state;
   }
 
@@ -113,6 +116,10 @@ export class Engine implements Hints {
       if (!(error instanceof Halt)) throw error;
       this.usesBatches = false;
     }
+  }
+
+  contentOf(state: unknown): unknown {
+    return this.description?.wholeView ? (unseeded(state) as EngineState).reply.view : undefined;
   }
 
   keep(state: unknown): void {
@@ -181,15 +188,19 @@ export class Engine implements Hints {
 
   private stateOf(moved: Moved): EngineState | Illegal {
     if (!(moved instanceof EngineState)) {
+      if ("changed" in moved && Array.isArray(moved.changed)) refusal.changed = moved.changed.map(String);
       if (!("error" in moved) || typeof moved.error !== "string") return ILLEGAL;
       throw new Misbehaviour("throws", `the engine reported an error: ${clipped(moved.error, 500)}`);
     }
-    if (!moved.reply.drew) return moved;
-    if (randomness.luck?.seed === undefined)
-      throw new Misbehaviour("nondeterminism", "the rules are not deterministic: the engine draws random numbers");
-    randomness.position++;
+    if (moved.reply.drew) noteDraw("draws random numbers");
     return moved;
   }
+}
+
+function noteDraw(what: string): void {
+  if (randomness.luck?.seed === undefined)
+    throw new Misbehaviour("nondeterminism", `the rules are not deterministic: the engine ${what}`);
+  randomness.position++;
 }
 
 export function engineOf(rules: object): Engine | undefined {

@@ -53,9 +53,9 @@ export function external<View = any>(options: ExternalEngine<View>): Rules<unkno
 const connected = new WeakSet<AnyRules>();
 
 /** Gives external rules the parts that their engine has. Other rules stay as they are. */
-export function connect(rules: AnyRules, timeoutSeconds: number): void {
+export function connect(rules: AnyRules, timeoutSeconds: number, random?: { seed: number }): void {
   const engine = engineOf(rules);
-  engine?.open(timeoutSeconds);
+  engine?.open(timeoutSeconds, random?.seed);
   if (!engine || connected.has(rules)) return;
   connected.add(rules);
   const { has = ["outcome", "player", "weights", "reward"], covers = {} } = engine.description ?? {};
@@ -67,7 +67,7 @@ export function connect(rules: AnyRules, timeoutSeconds: number): void {
   if (has.includes("key")) own.key ??= ({ reply }) => reply.key;
 
   const add = <Part>(
-    kind: Exclude<keyof Description, "has">,
+    kind: Exclude<keyof Description, "has" | "code" | "drewOnLoad" | "wholeView">,
     names: string[],
     partOf: (name: string) => Part,
   ): void => {

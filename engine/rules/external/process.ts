@@ -1,5 +1,7 @@
+import { delimiter, dirname } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { LIMITS } from "../../util/limits.js";
+import { packagePath } from "../../util/package.js";
 import { clipped, grouped } from "../../util/text.js";
 import { Halt } from "../misbehaviour.js";
 import { realTime } from "../randomness.js";
@@ -30,14 +32,24 @@ const FLUSH =
 export interface Command {
   words: readonly string[];
   cwd: string;
+  /** For the luck that it takes as it loads. */
+  seed: number;
 }
 
 /**
  * Node carries its own locales, but other programs warn of one that is not installed. Python would order its sets at
- * random, and take an edit made within a second of a run for no edit.
+ * random, and leave caches in the project.
  */
 export function environment(): NodeJS.ProcessEnv {
   return { ...process.env, LC_ALL: "C.UTF-8", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" };
+}
+
+/** Python runs the first sitecustomize.py on its path before the engine. */
+function engineEnvironment({ seed }: Command): NodeJS.ProcessEnv {
+  const { RULEGATE_SEEDED_BY: _outer, ...env } = environment();
+  const startup = packagePath("clients/python/startup/sitecustomize.py");
+  const PYTHONPATH = [dirname(startup), env.PYTHONPATH || []].flat().join(delimiter);
+  return { ...env, PYTHONPATH, RULEGATE_STARTUP: startup, RULEGATE_SEED: String(seed) };
 }
 
 export function tailOf(output: string): string {
@@ -64,7 +76,7 @@ export class EngineProcess {
 
   constructor(private readonly command: Command) {
     const { port1, port2 } = new MessageChannel();
-    const options = { cwd: command.cwd, env: environment(), windowsHide: true };
+    const options = { cwd: command.cwd, env: engineEnvironment(command), windowsHide: true };
     const workerData = { command: command.words, options, port: port2, signal: this.signal, from: import.meta.url };
     new Worker(RELAY, { eval: true, workerData, transferList: [port2], execArgv: [], env: {} }).unref();
     this.port = port1;

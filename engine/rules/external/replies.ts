@@ -22,7 +22,7 @@ export interface StateReply {
   uses?: Record<string, string[]>;
 }
 
-export type MoveReply = StateReply | { illegal: true } | { error: string };
+export type MoveReply = StateReply | { illegal: true; changed?: string[] } | { error: string };
 
 const names = z.array(z.string());
 
@@ -34,6 +34,12 @@ export const descriptionSchema = z.object({
   everyStep: names.default([]),
   metrics: names.default([]),
   covers: z.record(z.string(), names).default({}),
+  /** A print of each check's code, by its kind and name. */
+  code: z.record(z.string(), z.record(z.string(), z.string())).default({}),
+  /** Whether it drew random numbers as it was loaded. */
+  drewOnLoad: z.boolean().default(false),
+  /** Whether a view is all that its state holds. */
+  wholeView: z.boolean().default(false),
 });
 export type Description = z.infer<typeof descriptionSchema>;
 

@@ -60,6 +60,11 @@ async function answer(work: () => Promise<FromChild>): Promise<void> {
 
 async function open(options: ChildOptions): Promise<FromChild> {
   process.chdir(dirname(options.configPath));
+  // An engine in Python is held to them by clients/python/startup.
+  Object.assign(process.env, {
+    RULEGATE_COPY: options.copy?.top ?? "",
+    RULEGATE_WORK_TREE: options.copy?.workTree ?? "",
+  });
   builds.isDone = options.isBuilt ?? false;
   loader = new Loader(options);
   await recorder.start(options.watch);
@@ -75,7 +80,11 @@ function receive(message: ToChild): void {
   void answer(async () => {
     const { scenario: name, reshape } = message;
     const loaded = await loader.scenario(name, message.keepsModules);
-    const scenario = reshape ? { ...loaded, rules: reshaped(loaded.rules, reshape) } : loaded;
+    const scenario = {
+      ...loaded,
+      recorded: message.recorded,
+      ...(reshape && { rules: reshaped(loaded.rules, reshape) }),
+    };
     const journal = message.journal === undefined ? undefined : new Journal(message.journal);
     const engine = engineOf(scenario.rules);
     game = new Game(scenario.rules, scenario, {

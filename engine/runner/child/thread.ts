@@ -21,7 +21,7 @@ const loader = new Loader(data);
 await loader.open();
 const scenario = await loader.scenario(data.scenario);
 const deadline = new Deadline(secondsFor(scenario), data.secondsLeft - (realTime() - started) / 1000);
-const game = new Game(scenario.rules, scenario);
+const game = new Game(scenario.rules, { ...scenario, recorded: data.recorded });
 const helper = new Helper(game);
 
 function answer(request: Request): ThreadMessage {

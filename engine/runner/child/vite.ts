@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import fs, { existsSync, readFileSync } from "node:fs";
+import { createRequire, syncBuiltinESMExports } from "node:module";
 import { dirname, isAbsolute, join, posix, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { isIgnored } from "../../project/git.js";
 import { foldersFrom } from "../../project/locate.js";
 import { isObject } from "../../util/data.js";
 import type { Compiled } from "./hooks.js";
@@ -114,11 +115,29 @@ const AS_IN_A_BROWSER = {
       : null,
 };
 
+/**
+ * A git-ignored .env.local would mask the committed values, which are what everyone else plays. It is hidden where it is
+ * read, since a Vite config may also load it by itself. Returns the way to undo that.
+ */
+function hideLocalFiles(root: string): () => void {
+  const read = fs.readFileSync;
+  const isLocal = (path: unknown): boolean =>
+    /(^|[\\/])\.env(\.[^\\/]+)?\.local$/.test(String(path)) && isIgnored(root, String(path));
+  const use = (readFileSync: unknown): void => {
+    Object.assign(fs, { readFileSync });
+    syncBuiltinESMExports();
+  };
+  use((...args: Parameters<typeof read>) => (isLocal(args[0]) ? "" : read(...args)));
+  return () => use(read);
+}
+
 export async function buildWithVite(root: string, configPath: string): Promise<ViteBuild> {
   const environment = { ...process.env };
   // A test runner's setting would make it a build for development.
   process.env.NODE_ENV = "production";
+  const showLocalFiles = hideLocalFiles(root);
   const chunks = await build(root, configPath).finally(() => {
+    showLocalFiles();
     for (const name of Object.keys(process.env)) delete process.env[name];
     Object.assign(process.env, environment);
   });

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { recorder } from "../../coverage/recorder.js";
 import type { Usage } from "../../coverage/usage.js";
-import type { FaultReport } from "../../play/fault-list.js";
+import type { FaultReport, RecordedFaults } from "../../play/fault-list.js";
 import type { Reply, Request } from "../../search/parallel/helper.js";
 import type { Threads } from "../../search/parallel/scheduler.js";
 import { RulegateError } from "../../util/errors.js";
@@ -11,6 +11,7 @@ import type { ChildOptions } from "../protocol.js";
 export interface ThreadData extends ChildOptions {
   scenario: string;
   secondsLeft: number;
+  recorded: RecordedFaults;
 }
 
 export type ThreadMessage =

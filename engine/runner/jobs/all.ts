@@ -1,11 +1,10 @@
-import type { Pins } from "../../baseline/pins.js";
-import { measureAsFormat1 } from "../../baseline/v1/measure.js";
+import { checkCodeJob } from "./check-code.js";
 import { climbJob } from "./climb.js";
-import type { JobContext } from "./context.js";
 import { fuzzJob } from "./fuzz.js";
 import {
   auditJob,
   examplesJob,
+  fitJob,
   fractionsJob,
   linesJob,
   offersJob,
@@ -13,17 +12,22 @@ import {
   regrowJob,
   samplesJob,
   stretchesJob,
+  tryOffersJob,
 } from "./lines.js";
 import { measureJob } from "./measure.js";
+import { olderJob } from "./older.js";
 import { auditedReplayJob, replayJob, showJob, showsJob } from "./replay.js";
 
 /** All that the runner can be asked to do with a scenario. Only plain data goes in and comes back. */
 export const JOBS = {
   measure: measureJob,
-  older: (pins: Pins, { game, scenario }: JobContext) => measureAsFormat1(game, scenario, pins),
+  older: olderJob,
   lines: linesJob,
+  fit: fitJob,
   regrow: regrowJob,
+  checkCode: checkCodeJob,
   audit: auditJob,
+  tryOffers: tryOffersJob,
   stretches: stretchesJob,
   show: showJob,
   shows: showsJob,

@@ -1,29 +1,36 @@
-import type { Suspect } from "../../audit/lines.js";
+import type { AuditedLines, Suspect } from "../../audit/lines.js";
 import { LineAudit } from "../../audit/lines.js";
+import type { Offers } from "../../audit/offers.js";
+import { tryOffers } from "../../audit/offers.js";
 import { type ExampleRequest, type Examples, examplesOf } from "../../compare/notes/examples.js";
 import { recorder } from "../../coverage/recorder.js";
 import type { Regrowth } from "../../fuzz/repair.js";
 import { regrow, replayRow } from "../../fuzz/repair.js";
 import { hashing } from "../../hash/hash.js";
+import type { Shape } from "../../hash/shape.js";
+import { noteShape } from "../../hash/shape.js";
 import { following, followingLoosely } from "../../lines/choosers.js";
 import type { Offer, OfferRequest } from "../../lines/offer.js";
 import { offerAfter } from "../../lines/offer.js";
 import type { LinePlan, StoredLine } from "../../lines/stored-line.js";
-import { playLine } from "../../lines/stored-line.js";
+import { asRow, playLine } from "../../lines/stored-line.js";
 import { Walker } from "../../lines/walker.js";
 import { Exploration } from "../../measure/exploration.js";
 import type { Stretch } from "../../measure/loops/counters.js";
 import { reportRepeated, StretchFinder } from "../../measure/loops/counters.js";
 import { sampleAt } from "../../measure/sampler.js";
+import { Game } from "../../play/game.js";
 import type { Line } from "../../play/line.js";
+import { lineFrom } from "../../play/line.js";
 import type { Scenario } from "../../project/config.js";
 import { type Outline, outlineOf } from "../../rules/reshape.js";
+import { sum } from "../../util/data.js";
 import type { JobContext } from "./context.js";
 import { inTime, playEach } from "./context.js";
 
 export interface LinesJob {
   /** A pin has its name. */
-  lines: (LinePlan & { name?: string })[];
+  lines: (LinePlan & { name?: string; print?: string })[];
   /** Labels that are not legal are left out, and do not end the line. */
   isLoose?: boolean;
   /** The labels of the whole corpus. Given those, the lines are rows of it, and one that turned illegal is repaired. */
@@ -34,14 +41,24 @@ export interface LinesJob {
 export async function linesJob(
   { lines, isLoose, vocabulary }: LinesJob,
   context: JobContext,
-): Promise<{ lines: StoredLine[]; stretches: Stretch[] }> {
+): Promise<{ lines: StoredLine[]; stretches: Stretch[]; shape: Shape }> {
   const { onView, stretches } = new StretchFinder();
   const play = (walker: Walker, line: LinesJob["lines"][number]): StoredLine => {
     if (line.name !== undefined) walker.game.faults.source = { text: `on the pinned line "${line.name}"` };
     if (vocabulary) return replayRow(walker, line, vocabulary);
     return playLine(walker, line, isLoose ? followingLoosely(line.labels) : undefined);
   };
-  return { lines: await playEach(context, lines, play, vocabulary && { onView }), stretches: [...stretches.values()] };
+  const shape: Shape = new Map();
+  const playAndLook = (walker: Walker, line: LinesJob["lines"][number]): StoredLine => {
+    const played = play(walker, line);
+    if (vocabulary && walker.print !== "") noteShape(shape, walker.checked.view(walker.state));
+    return played;
+  };
+  return {
+    lines: await playEach(context, lines, playAndLook, vocabulary && { onView }),
+    stretches: [...stretches.values()],
+    shape,
+  };
 }
 
 export function regrowJob(regrowth: Regrowth, context: JobContext): Promise<StoredLine[]> {
@@ -51,13 +68,17 @@ export function regrowJob(regrowth: Regrowth, context: JobContext): Promise<Stor
   );
 }
 
-/** Gives the first line that another game seems to change. */
 export function auditJob(
   { suspects, vocabulary }: { suspects: Suspect[]; vocabulary: Set<string> },
   context: JobContext,
-): Promise<Line | undefined> {
+): Promise<AuditedLines> {
   recorder.count(false);
   return inTime(context, new LineAudit(context.game, suspects, vocabulary).run());
+}
+
+export function tryOffersJob(offers: Offers, context: JobContext): Promise<void> {
+  recorder.count(false);
+  return inTime(context, tryOffers(context.game, offers));
 }
 
 /** Tries to repeat stretches of stored lines. */
@@ -99,4 +120,19 @@ export async function outlineJob(_input: null, context: JobContext): Promise<Out
 
 export function examplesJob(request: ExampleRequest, context: JobContext): Promise<Examples> {
   return inTime(context, examplesOf(new Walker(context.game, { inPlace: true }), request));
+}
+
+/** How well these rules play another scenario's lines: a point for each that is legal, and more if it is as it was. */
+export async function fitJob(lines: StoredLine[], context: JobContext): Promise<number> {
+  const { scenario, game } = context;
+  // A start that was made for other rules may break these, which is no fault of theirs.
+  const stranger = { ...context, game: new Game(scenario.rules, scenario, game.hooks) };
+  const starts = await playEach(stranger, lines, (walker, line) => playLine(walker, { ...lineFrom(line), tries: [] }));
+  const startsAlike = (line: StoredLine, at: number): boolean =>
+    [starts[at], asRow(starts[at])].some(({ prints }) => prints[0] === line.prints[0]);
+  const score = (walker: Walker, line: StoredLine): number => {
+    const { labels, print } = playLine(walker, line);
+    return print === line.print ? lines.length + 1 : Number(labels.length === line.labels.length);
+  };
+  return sum(await playEach(context, lines.filter(startsAlike), score));
 }

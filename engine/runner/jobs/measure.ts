@@ -38,6 +38,7 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
     () => ({
       ...loader.options,
       scenario: name,
+      recorded: game.faults.recorded,
       secondsLeft: exploration.deadline.secondsLeft,
     }),
     context.threads,

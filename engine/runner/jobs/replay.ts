@@ -49,13 +49,18 @@ export async function showJob(
 }
 
 /** Whether these rules show each of another version's violations, on the same line. */
-export function showsJob(violations: Violation[], context: JobContext): Promise<boolean[]> {
-  return playEach(context, violations, ({ game }, violation) => {
+export async function showsJob(violations: Violation[], context: JobContext): Promise<boolean[]> {
+  // An entry of theirs may excuse it, which is no reason to blame the change for it.
+  const unexcused = ignoringKnown(context);
+  const shown = await playEach(unexcused, violations, ({ game }, violation) => {
     const labels = labelsToShow(violation);
     // The place in the source moves with any edit above it.
     const found = reproduce(walkerToShow(game, violation), violation, lineFrom(violation, labels), causeOf);
     return !!found?.trace?.every((label, at) => label === labels[at]);
   });
+  await auditWaiting(unexcused.game, secondsFor(context.scenario));
+  const waits = unexcused.game.faults.violations().some(({ violation }) => violation.check === "waits");
+  return violations.map(({ check }, at) => (check === "waits" ? waits : shown[at]));
 }
 
 /** A whole replay, which also shows what only the audit finds. */

@@ -1,14 +1,18 @@
 import type { Suspect } from "../../audit/lines.js";
+import { TRYING } from "../../audit/offers.js";
 import type { Pins } from "../../baseline/pins.js";
-import { asPin } from "../../baseline/pins.js";
 import type { Regrowth } from "../../fuzz/repair.js";
-import type { LinePlan, StoredLine } from "../../lines/stored-line.js";
+import type { Shape } from "../../hash/shape.js";
+import { addShape, storedPaths } from "../../hash/shape.js";
+import type { StoredLine } from "../../lines/stored-line.js";
 import { firstChange, planOf, stepsIn } from "../../lines/stored-line.js";
+import { unlessInterrupted } from "../../play/deadline.js";
 import type { Source } from "../../play/fault-list.js";
 import type { Line } from "../../play/line.js";
 import { originOf } from "../../play/line.js";
 import { misbehaviour, violationOn } from "../../play/violation.js";
 import { sortedRecord } from "../../util/data.js";
+import type { LinesJob } from "../jobs/lines.js";
 import type { JobOptions, Runner } from "./runner.js";
 
 /** Small enough to keep all cores busy to the end, and large enough to be worth a job. */
@@ -17,7 +21,7 @@ const ON_THE_CORPUS: JobOptions = {
   keepsModules: true,
   source: { text: "on a line of the corpus", hasOldStarts: true },
 };
-const AUDITING: Source = { text: "on a line that is new or has changed" };
+const AUDITING: Source = { text: "on a line that is new or has changed", hasOldStarts: true };
 
 const labelsIn = (lines: readonly Line[]): Set<string> => new Set(lines.flatMap(({ labels }) => labels));
 
@@ -25,22 +29,28 @@ const labelsIn = (lines: readonly Line[]): Set<string> => new Set(lines.flatMap(
 export async function replayPins(runner: Runner, name: string, pins: Record<string, Line>): Promise<Pins> {
   const lines = Object.entries(pins).map(([pin, line]) => ({ ...planOf(line), name: pin }));
   const played = lines.length > 0 ? (await runner.run("lines", name, { lines }, { keepsModules: true })).lines : [];
-  return sortedRecord(played.map((line, at) => [lines[at].name, asPin(line)]));
+  return sortedRecord(played.map((line, at) => [lines[at].name, line]));
 }
 
-/** The rows as today's rules play them, in the same order. */
-export async function replayRows(runner: Runner, name: string, rows: readonly LinePlan[]): Promise<StoredLine[]> {
+/** The rows as today's rules play them, in the same order, and the fields of the views at their ends. */
+export async function replayRows(
+  runner: Runner,
+  name: string,
+  rows: readonly StoredLine[],
+): Promise<{ rows: StoredLine[]; paths: string[] }> {
   const vocabulary = labelsIn(rows);
-  const parts: LinePlan[][] = [];
+  const parts: LinesJob["lines"][] = [];
   for (const row of rows) {
     if (parts.length === 0 || stepsIn(parts[parts.length - 1]) >= STEPS_PER_PART) parts.push([]);
-    parts[parts.length - 1].push(planOf(row));
+    parts[parts.length - 1].push({ ...planOf(row), print: row.print });
   }
   const results = await allOf(parts.map((lines) => runner.run("lines", name, { lines, vocabulary }, ON_THE_CORPUS)));
   const stretches = results.flatMap(({ stretches }) => stretches);
   if (stretches.length > 0 && !runner.faultsOf(name).hasFailed)
     await runner.run("stretches", name, stretches, ON_THE_CORPUS);
-  return results.flatMap(({ lines }) => lines);
+  const shape: Shape = new Map();
+  for (const result of results) addShape(shape, result.shape);
+  return { rows: results.flatMap(({ lines }) => lines), paths: Object.keys(storedPaths(shape)) };
 }
 
 /** Rows for what the corpus met and no longer does. */
@@ -69,8 +79,15 @@ export async function auditLines(
   all: readonly Line[],
 ): Promise<void> {
   if (suspects.length === 0) return;
-  const unsteady = await runner.run("audit", name, { suspects, vocabulary: labelsIn(olds) }, { source: AUDITING });
+  const { unsteady, offers } = await runner.run(
+    "audit",
+    name,
+    { suspects, vocabulary: labelsIn(olds) },
+    { source: AUDITING },
+  );
   if (unsteady) await blameSharedState(runner, name, unsteady, all);
+  if (offers.along.length + offers.doubtful.length > 0)
+    await runner.run("tryOffers", name, offers, { source: TRYING, keepsModules: true }).catch(unlessInterrupted);
 }
 
 /** A line went two ways. This halves the others until it has one that changes it. */

@@ -8,12 +8,13 @@ import type { ScenarioInfo } from "../../project/config.js";
 import type { Reshape } from "../../rules/reshape.js";
 import { RulegateError } from "../../util/errors.js";
 import type { JobInput, JobKind, JobResult } from "../jobs/all.js";
-import type { ChildOptions, JobProgress, Printed } from "../protocol.js";
+import type { ChildOptions, Copy, JobProgress, Printed } from "../protocol.js";
 import type { Attempt } from "./crash.js";
 import { Crash, withCrashReport } from "./crash.js";
 import { type Death, RulesProcess } from "./rules-process.js";
 
 export interface RunnerOptions {
+  copy?: Copy;
   /** The most cores to use. */
   jobs: number;
   /** Flags for the Node that runs the rules. */
@@ -175,6 +176,7 @@ export class Runner {
       keepsModules: job.keepsModules,
       reshape: job.reshape,
       source: job.source,
+      recorded: this.faultsOf(name).recorded,
     });
     const answer = await process.answer(job.seconds + GRACE_SECONDS);
     this.busy.delete(process);
@@ -207,6 +209,7 @@ export class Runner {
       ...own,
       configPath: this.configPath,
       watch: this.usage?.watch,
+      copy: this.options.copy,
       isBuilt: this.scenarios.length > 0,
     };
     const process = RulesProcess.start(options, this.options.nodeFlags);
