@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findDifference } from "../engine/compare/difference.js";
+import { compareGraphs } from "../engine/compare/graphs.js";
 import { ashdeck, readSpec } from "../games/ashdeck/index.js";
 import { pathogen, positions } from "../games/pathogen/index.js";
 import { baselineOf, differenceOf, judgeChange, judgeRun, measured, said, textOf } from "./support/judging.js";
@@ -168,7 +168,7 @@ describe("eleven changes to Ashdeck", () => {
     expect(judgeRun(published, run).verdict).toBe(verdict);
 
     const wholeRun = measured({ rules: changed, sequenceDepth: 40 }, true);
-    const { state, play } = findDifference(whole.graph, wholeRun.graph);
+    const { state, play } = compareGraphs(whole.graph, wholeRun.graph).difference;
     expect([state.trace.length, play?.trace.length ?? null]).toEqual(traces);
     expect(judgeRun(whole.baseline, wholeRun).verdict).toBe(verdict);
   });

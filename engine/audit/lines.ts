@@ -48,6 +48,7 @@ export class LineAudit {
   /** For labels that no stored line had, and for the others, which must not crowd those out. */
   private readonly movesLeft: [number, number];
   private luckyLines = 0;
+  private paidDepth = 0;
 
   constructor(
     private readonly game: Game,
@@ -72,7 +73,8 @@ export class LineAudit {
     let stepsLeft = this.allowance;
     for (const { line } of this.suspects) {
       stepsLeft -= line.labels.length;
-      if (stepsLeft >= 0 || line === this.suspects[0].line) this.replay({ line });
+      if (stepsLeft >= 0) this.replay({ line });
+      else if (line === this.suspects[0].line) this.replayStart(line);
       yield;
     }
     return { unsteady: this.unsteady, offers: this.offers };
@@ -83,6 +85,7 @@ export class LineAudit {
     const { calls } = randomness;
     const known = following(line.labels);
     const labelsAt = new Map<number, string[]>();
+    this.paidDepth = 0;
     const again = playLine(walker, line, () => {
       const labels = walker.depth >= changedFrom && walker.refused.size === 0 ? this.toTry(line, changedFrom) : [];
       if (labels.length > 0) labelsAt.set(walker.depth, labels);
@@ -95,6 +98,14 @@ export class LineAudit {
     if (again.print !== line.print && !game.faults.hasFailed) this.explain(line, again);
   }
 
+  /** As much of a line as the allowance pays for. */
+  private replayStart(line: StoredLine): void {
+    const start = { ...prefixOf(line, Math.floor(this.allowance)), tries: line.tries };
+    const again = playLine(this.walker, start);
+    const change = firstChange(line, line.prints[0].length === SHORT_PRINT_LENGTH ? asRow(again) : again);
+    if (change && change.step <= start.labels.length) this.replay({ line });
+  }
+
   /** All of them where the line first changed. Later states differ as a result, so there each label is tried once. */
   private toTry({ labels, tries }: StoredLine, changedFrom: number): string[] {
     const { game, walker, movesLeft } = this;
@@ -105,7 +116,9 @@ export class LineAudit {
       if (kind === 0) this.doubt(label);
       const isRepeat = depth > changedFrom && kind === 1 && this.tried.has(label);
       if (wereTried || label === labels[depth] || movesLeft[kind] <= 0 || isRepeat) return false;
-      movesLeft[kind] -= game.triesCheaply ? 1 : depth + 1;
+      // The line is played once more to get here.
+      movesLeft[kind] -= depth - this.paidDepth + (game.triesCheaply ? 1 : depth + 1);
+      this.paidDepth = depth;
       this.tried.add(label);
       return true;
     });

@@ -2,10 +2,11 @@ import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { check } from "../commands/check.js";
 import { saveResult } from "../commands/save.js";
+import type { GateResult } from "../compare/result.js";
 import type { Approvable } from "../measure/policy.js";
 import { checkMarkdown } from "../report/markdown/report.js";
 import { gateJson } from "../report/tables/json.js";
-import { checkLines } from "../report/terminal/gate.js";
+import { checkLines, earlyVerdictLine } from "../report/terminal/gate.js";
 import type { Printed } from "../runner/protocol.js";
 import { RulegateError } from "../util/errors.js";
 import { printable } from "../util/text.js";
@@ -57,8 +58,10 @@ export function addCheck(program: Command): void {
         );
       }
       if (flags.watch) return watchAndPrint(flags, scenarios);
-      const result = await inProject(flags, async (project) => {
-        const checked = await check(project, { ...flags, scenarios });
+      const result = await inProject(flags, async (project, announce) => {
+        const onFailure = (early: GateResult): void =>
+          announce(earlyVerdictLine(terminalFor(flags, process.stderr), early));
+        const checked = await check(project, { ...flags, scenarios, onFailure });
         saveCoverage(project, flags, checked.coverage);
         return checked;
       });
@@ -74,9 +77,10 @@ export function addCheck(program: Command): void {
 
 async function watchAndPrint(flags: CheckFlags, scenarios: string[]): Promise<void> {
   const { watch } = await import("../commands/watch.js");
-  const terminal = terminalFor(flags);
+
   const onPrinted = (name: string, printed: Printed): void => print(printedLines(name, printed), process.stderr);
   for await (const result of watch({ ...flags, cwd: process.cwd(), onPrinted }, { ...flags, scenarios })) {
+    const terminal = terminalFor(flags);
     const lines =
       result instanceof RulegateError
         ? `error: ${result.message}`.split("\n").map(printable)

@@ -1,17 +1,22 @@
 import { readFileSync } from "node:fs";
-import type { Command } from "commander";
+import { buffer } from "node:stream/consumers";
+import { type Command, Option } from "commander";
+import * as z from "zod";
 import { parseJson } from "../baseline/json.js";
 import { BASELINES_FOLDER, pinsPath } from "../baseline/names.js";
-import { pin, replayScenario } from "../commands/replay.js";
-import { lineFrom } from "../play/line.js";
+import { pin, replayScenario, storedLine } from "../commands/replay.js";
+import { seedSchema } from "../measure/options.js";
+import { type Line, lineFrom } from "../play/line.js";
 import { replayJson } from "../report/tables/json.js";
 import { replayLines } from "../report/terminal/replay.js";
 import { messageOf, RulegateError } from "../util/errors.js";
 import { printable } from "../util/text.js";
-import { addCommand, type CommonFlags, finish, inProject, parseSeed } from "./shared.js";
+import { addCommand, type CommonFlags, finish, inProject, parseSeed, wholeNumber } from "./shared.js";
 
 interface ReplayFlags extends CommonFlags {
   trace?: string;
+  line?: string;
+  steps?: number;
   seed?: number;
   start?: string;
   pin?: boolean;
@@ -20,7 +25,14 @@ interface ReplayFlags extends CommonFlags {
 
 export function addReplay(program: Command): void {
   addCommand(program, "replay <scenario> [labels...]", "print a line of play, state by state")
-    .option("--trace <json>", "the labels as a JSON array, or - to read that from standard input")
+    .option("--trace <json>", "the labels as a JSON array, or a file that holds them, or - for standard input")
+    .addOption(
+      new Option("--line <id>", "first play a stored line: a pin's name, or the start of a row's hash").conflicts([
+        "seed",
+        "start",
+      ]),
+    )
+    .option("--steps <n>", "with --line: play only so many of its steps", wholeNumber(0))
     .option("--seed <n>", "the line's own luck", parseSeed)
     .option("--start <json>", "the line's own start")
     .option("--pin", "save the line, for every check to replay")
@@ -29,12 +41,15 @@ export function addReplay(program: Command): void {
       if (flags.trace !== undefined && words.length > 0)
         throw new RulegateError("Give the labels as words or with --trace, not both.");
       if (flags.name !== undefined && !flags.pin) throw new RulegateError("--name goes with --pin.");
-      const labels = flags.trace === undefined ? words : parseTrace(flags.trace);
-      const line = lineFrom(
-        { seed: flags.seed, start: flags.start === undefined ? undefined : parseStart(flags.start) },
-        labels,
-      );
+      if (flags.steps !== undefined && flags.line === undefined) throw new RulegateError("--steps goes with --line.");
+      const given = flags.trace === undefined ? { labels: words } : await readTrace(flags.trace);
+      const start = flags.start === undefined ? given.start : parseStart(flags.start);
       const { played, passed, pinned } = await inProject(flags, async (project) => {
+        const first =
+          flags.line === undefined
+            ? lineFrom({ seed: flags.seed ?? given.seed, start })
+            : storedLine(project, scenario, flags.line, flags.steps);
+        const line = lineFrom(first, [...first.labels, ...given.labels]);
         const played = await replayScenario(project, scenario, line);
         const passed = played.refused === undefined && played.violations.length === 0;
         return {
@@ -66,12 +81,19 @@ function parseStart(text: string): unknown {
   }
 }
 
-function parseTrace(text: string): string[] {
+const labelsSchema = z.array(z.string());
+const lineSchema = z.object({ labels: labelsSchema, seed: seedSchema.optional(), start: z.json().optional() });
+
+async function readTrace(text: string): Promise<Line> {
   try {
-    const labels = parseJson(text === "-" ? readFileSync(0) : Buffer.from(text));
-    if (Array.isArray(labels) && labels.every((label) => typeof label === "string")) return labels;
+    const isJson = /^\s*[[{"]/.test(text);
+    const json = parseJson(
+      text === "-" ? await buffer(process.stdin) : isJson ? Buffer.from(text) : readFileSync(text),
+    );
+    const line = lineSchema.safeParse(Array.isArray(json) ? { labels: json } : json);
+    if (line.success) return line.data;
     throw new RulegateError("it is something else.");
   } catch (error) {
-    throw new RulegateError(`--trace takes a JSON array of strings, but ${messageOf(error)}`);
+    throw new RulegateError(`--trace takes a JSON array of strings, or a file that holds one, but ${messageOf(error)}`);
   }
 }

@@ -2,10 +2,12 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import picocolors from "picocolors";
 import { onExit } from "signal-exit";
 import yoctoSpinner from "yocto-spinner";
+import { localInvocation } from "../commands/invocation.js";
 import { type Project, withProject } from "../commands/project.js";
 import { seedSchema } from "../measure/options.js";
 import { APPROVABLE, type Approvable } from "../measure/policy.js";
 import type { Terminal } from "../report/terminal/layout.js";
+import { realTime } from "../rules/randomness.js";
 import type { Printed } from "../runner/protocol.js";
 import { counted, printable } from "../util/text.js";
 
@@ -67,17 +69,23 @@ export function acceptOption(description: string): Option {
 export function terminalFor({ config }: CommonFlags, stream: NodeJS.WriteStream = process.stdout): Terminal {
   const { FORCE_COLOR = "", NO_COLOR, TERM } = process.env;
   const isColourful = FORCE_COLOR === "" ? stream.isTTY === true && TERM !== "dumb" : FORCE_COLOR !== "0";
-  return { config, colors: picocolors.createColors(isColourful && !NO_COLOR) };
+  return { ...localInvocation(process.cwd(), config), colors: picocolors.createColors(isColourful && !NO_COLOR) };
 }
 
 export function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
   if (lines.length > 0) stream.write(`${lines.join("\n")}\n`);
 }
 
-/** Lends the project, with a progress line on a terminal. What the rules print goes to standard error afterwards. */
+/** In a log, progress takes a line at most so often. */
+const LOG_EVERY_MS = 10_000;
+
+/**
+ * Lends the project, with a progress line on a terminal. `announce` says something at once, on standard error, and from
+ * then on a log gets the progress too. What the rules print goes there afterwards.
+ */
 export async function inProject<Result>(
   flags: CommonFlags,
-  use: (project: Project) => Promise<Result>,
+  use: (project: Project, announce: (line: string) => void) => Promise<Result>,
 ): Promise<Result> {
   const isShown = process.stderr.isTTY && process.env.TERM !== "dumb" && !process.env.CI;
   const spinner = isShown ? yoctoSpinner({ text: "loading the rules", handleSignals: false }).start() : undefined;
@@ -87,12 +95,22 @@ export async function inProject<Result>(
     const earlier = printed.get(name);
     printed.set(name, { text: earlier?.text ?? text, writes: writes + (earlier?.writes ?? 0) });
   };
+  let logged = Infinity;
+  const announce = (line: string): void => {
+    spinner?.clear();
+    print([line], process.stderr);
+    logged = realTime();
+  };
   const onProgress = (scenario: string, text: string): void => {
-    if (spinner) spinner.text = printable(text === "" ? scenario : `${scenario}: ${text}`);
+    const line = printable(text === "" ? scenario : `${scenario}: ${text}`);
+    if (spinner) spinner.text = line;
+    else if (realTime() - logged >= LOG_EVERY_MS) announce(`  ${line}`);
   };
   try {
     const { config, jobs } = flags;
-    return await withProject({ cwd: process.cwd(), config, jobs, onProgress, onPrinted }, use);
+    return await withProject({ cwd: process.cwd(), config, jobs, onProgress, onPrinted }, (project) =>
+      use(project, announce),
+    );
   } finally {
     spinner?.stop();
     forget();

@@ -29,6 +29,8 @@ export interface CheckOptions extends AssessOptions {
   accept?: readonly Approvable[];
   /** Adds the lines that the scenarios ran to the result. */
   coverage?: boolean;
+  /** Told once the check is sure to fail, before the work of explaining why. */
+  onFailure?(result: GateResult): void;
 }
 
 const NO_BASELINES = "The base has no baselines in this folder, so nothing was held against it. ";
@@ -57,14 +59,17 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   result.warnings.push(...staleCopyWarnings(project.root));
   for (const [name, share] of options.coverage ? seen.branchShares : [])
     Object.assign(result.scenarios[name], { branchShare: share, wasWatched: true });
+  if (!result.passed) options.onFailure?.(result);
   await explainChanges(project, result.scenarios, commit);
   if (!baseStore || !commit || ref === undefined) return withFaults(project, result);
 
   const uncompared =
     edits.length > 0 ? await noteRewrittenChecks(project, commit, result.scenarios, assessment.base) : [];
   const changes = judgeAgainstBase(assessment.base, freshStore(assessment), assessment.isSelected, result.scenarios);
-  await explainAgainstBase(project, changes.scenarios, commit, result.scenarios);
   const isAccepted = changes.needsApproval.every((verdict) => accept.includes(verdict));
+  const base = { ...changes, ref, accepted: [...accept] };
+  if (result.passed && !isAccepted) options.onFailure?.({ ...result, passed: false, base });
+  await explainAgainstBase(project, changes.scenarios, commit, result.scenarios);
   const played = [...assessment.measured.values()].filter(({ baseline }) => !isStopped(baseline)).length;
   const loaded = await loadedChanges(project.root, edits, seen);
   const unseen = unseenChanges(loaded, {
@@ -81,12 +86,21 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   const shown = Object.keys(changes.scenarios).filter((name) => assessment.measured.has(name));
   if (gravest(Object.values(result.scenarios)) !== "violation" && hasPlayChanged(changes.scenarios)) {
     const today = Object.fromEntries(shown.map((name) => [name, result.scenarios[name]]));
-    unseen.push(...(await unseenEdits(project, loaded, today, unseen, ms, played < project.names.length)));
+    unseen.push(
+      ...(await unseenEdits(
+        project,
+        loaded,
+        [today, Object.fromEntries(shown.map((name) => [name, changes.scenarios[name]]))],
+        unseen,
+        ms,
+        played < project.names.length,
+      )),
+    );
   }
   const judged = {
     ...result,
     passed: result.passed && isAccepted,
-    base: { ...changes, ref, accepted: [...accept] },
+    base,
     warnings: [
       ...result.warnings,
       ...uncompared,

@@ -11,9 +11,9 @@ import { type Selection, select } from "../project/selection.js";
 import { sortedRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { readStore } from "./assess.js";
+import { differenceOf, unfaithful, withNotes } from "./explain/difference.js";
 import { changedLinesOf, forHunting, hunt, storedTrials } from "./explain/lines.js";
-import { notesOfPartings } from "./explain/notes.js";
-import { differenceOf, unfaithful, withParting, withVersionAt, withVersionIn } from "./explain/versions.js";
+import { withVersionAt, withVersionIn } from "./explain/versions.js";
 import { judgeFaults } from "./faults.js";
 import { recall } from "./measure.js";
 import type { Project } from "./project.js";
@@ -29,6 +29,7 @@ export interface DiffOptions extends Selection {
 }
 
 export const HUNT_STEPS = 5000;
+const MOST_HUNTED = 20;
 
 const DEPENDENCY_FILES = /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 
@@ -86,7 +87,13 @@ async function diffAll(
     if (!old.names.includes(name)) return [name, { onlyIn: "new" }];
     if (!now.names.includes(name)) return [name, { onlyIn: "old" }];
     recall(now.runner, name, store.get(name));
-    return [name, await differenceOf({ old, now, name }, base.get(name)?.baseline, trialsOf(name))];
+    return [
+      name,
+      await differenceOf(
+        { old, now, name },
+        { expected: base.get(name)?.baseline, lines: trialsOf(name), movesLeft: () => Infinity },
+      ),
+    ];
   };
   const diffs = sortedRecord(await Promise.all(names.map(diffOne)));
   const compared = Object.entries(diffs).filter((entry): entry is [string, Difference] => "state" in entry[1]);
@@ -100,16 +107,19 @@ async function diffAll(
     for (const [name, difference] of open) {
       // Stored lines say where changed code lies, which is worth a replay only if there is some.
       const stored = Object.keys(changed).length > 0 ? trialsOf(name) : [];
-      const { partings, steps: huntedSteps } = await hunt({ old, now: watched, name }, { limit, changed, stored });
-      const patch = await notesOfPartings({ old, now, name }, partings);
-      diffs[name] = await withParting({ old, now, name }, { ...difference, huntedSteps, patch }, partings[0]);
+      const { lines, steps: huntedSteps } = await hunt({ old, now: watched, name }, { limit, changed, stored });
+      const hunted = { ...difference, huntedSteps };
+      diffs[name] =
+        lines.length > 0
+          ? await withNotes({ old, now, name }, hunted, { trials: lines.slice(0, MOST_HUNTED), moves: Infinity })
+          : hunted;
     }
   };
   if (open.length > 0) await forHunting(now, limit, huntAll);
   for (const [name] of compared) {
     const { violations, warnings } = await judgeFaults(now, name, (use) => use(old, name));
-    const messages = warnings.map(({ message }) => message);
-    Object.assign(diffs[name], violations.length > 0 && { violations }, messages.length > 0 && { warnings: messages });
+
+    Object.assign(diffs[name], violations.length > 0 && { violations }, warnings.length > 0 && { warnings });
   }
   return diffs;
 }

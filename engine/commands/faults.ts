@@ -1,6 +1,7 @@
 import type { Judgement } from "../compare/judgement.js";
 import { judgementOf, violationFinding } from "../compare/judgement.js";
-import type { GateResult, Warning } from "../compare/result.js";
+import type { GateResult } from "../compare/result.js";
+import type { Warning } from "../compare/warning.js";
 import type { Replay } from "../lines/replay.js";
 import { labelsToShow, SHRINKING } from "../lines/shrink.js";
 import type { Finding } from "../measure/finding.js";
@@ -12,15 +13,17 @@ import { knownEntry } from "../play/known.js";
 import { originOf } from "../play/line.js";
 import type { Violation } from "../play/violation.js";
 import { faultKey, isStopping } from "../play/violation.js";
-import { replayCommand } from "../report/model/shell.js";
 import { allOf } from "../runner/parent/lines.js";
 import { own, sortedRecord, uniqueBy } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
+import { AGAINST_A_BASE, FOR_A_CHECK } from "./budget.js";
 import { withVersionAt } from "./explain/versions.js";
 import type { Project } from "./project.js";
 
 // The last step of every command that plays the rules. The runner has gathered the faults of all its jobs; here those of
 // further play are held against the base's rules, and the rest are put on short lines.
+
+const LEAST_SHRINKING_MOVES = 300;
 
 /** Lends the rules that a change is held against, and the scenario's name there. */
 export type OldRules = (use: (old: Project, name: string) => Promise<Set<FoundFault>>) => Promise<Set<FoundFault>>;
@@ -47,7 +50,12 @@ async function shownBy({ runner, names }: Project, name: string, lines: FoundFau
 }
 
 /** All that was met in one scenario. Without old rules, nothing is older than the change. */
-export async function judgeFaults({ runner }: Project, name: string, withOld?: OldRules): Promise<Verdicts> {
+export async function judgeFaults(
+  { runner }: Project,
+  name: string,
+  withOld?: OldRules,
+  movesLeft?: () => number,
+): Promise<Verdicts> {
   const list = runner.faultsOf(name);
   const further = list.furtherLines;
   const olds =
@@ -60,7 +68,11 @@ export async function judgeFaults({ runner }: Project, name: string, withOld?: O
   // Shortening one line may meet another violation.
   for (let found = unshown(); found; found = unshown()) {
     const canShow = found.violation.trace && !isStopping(found.violation);
-    const job = canShow ? runner.run("show", name, found, { source: SHRINKING, keepsModules: true }) : undefined;
+    const waiting = list.violations((one) => olds.has(one)).length - shown.size;
+    const mostMoves = movesLeft && movesLeft() / Math.max(1, waiting);
+    const job = canShow
+      ? runner.run("show", name, { found, mostMoves }, { source: SHRINKING, keepsModules: true })
+      : undefined;
     const { violation, replay } = (await job?.catch(unlessInterrupted)) ?? { ...found, replay: undefined };
     shown.set(faultKey(found.violation), { violation: withSource({ ...found, violation }), replay });
   }
@@ -79,15 +91,19 @@ export async function judgeFaults({ runner }: Project, name: string, withOld?: O
     replays: [...shown.values()].map(({ replay }) => replay),
     warnings: [
       ...list.warnings.map(({ violation }) => warning(warningText(violation), violation)),
-      ...oldBugs.map(({ violation }) => warning(oldBugText(name, violation), violation)),
+      ...oldBugs.map(({ violation }) => ({
+        ...warning(oldBugText(violation), violation),
+        trace: labelsToShow(violation),
+        isToReplay: true,
+      })),
     ],
   };
 }
 
-function oldBugText(name: string, violation: Violation): string {
-  const [entry, replay] = [knownEntry(violation), replayCommand({}, name, labelsToShow(violation), violation)];
+function oldBugText(violation: Violation): string {
+  const entry = knownEntry(violation);
   const advice = entry ? ` Mend it, or list it as ${entry}.` : "";
-  return `Further play met a violation that the old rules have too: ${violationFinding(violation).message}.${advice} Replay it: ${replay}`;
+  return `Further play met a violation that the old rules have too: ${violationFinding(violation).message}.${advice}`;
 }
 
 /** Whether it says that no scenario uses some content, which no play met and `fuzz` can mend. */
@@ -111,7 +127,9 @@ export async function withFaults<Result extends GateResult>(
       withVersionAt(project, commit as string, (old) => use(old, old.names.includes(name) ? name : oldName)).catch(
         (error) => (error instanceof RulegateError ? new Set<FoundFault>() : Promise.reject(error)),
       );
-    const { violations, replays, warnings } = await judgeFaults(project, name, commit ? withOld : undefined);
+    const movesLeft = (): number =>
+      Math.max(LEAST_SHRINKING_MOVES, 0.8 * project.budget.leftFor(name, result.base ? AGAINST_A_BASE : FOR_A_CHECK));
+    const { violations, replays, warnings } = await judgeFaults(project, name, commit ? withOld : undefined, movesLeft);
     const findings = violations.map((violation, at) => ({ ...violationFinding(violation), replay: replays[at] }));
     const others = judgement.findings.filter((finding) => !finding.violation || isGap(finding));
     return [name, judgementOf([...findings, ...others], judgement), warnings];

@@ -51,18 +51,20 @@ async function search(runner: Runner, name: string, job: MeasureJob): Promise<Me
 
 /** The stored lines as today's rules play them, with rows for what they no longer meet. Those that changed are audited. */
 async function storedLines(
-  runner: Runner,
+  { runner, budget }: Project,
   name: string,
   job: ScenarioJob,
   searched: Promise<MeasureResult>,
   base?: Stored,
 ): Promise<Pick<Baseline, "pins" | "corpus" | "corpusPaths">> {
   const { pins: oldPins = {}, corpus: stored = [], usedElsewhere } = job;
+  const played = budget.playedIn(name);
   const [pins, { rows, paths }, { measures }] = await allOf([
     replayPins(runner, name, oldPins),
     replayRows(runner, name, stored),
     searched,
   ]);
+  budget.noteGreen(name, played);
   const isSound = !runner.faultsOf(name).hasFailed;
   const unused = goalsOf([{ uses: mapRecord(measures.covers, ({ unused }) => unused) }]);
   const required = usedElsewhere
@@ -106,16 +108,17 @@ export function recall(runner: Runner, name: string, stored: Stored | undefined,
 
 /** Searches a scenario and replays its stored lines, side by side. `stored` and `base` are what it will be held against. */
 export async function measureScenario(
-  { runner }: Project,
+  project: Project,
   name: string,
   { pins, corpus, usedElsewhere, ...job }: ScenarioJob,
   stored?: Stored,
   base?: Stored,
 ): Promise<Measured> {
+  const { runner } = project;
   const { policy } = runner.info(name) as ScenarioInfo;
   if (stored) recall(runner, name, stored);
   const searched = search(runner, name, job);
-  const lines = await storedLines(runner, name, { ...job, pins, corpus, usedElsewhere }, searched, base).catch(
+  const lines = await storedLines(project, name, { ...job, pins, corpus, usedElsewhere }, searched, base).catch(
     unlessInterrupted,
   );
   const result = await searched;

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { findConfig } from "../project/locate.js";
 import { clearAbandoned } from "../project/scratch.js";
 import { Runner, type RunnerOptions } from "../runner/parent/runner.js";
+import { Budget } from "./budget.js";
 
 export interface ProjectOptions extends Partial<RunnerOptions> {
   cwd: string;
@@ -17,6 +18,7 @@ export interface Project {
   runner: Runner;
   /** The scenarios, in order. */
   names: string[];
+  budget: Budget;
   /** Given by one who keeps old versions loaded. */
   versionAt?(commit: string): Promise<Project>;
   /** Where an old version that stays loaded keeps what was measured of it. */
@@ -30,12 +32,13 @@ export async function withProject<Result>(
 ): Promise<Result> {
   const { onProgress, onPrinted, copy, jobs = availableParallelism() } = options;
   const configPath = findConfig(options.cwd, options.config);
-  const runner = new Runner(configPath, { jobs, onProgress, onPrinted, copy });
+  const budget = new Budget();
+  const runner = new Runner(configPath, { jobs, onProgress, onPrinted, onMoves: options.onMoves ?? budget.add, copy });
   try {
     const opening = runner.open();
     clearAbandoned();
     await opening;
-    return await use({ root: dirname(configPath), runner, names: runner.scenarios.map(({ name }) => name) });
+    return await use({ root: dirname(configPath), runner, budget, names: runner.scenarios.map(({ name }) => name) });
   } finally {
     await runner.close();
   }

@@ -4,13 +4,13 @@ import { hashText } from "../hash/hash.js";
 import type { AuditedReplay } from "../lines/replay.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { unlessInterrupted } from "../play/deadline.js";
-import { type Line, lineId, originOf } from "../play/line.js";
+import { type Line, lineId, originOf, prefixOf } from "../play/line.js";
 import { unknownScenario } from "../project/selection.js";
 import { withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
 import { auditLines, replayPins } from "../runner/parent/lines.js";
-import { own } from "../util/data.js";
+import { own, uniqueBy } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
-import { listed } from "../util/text.js";
+import { counted, listed, quoted } from "../util/text.js";
 import { isSame } from "../util/values.js";
 import { readStore } from "./assess.js";
 import { judgeFaults } from "./faults.js";
@@ -22,6 +22,27 @@ export function demandScenario({ names }: Project, name: string): void {
   const family = names.filter((other) => other.startsWith(`${name.replace(/\/$/, "")}/`));
   if (family.length === 0) throw unknownScenario(name, names);
   throw new RulegateError(`"${name}" is a family. Name one of its scenarios: ${listed(family, 50)}.`);
+}
+
+/** A pin by its name, or any stored line by the start of a hash: that of its moves, or its `print` in the file. */
+export function storedLine(project: Project, name: string, id: string, steps?: number): Line {
+  demandScenario(project, name);
+  const { pins = {}, corpus = [] } = readStore(project).get(name) ?? {};
+  const named = own(pins, id);
+  const isMeant = (line: StoredLine): boolean =>
+    id !== "" && [lineId(line), line.print].some((hash) => hash.startsWith(id));
+  const [line, ...others] = named ? [named] : uniqueBy([...Object.values(pins), ...corpus].filter(isMeant), lineId);
+  if (!line) {
+    const names = Object.keys(pins).length > 0 ? ` Its pins are ${quoted(Object.keys(pins))}.` : "";
+    throw new RulegateError(
+      `${name} has no stored line "${id}". \`update\` or \`fuzz\` may have replaced it since the command was printed.${names}`,
+    );
+  }
+  if (others.length > 0)
+    throw new RulegateError(`${others.length + 1} stored lines of ${name} start with "${id}". Give more of the hash.`);
+  if (steps !== undefined && steps > line.labels.length)
+    throw new RulegateError(`The line "${id}" has only ${counted(line.labels.length, "step")}.`);
+  return prefixOf(line, steps ?? Infinity);
 }
 
 export async function replayScenario(project: Project, name: string, line: Line): Promise<AuditedReplay> {

@@ -9,6 +9,7 @@ import type { Touched } from "../project/watcher.js";
 import { Watcher } from "../project/watcher.js";
 import { Runner } from "../runner/parent/runner.js";
 import { RulegateError } from "../util/errors.js";
+import { Budget } from "./budget.js";
 import { type CheckOptions, check } from "./check.js";
 import { withVersionAt } from "./explain/versions.js";
 import type { Project, ProjectOptions } from "./project.js";
@@ -62,7 +63,9 @@ export async function* watch(
 
   const checkWith = async (runner: Runner, names: string[] | undefined): Promise<GateResult> => {
     await runner.open();
-    const project: Project = { root, runner, names: runner.scenarios.map(({ name }) => name) };
+    const budget = new Budget();
+    runner.options.onMoves = budget.add;
+    const project: Project = { root, runner, budget, names: runner.scenarios.map(({ name }) => name) };
     const result = await check(
       { ...project, versionAt: (commit) => olds.at(project, commit) },
       { ...options, scenarios: names ?? options.scenarios },

@@ -69,10 +69,7 @@ export function groupChanges(judgements: Judgements): Group[] {
     );
     if (!home) {
       const said = new Set(judgement.findings.map(subjectOf));
-      const isKnownAlike =
-        own.length > 0
-          ? own.every((at) => !rows[at].isMixed)
-          : judgement.verdict === "violation" || !isOfPlay(judgement);
+      const isKnownAlike = own.length > 0 || judgement.verdict === "violation" || !isOfPlay(judgement);
       groups.push({ group: { name, judgement, others: [], isKnownAlike, ownFindings: [] }, kind, said });
       continue;
     }

@@ -74,6 +74,6 @@ export function toRecord(judgements: Judgements): Judgements {
 const OF_PLAY: readonly Topic[] = ["states", "outcomes", "sequences", "fingerprints", "samples", "pins", "corpus"];
 
 /** Whether a move may do something else than it did. */
-export function isOfPlay({ findings }: Judgement): boolean {
+export function isOfPlay({ findings }: Pick<Judgement, "findings">): boolean {
   return findings.some(({ topic, subject }) => OF_PLAY.includes(topic) && !(topic === "corpus" && subject === "added"));
 }

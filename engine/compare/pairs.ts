@@ -5,7 +5,10 @@ import { lineTo } from "../search/tree.js";
 
 const MOST_PAIRS = 50_000_000;
 
-/** A breadth-first queue of pairs of states, one of each version, that one line leads to. It starts with the two starts. */
+/**
+ * A breadth-first queue of pairs of states, one of each version, that one line leads to. It starts with the two starts.
+ * A version that does not allow the line has NONE.
+ */
 export class Pairs {
   /** The depth at which it ran out of room. */
   fullAt: number | undefined;
@@ -31,6 +34,11 @@ export class Pairs {
     this.news.push(now);
     this.parents.push(parent);
     this.labels.push(label);
+  }
+
+  /** The pair before it, and the label from there. */
+  stepInto(pair: number): [parent: number, label: string] {
+    return [this.parents.data[pair], this.names[this.labels.data[pair]]];
   }
 
   lineTo(pair: number): string[] {

@@ -1,19 +1,7 @@
 import type { Approvable } from "../measure/policy.js";
-import type { Origin } from "../play/line.js";
 import type { BaseChanges } from "./approval.js";
 import type { Judgements } from "./judgement.js";
-
-/** Something that a reviewer should know, and that fails nothing. */
-export interface Warning extends Origin {
-  message: string;
-  scenario?: string;
-  /** Relative to the config's folder, with `/`. */
-  file?: string;
-  line?: number;
-  endLine?: number;
-  /** A line of play that shows it. */
-  trace?: string[];
-}
+import type { Warning } from "./warning.js";
 
 /** How much of one source file the scenarios ran. */
 export interface FileCoverage {

@@ -1,7 +1,8 @@
 import type { Topic } from "../measure/finding.js";
 import { counted, grouped, listed } from "../util/text.js";
 import type { Judgements } from "./judgement.js";
-import type { FileCoverage, Warning } from "./result.js";
+import type { FileCoverage } from "./result.js";
+import type { Warning } from "./warning.js";
 
 /** A file that the rules load, and its new and changed lines if it is code. */
 export interface ChangedFile {

@@ -1,5 +1,5 @@
 import type { Prefer } from "../lines/choosers.js";
-import { randomly, upTo } from "../lines/choosers.js";
+import { following, randomly, upTo } from "../lines/choosers.js";
 import { goingBack, playOn } from "../lines/fork.js";
 import { GoalLog, goalsOf } from "../lines/goals.js";
 import type { LinePlan, StoredLine } from "../lines/stored-line.js";
@@ -27,12 +27,20 @@ export function replayRow(
   const { game } = walker;
   const { faults } = game;
   const { met } = faults;
-  const row = playLine(walker, old);
+  const [own, other] = [following(old.labels), repairing(old, vocabulary)];
+  const { source } = faults;
+  let isRepaired = false;
+  const choose: Chooser = () => {
+    // A move that fails a check ends the line, and is not played around.
+    isRepaired ||= walker.refused.size > 0 && faults.met === met;
+    if (isRepaired) faults.source = REPAIRING;
+    return (isRepaired ? other : own)(walker);
+  };
+  const row = faults.from(source as Source, () => playLine(walker, old, choose));
   const isOutdated = (faults.met !== met || row.print !== old.print) && faults.isOutdated(old.start);
-  const isIllegal = faults.met === met && row.labels.length < old.labels.length && walker.outcome === undefined;
-  if (!isIllegal && !isOutdated) return asRow(row);
+  if (!isOutdated && (!isRepaired || faults.met === met)) return asRow(row);
   return faults.from(REPAIRING, () => {
-    walker.finish(repairing(old, vocabulary), lineFrom(isOutdated ? game.originFor(seedOf(old)) : old));
+    if (isOutdated) walker.finish(repairing(old, vocabulary), lineFrom(game.originFor(seedOf(old))));
     return soundRow(walker, { ...walker.line, tries: old.tries });
   });
 }
@@ -51,7 +59,7 @@ function seedOf(line: Line): number {
 }
 
 /** The line's own label where it is legal. Otherwise one that no row has, as a renamed move would be, or else any. */
-function repairing(line: Line, vocabulary: ReadonlySet<string>): Chooser {
+export function repairing(line: Line, vocabulary: ReadonlySet<string>): Chooser {
   const roll = seededRandom(seedOf(line));
   return upTo(line.labels.length, (walker) => {
     if (walker.refused.size === 0) return line.labels[walker.depth];

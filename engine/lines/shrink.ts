@@ -7,9 +7,9 @@ import { faultKey, isStopping } from "../play/violation.js";
 import { followingLoosely } from "./choosers.js";
 import { Walker } from "./walker.js";
 
-// Counted in steps, not seconds, so that the same rules give the same line on any machine.
-const STEPS_PER_LABEL = 1000;
-const MOST_STEPS = 1_000_000;
+// Counted in moves, not seconds, so that the same rules give the same line on any machine.
+const MOVES_PER_LABEL = 1000;
+const MOST_MOVES = 1_000_000;
 
 export const SHRINKING: Source = { text: "while another line was shortened" };
 
@@ -22,6 +22,24 @@ export function* shorterLines(labels: readonly string[]): Generator<string[]> {
     for (let start = labels.length - length; start >= 0; start -= length > 4 ? length : 1) {
       yield labels.toSpliced(start, length);
     }
+  }
+}
+
+/** Hands out shorter lines to try, until no step can be left out. The caller plays them, here or in other processes. */
+export class Shrinker {
+  private candidates: Generator<string[]>;
+
+  constructor(labels: readonly string[]) {
+    this.candidates = shorterLines(labels);
+  }
+
+  next(): string[] | undefined {
+    return this.candidates.next().value;
+  }
+
+  /** Goes on from a shorter line that shows the same. */
+  keep(labels: readonly string[]): void {
+    this.candidates = shorterLines(labels);
   }
 }
 
@@ -48,38 +66,45 @@ export function walkerToShow(game: Game, { check }: Violation): Walker {
 }
 
 /** The same violation on a short line: one from which no step can be left out, as far as the budget reaches. */
-export function shrink(game: Game, { violation, startSeed }: Pick<FoundFault, "violation" | "startSeed">): Violation {
+export function shrink(
+  game: Game,
+  { violation, startSeed }: Pick<FoundFault, "violation" | "startSeed">,
+  mostMoves = MOST_MOVES,
+): Violation {
   if (!violation.trace) return violation;
-  const budget = Math.min(MOST_STEPS, (violation.trace.length + 1) * STEPS_PER_LABEL);
-  let stepsLeft = budget;
+  const hasStart = violation.start !== undefined && game.starts !== undefined;
+  const budget = Math.min(hasStart ? mostMoves / 2 : mostMoves, (violation.trace.length + 1) * MOVES_PER_LABEL);
+  let movesLeft = budget;
   const replay = (origin: Origin, labels: readonly string[]): Violation | undefined => {
-    if (stepsLeft <= 0) return undefined;
+    if (movesLeft <= 0) return undefined;
+    const { moves } = game;
     // A new walker has its whole budget for proofs.
-    const walker = walkerToShow(game, violation);
-    const found = reproduce(walker, violation, lineFrom(origin, [...labels]));
-    stepsLeft -= walker.depth + 1;
+    const found = reproduce(walkerToShow(game, violation), violation, lineFrom(origin, [...labels]));
+    movesLeft -= Math.max(1, game.moves - moves);
     // One that adds a step would not be shorter.
     return found?.trace && labelsToShow(found).length <= labels.length ? found : undefined;
   };
-  const withFewerSteps = (longer: Violation): Violation => {
-    for (const labels of shorterLines(labelsToShow(longer))) {
-      const found = replay(longer, labels);
-      if (found) return withFewerSteps(found);
-      if (stepsLeft <= 0) break;
+  let short = violation;
+  const leaveStepsOut = (): void => {
+    const shrinker = new Shrinker(labelsToShow(short));
+    for (let labels = shrinker.next(); labels && movesLeft > 0; labels = shrinker.next()) {
+      const found = replay(short, labels);
+      if (found) shrinker.keep(labelsToShow(found));
+      short = found ?? short;
     }
-    return longer;
   };
 
-  let short = withFewerSteps(violation);
-  if (violation.start === undefined || !game.starts) return short;
+  leaveStepsOut();
+  if (!hasStart) return short;
   const labels = labelsToShow(short);
-  stepsLeft = budget;
-  game.starts.shrink(violation.start, startSeed, (start) => {
+  movesLeft += budget;
+  game.starts?.shrink(violation.start, startSeed, (start) => {
     const found = replay({ ...violation, start }, labels);
     short = found ?? short;
     return found !== undefined;
   });
-  return withFewerSteps(short);
+  leaveStepsOut();
+  return short;
 }
 
 /** Only a line that was chosen at random has steps to spare, and only some faults show on one line by itself. */

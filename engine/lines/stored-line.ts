@@ -37,7 +37,7 @@ export interface PrintedStep {
   state: string;
 }
 
-function triesAll({ game, depth }: Walker, { tries }: LinePlan): boolean {
+export function triesAll({ game, depth }: Walker, { tries }: LinePlan): boolean {
   return tries?.includes(depth) ?? game.triesCheaply;
 }
 
@@ -57,10 +57,16 @@ export function* walkPrinting(walker: Walker, plan: LinePlan, choose: Chooser): 
 }
 
 /** Plays a line, as far as the rules allow it. */
-export function playLine(walker: Walker, plan: LinePlan, choose = following(plan.labels)): StoredLine {
+export function playLine(
+  walker: Walker,
+  plan: LinePlan,
+  choose = following(plan.labels),
+  onStep?: (step: Step | undefined) => void,
+): StoredLine {
   const log = new GoalLog(walker);
   const prints = Array.from(walkPrinting(walker, plan, choose), ({ step, choices, state }) => {
     log.note(step);
+    onStep?.(step);
     return choices + state;
   });
   if (triesAll(walker, plan)) walker.tryAll();

@@ -14,7 +14,7 @@ import { nothingReached, type StateGraph, type Stopped } from "../search/graph.j
 import type { Reply } from "../search/parallel/helper.js";
 import type { Pausing } from "../search/parallel/scheduler.js";
 import type { Tally } from "../search/tally.js";
-import { compareText, without } from "../util/data.js";
+import { compareText, sum, without } from "../util/data.js";
 import { rangeViolations, rangeWarnings } from "./figures/samples.js";
 import { reportHiddenLoops, StretchFinder } from "./loops/counters.js";
 import { edgesWanted, isExcused, prove } from "./loops/proofs.js";
@@ -47,6 +47,9 @@ export class Exploration {
   readonly deadline: Deadline;
   /** Once the search has run to its end. */
   graph: StateGraph | undefined;
+  samplePrints: number[] | undefined;
+  /** What the search and the samples asked of the engine, at the least. It is the same with any number of threads. */
+  moves = 0;
   private readonly settings: Settings;
   private readonly steps: Pausing<Measures>;
   private attempt: { search: BreadthFirstSearch; audit: Audit };
@@ -123,7 +126,10 @@ export class Exploration {
     const { samples: wanted } = options;
     if (wanted) run.onSample?.(0);
     const source = { ...IN_A_SAMPLE, isFurther: faults.source?.isFurther };
+    const { moves } = game;
     const sampled = wanted && faults.from(source, () => sample(walker, wanted, run.onSample, run.playSample));
+    this.moves = searchMoves(game, graph) + game.moves - moves;
+    this.samplePrints = sampled?.linePrints;
     if (!run.isPartial) reportUnreached(game, graph, sampled?.classes.keys());
 
     const played = { game, options, settings, graph, sampled, proofs, impossible: this.impossibleGoals(graph) };
@@ -164,6 +170,12 @@ export class Exploration {
     const loss = auditClones(game, graph, depth, run.thorough ?? false);
     if (loss && !isExcused(game, graph, loss, loss.trace?.at(-1))) game.faults.add(loss);
   }
+}
+
+function searchMoves({ triesCheaply }: Game, { total, starts }: StateGraph): number {
+  // Without `clone`, each state takes its whole line.
+  const lines = starts.slice(1).map((end, depth) => (end - starts[depth]) * depth);
+  return Math.max(total.moves.count, triesCheaply ? 0 : sum(lines));
 }
 
 /** Only a finished search can say that a class is unreachable. */

@@ -64,6 +64,8 @@ export interface Sampled {
   knownCounts: ReadonlyMap<number, number>;
   /** A short fingerprint for the start and each step, or band of steps. */
   stepPrints: number[];
+  /** And one for each sample. */
+  linePrints: number[];
   fingerprint: string;
   estimatedSequences: { atDepth: Estimate; total: Estimate; isLowerBound: boolean };
 }
@@ -106,7 +108,7 @@ export function sample(
   const [atDepth, total] = [new HugeMean(), new HugeMean()];
   const fingerprint = { high: 0, low: 0 };
   const suspects: number[] = [];
-  const stepPrints: number[] = [];
+  const [stepPrints, linePrints]: number[][] = [[], []];
   const covered: Covered = new Map();
   let isLowerBound = false;
   for (let index = 0; index < options.count; index++) {
@@ -123,6 +125,7 @@ export function sample(
       addHash(fingerprint, high, low);
       const band = bandOf(walker.depth);
       stepPrints[band] = ((stepPrints[band] ?? 0) + high) | 0;
+      linePrints[index] = ((linePrints[index] ?? 0) + low) | 0;
       if (step) labels.add(step.label);
       for (const [list, items] of step?.used ?? []) addToSets(covered, list, items);
       for (const name of walker.classes) met.add(name);
@@ -151,6 +154,7 @@ export function sample(
     covered,
     knownCounts: walker.knownCounts,
     stepPrints,
+    linePrints,
     fingerprint: hex(fingerprint),
     estimatedSequences,
   };

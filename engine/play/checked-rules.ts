@@ -295,6 +295,7 @@ export class CheckedRules implements Call {
   /** Plays one action and nothing more. Returns the next state, ILLEGAL or FAILED. */
   private apply(state: unknown, action: unknown, label: number, applier: Applier): unknown {
     this.enter("apply", label);
+    this.game.moves += this.game.triesCheaply || applier !== this.rules ? 1 : this.line().labels.length + 1;
     try {
       const { calls, luck } = randomness;
       if (luck !== undefined) randomness.label = this.labels.hashes[label * 2];

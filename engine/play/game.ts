@@ -63,6 +63,10 @@ export class Game {
   /** What a time-out interrupted. */
   latestCall: Call = { calling: "initial", line: () => ({ labels: [] }), move: () => undefined };
   readonly starts: Starts | undefined;
+  /** The moves asked of the engine so far, with those that it takes to copy a game by replay. */
+  moves = 0;
+  /** Whether a move can be tried without playing its whole line again. */
+  readonly triesCheaply: boolean;
   private readonly luck: Luck | undefined;
 
   constructor(
@@ -72,6 +76,8 @@ export class Game {
   ) {
     this.rules = random ? seeded(rules) : rules;
     this.hints = hintsOf(rules);
+    const inPlace = inPlaceOf(this.rules);
+    this.triesCheaply = !inPlace || (inPlace.clone !== undefined && !hooks.ignoresClone);
     this.starts = starts && new Starts(starts, hooks.isSpelt);
     this.faults = new Faults(
       {
@@ -91,12 +97,6 @@ export class Game {
   originFor(seed: number): Origin {
     const start = this.starts?.draw(seedAt(seed, -1));
     return originOf({ seed: this.luck && seedAt(seed ^ (this.luck.seed as number), -2), start });
-  }
-
-  /** Whether a move can be tried without playing its whole line again. */
-  get triesCheaply(): boolean {
-    const inPlace = inPlaceOf(this.rules);
-    return !inPlace || (inPlace.clone !== undefined && !this.hooks.ignoresClone);
   }
 
   aside(play: () => void): void {

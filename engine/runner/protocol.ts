@@ -1,7 +1,6 @@
 import type { Usage, Watch } from "../coverage/usage.js";
 import type { FaultReport, RecordedFaults, Source } from "../play/fault-list.js";
 import type { ScenarioInfo } from "../project/config.js";
-import type { Reshape } from "../rules/reshape.js";
 
 /** What a process, and each of its threads, is started with. */
 export interface ChildOptions extends LoadOptions {
@@ -27,7 +26,7 @@ export type ToChild =
       input: unknown;
       journal?: string;
       keepsModules?: boolean;
-      reshape?: Reshape;
+
       source?: Source;
       recorded: RecordedFaults;
     }
@@ -38,7 +37,7 @@ export type ToChild =
 export type FromChild =
   | { type: "ready"; scenarios: ScenarioInfo[]; source?: readonly string[] }
   | { type: "progress"; progress: JobProgress }
-  | { type: "done"; result: unknown; printed: Printed; usage?: Usage; faults: FaultReport }
+  | { type: "done"; result: unknown; printed: Printed; usage?: Usage; faults: FaultReport; moves: number }
   | { type: "refused"; message: string; isInterrupted?: boolean; faults?: FaultReport }
   | { type: "spent"; isForAll: boolean };
 

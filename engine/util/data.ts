@@ -70,3 +70,18 @@ export function addToSets(sets: Map<string, Set<string>>, name: string, items: I
   for (const item of items) set.add(item);
   sets.set(name, set);
 }
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** At most so many, evenly spaced, with the first among them. */
+export function spread<Item>(items: readonly Item[], most: number): Item[] {
+  const count = Math.min(items.length, most);
+  return Array.from({ length: count }, (_, at) => items[Math.floor((at * items.length) / count)]);
+}

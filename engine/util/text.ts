@@ -84,11 +84,17 @@ export function labelText(label: string): string {
   return label === "" ? '""' : printable(label);
 }
 
+const LONGEST_TRACE = 240;
+
 /** A line of play for reading. A long one loses its middle. */
 export function traceText(trace: readonly string[]): string {
   if (trace.length === 0) return "(the start)";
-  const shown = trace.length > 40 ? [...trace.slice(0, 15), "…", ...trace.slice(-15)] : trace;
-  return shown.map(labelText).join(trace.some((label) => /\s/.test(label)) ? " | " : " ");
+  const textOf = (shown: readonly string[]): string =>
+    shown.map(labelText).join(trace.some((label) => /\s/.test(label)) ? " | " : " ");
+  let text = textOf(trace.length > 40 ? [...trace.slice(0, 15), "…", ...trace.slice(-15)] : trace);
+  for (let kept = Math.min(14, Math.ceil(trace.length / 2) - 1); kept > 0 && text.length > LONGEST_TRACE; kept--)
+    text = textOf([...trace.slice(0, kept), "…", ...trace.slice(-kept)]);
+  return text;
 }
 
 /** Both texts within so many characters. Long ones start a little before the place where they part. */

@@ -5,6 +5,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { assess } from "../commands/assess.js";
 import { explainChanges } from "../commands/explain/explain.js";
 import { withFaults } from "../commands/faults.js";
+import { localInvocation } from "../commands/invocation.js";
 import { withProject } from "../commands/project.js";
 import { record } from "../commands/update.js";
 import type { Judgement, Judgements } from "../compare/judgement.js";
@@ -55,7 +56,7 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
       const { result } = await assess(project, { scenarios });
       await explainChanges(project, result.scenarios);
       const { scenarios: judged, gaps, warnings } = await withFaults(project, result);
-      const notes = warningLines({ colors: NO_COLORS }, gaps, warnings);
+      const notes = warningLines({ ...localInvocation(process.cwd(), config), colors: NO_COLORS }, gaps, warnings);
       if (notes.length > 0) console.warn(notes.join("\n"));
       return judged;
     });
@@ -148,7 +149,7 @@ function demandNone(
   // A run that was stopped has shown nothing to hold.
   const findings =
     judgement.after && isStopped(judgement.after) ? judgement.findings : judgement.findings.filter(concerns);
-  const terminal = { config, colors: NO_COLORS };
+  const terminal = { ...localInvocation(process.cwd(), config), colors: NO_COLORS };
   const update = updateCommand(terminal, { [name]: judgement }, [name]);
   const group = { name, judgement: { ...judgement, findings }, others: [], ownFindings: [] };
   const lines = spaced([noteLines(terminal, { [name]: judgement }), groupLines(terminal, group, "✗")]);

@@ -1,6 +1,6 @@
 import { makeBaseline } from "../../engine/baseline/baseline.js";
 import { makeFiles, parseStore } from "../../engine/baseline/files.js";
-import { findDifference, playGraphOf } from "../../engine/compare/difference.js";
+import { compareGraphs, playGraphOf } from "../../engine/compare/graphs.js";
 import { judge } from "../../engine/compare/judge.js";
 import { Exploration } from "../../engine/measure/exploration.js";
 import { sentenceOf } from "../../engine/measure/finding.js";
@@ -37,7 +37,7 @@ export function judgeRun(before, { baseline, measurement }) {
 
 export const judgeChange = (before, after) => judgeRun(baselineOf(before), measured(after));
 export const differenceOf = (before, after) =>
-  findDifference(measured(before, true).graph, measured(after, true).graph);
+  compareGraphs(measured(before, true).graph, measured(after, true).graph).difference;
 
 /** A judgement's findings, as "verdict: message". */
 export const said = ({ findings }) => findings.map((finding) => `${finding.verdict}: ${sentenceOf(finding)}`);

@@ -1,7 +1,7 @@
 import type { Store } from "../../baseline/stored.js";
 import type { Judgement, Judgements } from "../../compare/judgement.js";
 import { isOfPlay } from "../../compare/judgement.js";
-import type { Warning } from "../../compare/result.js";
+import type { Warning } from "../../compare/warning.js";
 import { allOf } from "../../runner/parent/lines.js";
 import { namesIn, own } from "../../util/data.js";
 import { RulegateError } from "../../util/errors.js";

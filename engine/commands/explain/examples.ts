@@ -4,6 +4,7 @@ import type { Judgement, Judgements } from "../../compare/judgement.js";
 import type { ExampleRequest, Examples } from "../../compare/notes/examples.js";
 import type { PatchNote } from "../../compare/notes/note.js";
 import type { Noted } from "../../compare/notes/rows.js";
+import { planOf, type StoredLine } from "../../lines/stored-line.js";
 import { unlessInterrupted } from "../../play/deadline.js";
 import { type Selection, select } from "../../project/selection.js";
 import { sortedRecord, without } from "../../util/data.js";
@@ -14,7 +15,7 @@ import { measureScenarios } from "../measure.js";
 import type { Project } from "../project.js";
 import { storedTrials } from "./lines.js";
 
-const MOVES_FOR_A_LISTING = 20_000;
+const [MOVES_FOR_A_LISTING, LEAST_MOVES] = [20_000, 200];
 const [MOVES_FOR_NEWS, MOST_WITH_NEWS, MOST_OLD_EXAMPLES] = [2000, 40, 3];
 
 /** What each move of the selected scenarios does, from the first scenario that has it. */
@@ -68,9 +69,19 @@ export async function addExamples(project: Project, judgements: Judgements, othe
   );
   const addTo = async ([name, judgement]: [string, Judgement]): Promise<void> => {
     const after = judgement.after as Baseline;
-    const lines = storedTrials([after]);
-    const { notes } = await examplesIn(project, name, { moves: MOVES_FOR_NEWS, lines });
-    const told = new Set(judgement.difference?.patch?.notes.map(({ move }) => move));
+    const told = new Set(judgement.difference?.patch?.notes.flatMap(({ move, moves = [move] }) => moves));
+    const untold = without(newItemsOf(after), told);
+    if (judgement.before && untold.length === 0) return;
+    const stored = [...Object.values(after.pins), ...(after.corpus ?? [])].sort(
+      (a, b) => a.labels.length - b.labels.length,
+    );
+    const firstWith = (item: string): StoredLine[] =>
+      stored.filter(({ uses = {} }) => Object.values(uses).flat().includes(item)).slice(0, 1);
+    const lines = [...new Set(untold.flatMap(firstWith))].map(planOf);
+    const moves = judgement.before
+      ? Math.min(MOVES_FOR_NEWS, LEAST_MOVES + project.budget.greenIn(name) / 4)
+      : MOVES_FOR_NEWS;
+    const { notes } = await examplesIn(project, name, { moves, lines });
     const isNew = (move: string): boolean => (judgement.before ? newItemsOf(after).includes(move) : !known.has(move));
     const news = notes.filter(({ move }) => !told.has(move) && move.split(" + ").some(isNew));
     judgement.examples =

@@ -1,4 +1,4 @@
-import { BASELINES_FOLDER, baselinePath } from "../../baseline/names.js";
+import { BASELINES_FOLDER, baselinePath, corpusPath, pinsPath } from "../../baseline/names.js";
 import { isOfPlay, type Judgement, type Judgements } from "../../compare/judgement.js";
 import type { LinePlan } from "../../lines/stored-line.js";
 import { isStopped } from "../../measure/depths.js";
@@ -9,15 +9,20 @@ import { own } from "../../util/data.js";
 import { RulegateError } from "../../util/errors.js";
 import { grouped } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
+import { type Allowance, FOR_A_CHECK } from "../budget.js";
 import { searches } from "../measure.js";
 import type { Project } from "../project.js";
+import { differenceOf, Unfaithful } from "./difference.js";
 import { addExamples } from "./examples.js";
 import { COMPARING, storedTrials } from "./lines.js";
-import { differenceOf, Unfaithful, withVersionAt } from "./versions.js";
+import { withVersionAt } from "./versions.js";
 
 // Each scenario costs two more searches, with every edge kept.
 const MOST_MOVES = 40_000_000;
-const MOST_COMMITS = 3;
+const MOST_COMMITS = 4;
+const LEAST_MOVES = 300;
+/** The rest of what a check against a base may play is for the hunt and for undoing edits. */
+const AGAINST_A_BASE_FOR_NOTES: Allowance = { times: 4.5, plus: 5000 };
 
 const TOO_LARGE = `the changed scenarios have over ${grouped(MOST_MOVES)} moves in all. \`rulegate diff\` with this one's name has no such limit.`;
 const NOT_IN_GIT =
@@ -50,7 +55,15 @@ function changedTrials({ before, after }: Judgement): LinePlan[] {
   ]);
 }
 
-async function explainFrom(project: Project, commit: string, pending: Pending): Promise<void> {
+/** Repairing a corpus may have taken all that there was, and a change must still be shown. */
+function movesForNotes({ budget }: Project, name: string, { verdict, after }: Judgement, allowance: Allowance): number {
+  // The two traces are played once more, to show them, and a violation's line is shortened.
+  const longest = Math.max(0, ...storedTrials([after ?? { pins: {} }]).map(({ labels }) => labels.length));
+  const left = (budget.leftFor(name, allowance) - 2 * longest) * (verdict === "violation" ? 0.5 : 0.9);
+  return Math.max(left, budget.greenIn(name) + LEAST_MOVES);
+}
+
+async function explainFrom(project: Project, commit: string, pending: Pending, allowance = FOR_A_CHECK): Promise<void> {
   const excuse = (judgement: Judgement, error: unknown): void => {
     if (!(error instanceof RulegateError)) throw error;
     // They reproduced the baseline, and then hung on a move that the notes tried.
@@ -60,11 +73,12 @@ async function explainFrom(project: Project, commit: string, pending: Pending): 
   const explainOne = async (old: Project, name: string, judgement: Judgement): Promise<void> => {
     const oldName = old.names.includes(name) ? name : judgement.renamedFrom;
     if (oldName === undefined || !old.names.includes(oldName)) return;
+    const { before: expected, after } = judgement;
+    const today = after && searches.get(after);
+    const movesLeft = (): number => movesForNotes(project, name, judgement, allowance);
     judgement.difference = await differenceOf(
       { old, now: project, name, oldName },
-      judgement.before,
-      changedTrials(judgement),
-      judgement.after && searches.get(judgement.after),
+      { expected, after, lines: changedTrials(judgement), today, movesLeft },
     );
     judgement.noDifference = undefined;
     judgement.oldCommit = commit;
@@ -90,20 +104,22 @@ export async function explainChanges(project: Project, judgements: Judgements, b
 export async function addDifferences(project: Project, judgements: Judgements, baseCommit?: string): Promise<void> {
   const { root } = project;
   const pending = pendingIn(judgements);
+  project.budget.sharers = Math.max(1, pending.size);
   const head = pending.size > 0 ? tryGit(root, ["rev-parse", "--verify", "--quiet", "HEAD"]) : undefined;
   if (!head) return;
   const isEdited = tryGit(root, ["status", "--porcelain", "--untracked-files=normal"]) !== undefined;
   const tried = new Set(isEdited ? [] : [head]);
-  const recordedIn = (name: string): string | undefined =>
-    tryGit(root, [
-      "log",
-      "-1",
-      "--format=%H",
-      "--",
-      `${BASELINES_FOLDER}/${baselinePath(judgements[name].renamedFrom ?? name)}`,
-    ]);
+  // A change may have rewritten only one of a scenario's files, and `fuzz` may have added to another since.
+  const recordedIn = (name: string): (string | undefined)[] => {
+    const paths = [baselinePath, pinsPath, corpusPath].map(
+      (pathOf) => `${BASELINES_FOLDER}/${pathOf(judgements[name].renamedFrom ?? name)}`,
+    );
+    return [paths, ...paths.map((path) => [path])].map((some) =>
+      tryGit(root, ["log", "-1", "--format=%H", "--", ...some]),
+    );
+  };
   for (let tries = 0; tries < MOST_COMMITS && pending.size > 0; tries++) {
-    const commit = [head, baseCommit, ...[...pending.keys()].map(recordedIn)].find(
+    const commit = [head, baseCommit, ...[...pending.keys()].flatMap(recordedIn)].find(
       (commit) => commit && !tried.has(commit),
     );
     if (!commit) break;
@@ -130,6 +146,7 @@ export async function explainAgainstBase(
       judgement.difference = known[name].difference;
   }
   const pending = pendingIn(judgements);
-  if (pending.size > 0) await explainFrom(project, commit, pending);
+  project.budget.sharers = Math.max(project.budget.sharers, pending.size);
+  if (pending.size > 0) await explainFrom(project, commit, pending, AGAINST_A_BASE_FOR_NOTES);
   await addExamples(project, judgements, known);
 }

@@ -1,20 +1,25 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import { NO_DIFFERENCE } from "../../compare/difference.js";
 import type { Judgements } from "../../compare/judgement.js";
-import type { Warning } from "../../compare/result.js";
+import type { Warning } from "../../compare/warning.js";
+import { stepsIn } from "../../lines/stored-line.js";
 import { isStopped, isWholeGame } from "../../measure/depths.js";
 import { originOf } from "../../play/line.js";
 import type { FileChange } from "../../project/changes.js";
 import { divergenceText } from "../../report/model/changes.js";
-import { replayCommand } from "../../report/model/shell.js";
 import { RulegateError } from "../../util/errors.js";
 import { counted } from "../../util/text.js";
-import { HUNT_STEPS } from "../diff.js";
+import { AGAINST_A_BASE } from "../budget.js";
 import type { Project } from "../project.js";
+import { withNotes } from "./difference.js";
 import { changedLinesOf, forHunting, hunt, storedTrials } from "./lines.js";
-import { withParting, withVersionAt } from "./versions.js";
+import { withVersionAt } from "./versions.js";
 
 const MOST_SCENARIOS = 8;
+/** A hunt counts branches, which makes its steps far slower than those of a large search. */
+const MOST_STEPS = 20_000;
+/** A step is played to find it, to fingerprint it and by the old rules, and some moves are kept for what it finds. */
+const MOVES_PER_STEP = 4;
 
 /** Hunts for what changed code does, where no scenario ran it. Whatever goes wrong here leaves the other warnings to stand. */
 export async function huntWarnings(
@@ -29,21 +34,24 @@ export async function huntWarnings(
     .sort(([, a], [, b]) => Number(!a.after?.corpus) - Number(!b.after?.corpus))
     .slice(0, MOST_SCENARIOS);
   if (chosen.length === 0) return [];
-  const limit = { steps: Math.ceil(HUNT_STEPS / chosen.length) };
+  project.budget.sharers = Math.max(project.budget.sharers, chosen.length);
   const changed = await changedLinesOf(changes);
   const warnings: Warning[] = [];
   const huntAll = (old: Project): Promise<void> =>
-    forHunting(project, limit, async (now) => {
+    forHunting(project, { steps: 0 }, async (now) => {
       for (const [name, { after }] of chosen.filter(([name]) => old.names.includes(name))) {
-        const { partings } = await hunt(
-          { old, now, name },
-          { limit, changed, stored: storedTrials([after as Baseline]) },
-        );
-        const { state } = await withParting({ old, now: project, name }, NO_DIFFERENCE, partings[0]);
+        now.runner.options.onProgress?.(name, "hunting for what the changed code does");
+        const left = (): number => project.budget.leftFor(name, AGAINST_A_BASE);
+        const stored = storedTrials([after as Baseline]);
+        const steps = Math.ceil(Math.min(MOST_STEPS / chosen.length, (left() - stepsIn(stored)) / MOVES_PER_STEP));
+        const { lines } = await hunt({ old, now, name }, { limit: { steps: Math.max(1, steps) }, changed, stored });
+        const { state } = await withNotes({ old, now: project, name }, NO_DIFFERENCE, {
+          trials: lines.slice(0, 1),
+          moves: left() * 0.8,
+        });
         if (!state) continue;
-        const news = `Play differs on a line that no baseline holds, after ${counted(state.trace.length, "step")}: ${divergenceText(state)}.`;
-        const message = `${news} Replay it: ${replayCommand({}, name, state.trace, state)}`;
-        warnings.push({ message, scenario: name, trace: state.trace, ...originOf(state) });
+        const message = `Play differs on a line that no baseline holds, after ${counted(state.trace.length, "step")}: ${divergenceText(state)}.`;
+        warnings.push({ message, scenario: name, trace: state.trace, ...originOf(state), isToReplay: true });
       }
     });
   await withVersionAt(project, commit, huntAll).catch((error) => {

@@ -3,22 +3,29 @@ import { setTimeout } from "node:timers/promises";
 import { storedOf } from "../../baseline/stored.js";
 import { judge } from "../../compare/judge.js";
 import type { Judgement, Judgements } from "../../compare/judgement.js";
-import type { Warning } from "../../compare/result.js";
-import { stepsIn } from "../../lines/stored-line.js";
+import { noteRows } from "../../compare/notes/rows.js";
+import type { Warning } from "../../compare/warning.js";
+import type { LinePlan } from "../../lines/stored-line.js";
+import { unlessInterrupted } from "../../play/deadline.js";
+import { lineFrom } from "../../play/line.js";
 import type { Edit, FileChange } from "../../project/changes.js";
 import { withWorkCopy } from "../../project/checkout.js";
 import { sum } from "../../util/data.js";
 import { RulegateError } from "../../util/errors.js";
 import { counted } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
+import { AGAINST_A_BASE } from "../budget.js";
 import { measureScenario } from "../measure.js";
 import type { Project } from "../project.js";
+import { COMPARING } from "./lines.js";
 import { withVersionIn } from "./versions.js";
 
-// Once one edit shows in play, only undoing each of the others alone tells whether that one shows too.
+// Once one edit shows in play, only undoing each of the others alone tells whether that one shows too. Most show on the
+// short lines of the patch notes. Only one that does not costs a whole run of the changed scenarios.
 
+/** Each loads the rules anew. */
 const MOST_TRIALS = 16;
-const [LEAST_TRIALS, MOVES_FOR_TRIALS] = [3, 10_000_000];
+
 /** Half an edit may loop for ever. */
 const [LEAST_PATIENCE_MS, PATIENCE_FACTOR] = [20_000, 5];
 
@@ -31,33 +38,58 @@ export interface EditedFile {
   change: FileChange;
 }
 
-/** Whether the rules in a folder have today's scenarios, and give these of them today's figures. */
-async function playsAsToday(
+/** A line of the patch notes, and its fingerprint under today's rules. */
+interface Witness {
+  name: string;
+  line: LinePlan;
+  print?: string;
+}
+
+async function printOf({ runner }: Project, { name, line }: Witness): Promise<string | undefined> {
+  return (await runner.run("lines", name, { lines: [line] }, COMPARING).catch(unlessInterrupted))?.lines[0].print;
+}
+
+async function witnessesIn(project: Project, againstBase: Judgements): Promise<Witness[]> {
+  const witnesses = noteRows(againstBase)
+    .map((row): Witness => ({ name: row.scenarios[0], line: { ...lineFrom(row, row.trace), tries: [] } }))
+    .sort((a, b) => a.line.labels.length - b.line.labels.length)
+    .slice(0, 2 * MOST_TRIALS);
+  for (const witness of witnesses) witness.print = await printOf(project, witness);
+  return witnesses;
+}
+
+async function measuresAsToday(copy: Project, changed: Judgements): Promise<boolean> {
+  const demandSame = async ([name, { after }]: [string, Judgement]): Promise<void> => {
+    const stored = after && storedOf(after);
+    const { baseline } = await measureScenario(
+      copy,
+      name,
+      { pins: after?.pins, corpus: after?.corpus, isAudited: true },
+      stored,
+    );
+    if (copy.runner.faultsOf(name).hasFailed || judge(stored, baseline).verdict !== "same")
+      throw new RulegateError(name);
+  };
+  await Promise.all(Object.entries(changed).map(demandSame));
+  return true;
+}
+
+/** Whether the rules in a folder have today's scenarios, play the witnesses as today's do, and pass `andThen`. */
+function playsAsToday(
   project: Project,
   place: { folder: string; top: string },
-  changed: Judgements,
+  witnesses: readonly Witness[],
   patience: number,
-): Promise<boolean> {
-  const compare = async (copy: Project): Promise<boolean> => {
+  andThen: (copy: Project) => Promise<boolean | undefined>,
+): Promise<boolean | undefined> {
+  const compare = async (copy: Project): Promise<boolean | undefined> => {
     if (!isSame(copy.names, project.names)) return false;
-    const demandSame = async ([name, { after }]: [string, Judgement]): Promise<void> => {
-      const { baseline } = await measureScenario(
-        copy,
-        name,
-        {
-          pins: after?.pins,
-          corpus: after?.corpus,
-          isAudited: true,
-        },
-        after && storedOf(after),
-      );
-      if (copy.runner.faultsOf(name).hasFailed || judge(after && storedOf(after), baseline).verdict !== "same")
-        throw new RulegateError(name);
-    };
-    const all = Promise.all(Object.entries(changed).map(demandSame)).then(() => true);
-    return Promise.race([all, setTimeout(patience, false, { ref: false })]);
+    for (const witness of witnesses) if ((await printOf(copy, witness)) !== witness.print) return false;
+    return andThen(copy);
   };
-  return withVersionIn(project, place, compare).catch((error) => {
+  const inTime = (copy: Project): Promise<boolean | undefined> =>
+    Promise.race([compare(copy), setTimeout(patience, false, { ref: false })]);
+  return withVersionIn(project, place, inTime).catch((error) => {
     if (error instanceof RulegateError) return false;
     throw error;
   });
@@ -70,7 +102,7 @@ async function playsAsToday(
 export async function unseenEdits(
   project: Project,
   files: readonly EditedFile[],
-  changed: Judgements,
+  [changed, againstBase]: Judgements[],
   said: readonly Warning[],
   ms: number,
   isPartial: boolean,
@@ -90,24 +122,32 @@ export async function unseenEdits(
       .flatMap((one) => one.hunks.filter((edit) => !isSaid(one.file, edit)).map((edit) => ({ ...one, edit }))),
   ];
   if (trials.length === 0) return [];
-  const size = sum(
-    Object.values(changed).map(({ after }) => (after?.moves.total ?? 0) + 20 * stepsIn(after?.corpus ?? [])),
-  );
-  let left = Math.max(LEAST_TRIALS, Math.min(MOST_TRIALS, Math.floor(MOVES_FOR_TRIALS / size)));
+  const { budget } = project;
+  const names = Object.keys(changed);
+  const canMeasure = (): boolean =>
+    sum(names.map((name) => budget.leftFor(name, AGAINST_A_BASE))) >= sum(names.map((name) => budget.greenIn(name)));
+  const witnesses = await witnessesIn(project, againstBase);
+  let left = MOST_TRIALS;
   const warnings: Warning[] = [];
   const untried: string[] = [];
   await withWorkCopy(project.root, async (copyOf, top) => {
     const place = { folder: copyOf(realpathSync(project.root)), top: copyOf(top) };
-    const isAsToday = (): Promise<boolean> =>
-      playsAsToday(project, place, changed, LEAST_PATIENCE_MS + PATIENCE_FACTOR * ms);
+    /** Undefined if it would take a whole run, for which the budget does not reach. */
+    const isAsToday = (): Promise<boolean | undefined> =>
+      playsAsToday(project, place, witnesses, LEAST_PATIENCE_MS + PATIENCE_FACTOR * ms, async (copy) =>
+        canMeasure() ? measuresAsToday(copy, changed) : undefined,
+      );
     for (const { file, change, edit } of trials) {
       if (warnings.some((warning) => warning.file === file && warning.line === undefined)) continue;
       if (left-- <= 0) {
         untried.push(file);
         continue;
       }
+      project.runner.options.onProgress?.(file, "undoing each edit alone");
       writeFileSync(copyOf(change.path), edit.undone());
-      if (await isAsToday())
+      const isUnseen = await isAsToday();
+      if (isUnseen === undefined) untried.push(file);
+      if (isUnseen)
         warnings.push({
           message: isPartial ? UNSEEN_HERE : UNSEEN,
           file,
@@ -115,7 +155,7 @@ export async function unseenEdits(
         });
       copyFileSync(change.path, copyOf(change.path));
     }
-    if (warnings.length === 0 && !(await isAsToday()))
+    if (warnings.length === 0 && (await isAsToday()) === false)
       warnings.push({
         message:
           "The edits could not be judged one by one: the rules play otherwise without the files that git ignores.",

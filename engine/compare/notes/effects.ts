@@ -1,8 +1,9 @@
 import { hashText } from "../../hash/hash.js";
-import { isObject, own } from "../../util/data.js";
-import { alignedFields, type Fields } from "../../util/fields.js";
-import { gridOf, withGrids } from "../../util/grid.js";
+import { groupBy, isObject, own } from "../../util/data.js";
+import { alignedFields, type Fields, WHOLE_VIEW, withoutIndexes } from "../../util/fields.js";
+import { gridOf } from "../../util/grid.js";
 import { excerpts } from "../../util/text.js";
+import { canonicalText } from "../../util/values.js";
 
 /** A field after a move, under the old rules and the new, as text. A side that lacks the field has none. */
 export interface Effect {
@@ -11,6 +12,8 @@ export interface Effect {
   from?: string;
   before?: string;
   after?: string;
+  /** Both sides are lists of the same items. */
+  isReordered?: boolean;
   /** Seen on another line than the note's own. */
   isElsewhere?: boolean;
 }
@@ -38,22 +41,30 @@ export function gapOf({ before, after }: Effect): number | undefined {
   return old === undefined || now === undefined ? undefined : tidied(now - old);
 }
 
-/** The same field of another item of a list is the same field. */
 export function fieldOf({ field }: Effect): string {
-  return field.replace(/\[\d+\]/g, "[]");
+  return withoutIndexes(field);
 }
 
 export function isShort({ before = "", after = "" }: Effect): boolean {
   return [before, after].every((text) => text.length <= SHORT_VALUE && !text.includes("\n") && !gridOf(text));
 }
 
+const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_.-]+/gu) ?? [];
+
+/** The words that came and went, but for those of `label`: a move that leaves its own name behind does as any other. */
+export function wordsMoved(before = "", after = "", label = ""): string {
+  const counts = new Map<string, number>();
+  const ownWords = new Set(wordsIn(label));
+  for (const [side, text] of [before, after].entries()) {
+    for (const word of wordsIn(text).map((word) => (ownWords.has(word) ? "" : word)))
+      counts.set(word, (counts.get(word) ?? 0) + (side || -1));
+  }
+  return hashText([...counts].filter(([, count]) => count !== 0).sort());
+}
+
 /** The field, and the difference or else the words that came and went. */
 export function variantOf(effect: Effect): string {
-  const words = new Map<string, number>();
-  for (const [side, text = ""] of gapOf(effect) === undefined ? [effect.before, effect.after].entries() : [])
-    for (const word of text.match(/[\p{L}\p{N}_.-]+/gu) ?? []) words.set(word, (words.get(word) ?? 0) + (side || -1));
-  const moved = [...words].filter(([, count]) => count !== 0).sort();
-  return `${fieldOf(effect)}\n${gapOf(effect) ?? hashText(moved)}`;
+  return `${fieldOf(effect)}\n${gapOf(effect) ?? wordsMoved(effect.before, effect.after)}`;
 }
 
 function parsed(text: string | undefined): unknown {
@@ -79,23 +90,54 @@ function partsOf(field: string, from: unknown, before: unknown, after: unknown):
   );
 }
 
-/** A list in which few numbers differ reads best by those: `hp[1] −6 → −5`. */
+const isShuffleOf = (one: string[], other: string[]): boolean =>
+  one.toSorted().join("\n") === other.toSorted().join("\n");
+
+/** A list in which few numbers differ reads best by those: `pits[3] −6 → −5`. A board is left whole, to be drawn. */
 function refined(effect: Effect): Effect[] {
   const [from, before, after] = [effect.from, effect.before, effect.after].map(parsed);
-  const parts = before && after ? partsOf(effect.field, from, before, after) : [];
+  const isBoard = gridOf(effect.before) !== undefined && gridOf(effect.after) !== undefined;
+  const areLists = Array.isArray(before) && Array.isArray(after) && !isBoard;
+  const isReordered = areLists && isShuffleOf(before.map(canonicalText), after.map(canonicalText));
+  const parts = before && after && !isBoard && !isReordered ? partsOf(effect.field, from, before, after) : [];
   if (parts.length > 0 && parts.length <= MOST_PARTS && parts.every((part) => gapOf(part) !== undefined)) return parts;
   const [was, is] = excerpts(effect.before ?? "", effect.after ?? "", LONGEST_VALUE);
   const start = numberIn(effect.from) === undefined ? undefined : effect.from;
-  return [{ field: effect.field, from: start, before: effect.before && was, after: effect.after && is }];
+  return [
+    {
+      field: effect.field,
+      from: start,
+      before: effect.before && was,
+      after: effect.after && is,
+      ...(isReordered && { isReordered }),
+    },
+  ];
 }
 
-/** What differs between two results of a move from the state `from`. */
-export function effectsOf(from: Fields, old: Fields, now: Fields): Effect[] {
-  const [before, after] = alignedFields(withGrids(old), withGrids(now));
-  const start = withGrids(from);
-  return Object.keys({ ...after, ...before })
-    .filter((field) => own(before, field) !== own(after, field))
-    .flatMap((field) =>
-      refined({ field, from: own(start, field), before: own(before, field), after: own(after, field) }),
+/** The items of a list may be fields of their own. If they only changed places, that is one effect on the list. */
+function withReorderings(effects: Effect[]): Effect[] {
+  const lists = groupBy(effects, ({ field }) => /^(.*?)\[\d+\]/.exec(field)?.[1]);
+  return [...lists].flatMap(([list, parts]) => {
+    const [from, before, after] = (["from", "before", "after"] as const).map((side) =>
+      parts.map((part) => `${fieldOf(part)} ${part[side]}`),
     );
+    // Two numbers that swap are as likely a blow that hits the wrong player.
+    const mayBeSwap = parts.length === 2 && gapOf(parts[0]) !== undefined && !isShuffleOf(from, before);
+    return list === undefined || mayBeSwap || !isShuffleOf(before, after)
+      ? parts
+      : [{ field: list || WHOLE_VIEW, isReordered: true }];
+  });
+}
+
+type Lookup = (field: string) => string | undefined;
+
+/** What differs in these fields between two results of a move from the state `from`. */
+export function effectsOf(fields: readonly string[], from: Lookup, old: Lookup, now: Lookup): Effect[] {
+  const read = (lookup: Lookup): Fields =>
+    Object.fromEntries(fields.map((field) => [field, lookup(field)]).filter(([, text]) => text !== undefined));
+  const [before, after] = alignedFields(read(old), read(now));
+  const effects = Object.keys({ ...after, ...before })
+    .filter((field) => own(before, field) !== own(after, field))
+    .map((field) => ({ field, from: from(field), before: own(before, field), after: own(after, field) }));
+  return withReorderings(effects).flatMap((effect: Effect) => (effect.isReordered ? effect : refined(effect)));
 }

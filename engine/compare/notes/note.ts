@@ -1,59 +1,91 @@
 import type { Origin } from "../../play/line.js";
-import { without } from "../../util/data.js";
 import { isSame } from "../../util/values.js";
-import { type Effect, fieldOf, gapOf, isShort, variantOf } from "./effects.js";
+import { type Effect, fieldOf, gapOf, isShort, numberIn, tidied, variantOf, wordsMoved } from "./effects.js";
 
 /**
  * `effect`: a move does something else. `allowed` and `refused`: it is legal where it was not, or the reverse. `renamed`:
- * only its label changed. `luck`: it meets other luck, after a change in the number of draws. `example`: what it does.
+ * only its label changed. `luck`: it meets other luck, after a change in the number of draws. `starts`: the samples draw
+ * other starts, and the old ones play as before. `example`: what it does.
  */
-export const NOTE_KINDS = ["view", "start", "luck", "effect", "renamed", "refused", "allowed", "example"] as const;
+export const NOTE_KINDS = [
+  "view",
+  "start",
+  "starts",
+  "luck",
+  "effect",
+  "renamed",
+  "refused",
+  "allowed",
+  "example",
+] as const;
 
-/** One thing that changed in a scenario, with the shortest line that was found to it. */
-export interface PatchNote extends Origin {
+/** What a note says, wherever it was seen. */
+export interface News {
   kind: (typeof NOTE_KINDS)[number];
-  /** The items of `covers` that the move uses, or else its label. Empty for the start and the view. */
+  /** The items of `covers` that the move uses, or else its label. Empty for the start, the view and every move alike. */
   move: string;
+  /** All that it is about, if there are several. */
+  moves?: string[];
+  /** What is particular to it comes first. */
   effects: Effect[];
   /** Every field and difference that was seen, as keys, so that one edit is recognised in another scenario. */
   variants: string[];
-  /** The new rules allow it, so it stops before a move that they refuse. */
-  trace: string[];
+  /** What sets apart the states in which it happens, as in "wood is 0". */
+  where?: string;
+  /** The versions meet again: the same effect comes so many steps later, or if negative sooner. */
+  delay?: number;
+  /** It was not seen from one state in both versions, so it may follow from another note. */
+  isInferred?: boolean;
   /** For an example: that no baseline had the move. */
   isNew?: boolean;
 }
 
+/** One thing that changed in a scenario, with the shortest line that was found to it. */
+export interface PatchNote extends News, Origin {
+  /** The new rules allow it, so it stops before a move that they refuse. */
+  trace: string[];
+}
+
 export interface ScenarioNotes {
   notes: PatchNote[];
-  /** Changed steps that were not looked at. */
-  skipped?: number;
-  /** No later step could be compared, since no state after it is as it was. */
-  hiddenAfter?: number;
+  /** Whether the budget left changed steps unseen. */
+  isCut?: boolean;
+  /** Moves without a note that do something else where the versions have parted. */
+  consequences?: string[];
   /** If loading the rules draws another number of random numbers. */
   importDraws?: [before: number, after: number];
 }
 
 const MOST_VARIANTS = 64;
 
-export function noteOf(
-  kind: PatchNote["kind"],
-  move: string,
-  effects: Effect[],
-  line: Pick<PatchNote, "trace"> & Origin,
-): PatchNote {
-  return { kind, move, effects, variants: effects.map(variantOf), ...line };
+export function noteOf<Rest>(kind: News["kind"], move: string, effects: Effect[], rest: Rest): News & Rest {
+  return { kind, move, effects, variants: effects.map(variantOf), ...rest };
 }
 
 /** Whether two notes on one move touch a field in common, and so are taken for one edit. */
-export function overlap(one: PatchNote, other: PatchNote): boolean {
+export function overlap(one: News, other: News): boolean {
   if (one.kind !== other.kind || one.move !== other.move) return false;
-  if (one.kind !== "effect" && one.kind !== "start") return one.kind !== "view" || isSame(one.effects, other.effects);
+  if (one.kind === "view" || one.kind === "renamed") return isSame(one.effects, other.effects);
   const fields = new Set(one.effects.map(fieldOf));
-  return other.effects.some((effect) => fields.has(fieldOf(effect)));
+  return one.kind !== "effect" || other.effects.some((effect) => fields.has(fieldOf(effect)));
+}
+
+/** What a note says, without its move and its line. Notes may share a row only if this is equal. */
+export function valuesOf(note: News): string {
+  const { kind, move, where, delay } = note;
+  const values = note.effects.map((effect) => {
+    const [from, before] = [numberIn(effect.from), numberIn(effect.before)];
+    // The item that a label points to is the same field, whichever it is.
+    const field = effect.field.replace(/\[(\d+)\]/g, (index, at) => (move.match(/\d+/g)?.includes(at) ? "[]" : index));
+    if (gapOf(effect) !== undefined) return [field, gapOf(effect), tidied((before as number) - (from ?? 0))];
+    // Of a new move's long values, a row says only that they change.
+    return [field, kind === "allowed" && !isShort(effect) ? "" : wordsMoved(effect.before, effect.after, move)];
+  });
+  return JSON.stringify([kind, values, where, delay]);
 }
 
 /** Adds what a note on another line shows besides: other fields, and of each field the values that differ most. */
-export function absorb(note: PatchNote, other: PatchNote): void {
+export function absorb(note: News, other: News): void {
   note.variants = [...new Set([...note.variants, ...other.variants])].slice(0, MOST_VARIANTS);
   for (const effect of note.kind === "effect" || note.kind === "start" ? other.effects : []) {
     const alike = note.effects.filter((known) => fieldOf(known) === fieldOf(effect));
@@ -65,16 +97,4 @@ export function absorb(note: PatchNote, other: PatchNote): void {
     if (!first || (!second && isShort(effect))) note.effects.push(elsewhere);
     else if (second && distance(effect) > distance(second)) note.effects[note.effects.indexOf(second)] = elsewhere;
   }
-}
-
-/** One note for each edit, with its shortest line. */
-export function gathered(all: readonly PatchNote[]): PatchNote[] {
-  const byMove = new Map<string, PatchNote[]>();
-  for (const note of all.toSorted((a, b) => a.trace.length - b.trace.length)) {
-    const notes = byMove.get(note.move) ?? [];
-    const [home, ...joined] = notes.filter((known) => overlap(known, note));
-    for (const other of home ? [note, ...joined] : []) absorb(home, other);
-    byMove.set(note.move, home ? without(notes, joined) : [...notes, { ...note, effects: [...note.effects] }]);
-  }
-  return [...byMove.values()].flat();
 }

@@ -1,57 +1,39 @@
 import { originOf } from "../../play/line.js";
-import { compareText } from "../../util/data.js";
+import { compareText, groupBy } from "../../util/data.js";
 import type { Judgement } from "../judgement.js";
-import { type Effect, fieldOf, gapOf, numberIn, tidied, variantOf } from "./effects.js";
-import { absorb, NOTE_KINDS, overlap, type PatchNote } from "./note.js";
+import { absorb, NOTE_KINDS, overlap, type PatchNote, valuesOf } from "./note.js";
 
 /** One edit, over all the moves and scenarios that show it. Its line is that of the first of each. */
 export interface NoteRow extends PatchNote {
   moves: string[];
   scenarios: string[];
-  /** Whether the other moves and scenarios have other values, and were taken in for being too many. */
-  isMixed?: boolean;
 }
-
-/** More rows than this on the same fields are taken for one edit to something that they share, such as a board. */
-const MOST_ALIKE = 8;
 
 export function notesOf({ difference, examples = [] }: Pick<Judgement, "difference" | "examples">): PatchNote[] {
   return [...(difference?.patch?.notes ?? []), ...examples];
 }
 
-const ownEffects = ({ effects }: PatchNote): Effect[] => effects.filter(({ isElsewhere }) => !isElsewhere);
-
 /** No field that both touch may differ in a way that the other never shows. */
 function isOneEdit(row: PatchNote, note: PatchNote): boolean {
   if (!overlap(row, note)) return false;
-  if (row.kind === "allowed" || row.kind === "luck") return true;
+  if (row.kind === "allowed" || row.kind === "luck" || row.kind === "view") return true;
   const fieldIn = (variant: string): string => variant.slice(0, variant.lastIndexOf("\n"));
   const agreed = new Set(row.variants.filter((variant) => note.variants.includes(variant)).map(fieldIn));
   const touched = new Set(row.variants.map(fieldIn));
   return note.variants.map(fieldIn).every((field) => agreed.has(field) || !touched.has(field));
 }
 
-/** What a row says, without its move and its line. */
-function valuesOf(row: PatchNote): string {
-  const values = ownEffects(row).map((effect) => {
-    const [from, before] = [numberIn(effect.from), numberIn(effect.before)];
-    return [variantOf(effect), gapOf(effect) !== undefined && tidied((before as number) - (from ?? 0))];
-  });
-  return JSON.stringify([row.kind, values]);
-}
-
-function join(rows: readonly NoteRow[], keyOf: (row: NoteRow) => string | undefined, least: number): NoteRow[] {
-  const groups = new Map<unknown, NoteRow[]>();
-  for (const row of rows) groups.set(keyOf(row) ?? row, [...(groups.get(keyOf(row) ?? row) ?? []), row]);
-  return [...groups.values()].flatMap((group) => {
-    if (group.length < least) return group;
-    const [moves, scenarios] = (["moves", "scenarios"] as const).map((part) => [
-      ...new Set(group.flatMap((row) => row[part])),
-    ]);
-    const isMixed = new Set(group.map(valuesOf)).size > 1;
-    for (const other of isMixed ? [] : group.slice(1)) absorb(group[0], other);
-    return [{ ...group[0], moves, scenarios, ...(isMixed && { isMixed }) }];
-  });
+/** Puts rows into the first of them. What was seen directly anywhere is not inferred, and `where` must hold in all. */
+function merge(row: NoteRow, others: readonly NoteRow[]): NoteRow {
+  for (const other of others) {
+    absorb(row, other);
+    row.moves = [...new Set([...row.moves, ...other.moves])];
+    row.scenarios = [...new Set([...row.scenarios, ...other.scenarios])];
+    if (!other.isInferred) row.isInferred = undefined;
+    if (other.where !== row.where) row.where = undefined;
+    if (other.delay !== row.delay) row.delay = undefined;
+  }
+  return row;
 }
 
 /** The patch notes of these scenarios, each edit once, with its shortest line in the smallest scenario. */
@@ -59,7 +41,7 @@ export function noteRows(judgements: Noted): NoteRow[] {
   const sizeOf = (name: string): number => judgements[name].after?.states.total ?? 0;
   const all = Object.entries(judgements).flatMap(([name, judgement]) =>
     notesOf(judgement).map(
-      (note): NoteRow => ({ ...note, effects: [...note.effects], moves: [note.move], scenarios: [name] }),
+      (note): NoteRow => ({ ...note, effects: [...note.effects], moves: note.moves ?? [note.move], scenarios: [name] }),
     ),
   );
   const hasOrigin = (note: PatchNote): number => Object.keys(originOf(note)).length;
@@ -71,23 +53,14 @@ export function noteRows(judgements: Noted): NoteRow[] {
   for (const note of all) {
     const rows = byMove.get(note.move) ?? [];
     const row = rows.find((other) => isOneEdit(other, note));
-    if (row) absorb(row, note);
-    if (row) row.scenarios = [...new Set([...row.scenarios, ...note.scenarios])];
+    if (row) merge(row, [note]);
     else byMove.set(note.move, [...rows, note]);
   }
-  const alike = join([...byMove.values()].flat(), (row) => (row.kind === "effect" ? valuesOf(row) : undefined), 2);
-  // Two games may each have a field called `board`.
-  const gameOf = ({ scenarios }: NoteRow): string[] => Object.keys(judgements[scenarios[0]].after?.fields ?? {});
-  const fieldsOf = (row: NoteRow): string | undefined =>
-    row.kind === "view" ||
-    row.kind === "example" ||
-    (row.kind !== "allowed" &&
-      ownEffects(row).some((effect) => gapOf(effect) !== undefined && !effect.field.endsWith("]")))
-      ? undefined
-      : JSON.stringify([gameOf(row), row.kind, row.kind === "allowed" || [...new Set(ownEffects(row).map(fieldOf))]]);
-  return join(alike, fieldsOf, MOST_ALIKE + 1).sort(
-    (a, b) => NOTE_KINDS.indexOf(a.kind) - NOTE_KINDS.indexOf(b.kind) || compareText(a.move, b.move),
-  );
+  const isOfMove = ({ kind, move }: NoteRow): boolean => ["effect", "refused", "allowed"].includes(kind) && move !== "";
+  const alike = groupBy([...byMove.values()].flat(), (row) => (isOfMove(row) ? valuesOf(row) : row));
+  return [...alike.values()]
+    .map(([first, ...others]) => merge(first, others))
+    .sort((a, b) => NOTE_KINDS.indexOf(a.kind) - NOTE_KINDS.indexOf(b.kind) || compareText(a.move, b.move));
 }
 
 /** As much of some judgements as patch notes need. */

@@ -1,42 +1,180 @@
-import type { Outline, Reshape } from "../../rules/reshape.js";
-import { onlyIn } from "../../util/data.js";
-import { isSame } from "../../util/values.js";
-import { noteOf, type PatchNote } from "./note.js";
+// Changes to what the view holds, as against its values: fields that come, go or are renamed, and renamed classes. Each
+// is one note, and the rest is then compared without it.
 
-/** The fields that only one version's view has, and how to make the two views alike. */
-export function shapeChanges(
-  old: Outline,
-  now: Outline,
-  path = "",
-): { notes: PatchNote[]; reshapes: [Reshape, Reshape] } {
-  const notes: PatchNote[] = [];
-  const edits: [string, Reshape[string]][][] = [[], []];
-  if (typeof old !== "string" && typeof now !== "string") {
-    const note = (field: string, before?: Outline, after?: Outline, from?: string): number => {
-      const [was, is] = [before, after].map((value) =>
-        typeof value === "object" ? `{ ${Object.keys(value).join(", ")} }` : value,
-      );
-      return notes.push(noteOf("view", from ?? "", [{ field: path + field, before: was, after: is }], { trace: [] }));
-    };
-    const added = onlyIn(now, old);
-    for (const field of onlyIn(old, now)) {
-      const at = added.findIndex((other) => isSame(old[field], now[other]));
-      const [heir] = at < 0 ? [] : added.splice(at, 1);
-      edits[0].push([field, heir ?? null]);
-      if (heir === undefined) note(field, old[field]);
-      else note(heir, old[field], now[heir], path + field);
-    }
-    for (const field of added) {
-      // The old rules may set it later, and must then lose it too.
-      for (const side of edits) side.push([field, null]);
-      note(field, undefined, now[field]);
-    }
-    for (const field of Object.keys(old).filter((field) => Object.hasOwn(now, field))) {
-      const inner = shapeChanges(old[field], now[field], `${path}${field}.`);
-      notes.push(...inner.notes);
-      for (const [side, reshape] of inner.notes.length > 0 ? inner.reshapes.entries() : [])
-        edits[side].push([field, reshape]);
+import { hashText } from "../../hash/hash.js";
+import { groupBy, without } from "../../util/data.js";
+import { CLASS, type Fields, withoutIndexes } from "../../util/fields.js";
+import type { Effect } from "./effects.js";
+import { noteOf, type PatchNote } from "./note.js";
+import type { PlayedState, Reading } from "./played.js";
+import type { Comparison, Pair } from "./steps.js";
+
+const PATH_STEP = /\["(?:[^"\\]|\\.)*"\]|\[\d*\]|\.?[^.[\]]+/g;
+/** A list of up to 8 numbers that never changes its length is taken for one number to a player, or to a resource. */
+const TUPLE = /^\[-?[\d.]+(,-?[\d.]+){1,7}\]$/;
+
+/** `a[0].b` gives `a`, `a[0]` and `a[0].b`. */
+function prefixesOf(path: string): string[] {
+  return [...path.matchAll(PATH_STEP)].map((step) => path.slice(0, step.index + step[0].length));
+}
+
+function memoized<Result>(compute: (key: string) => Result): (key: string) => Result {
+  const results = new Map<string, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as Result;
+  };
+}
+
+/** The outermost fields that only the first starts have, each with a value. */
+function fieldsOnlyIn(starts: PlayedState[], others: PlayedState[]): Map<string, string> {
+  const theirs = [...new Set(others.flatMap((state) => [...state.fields().keys()].map(withoutIndexes)))];
+  const [leaves, known] = [new Set(theirs), new Set(theirs.flatMap(prefixesOf))];
+  const found = new Map<string, string>();
+  for (const [field, text] of starts.flatMap((state) => [...state.fields()])) {
+    const path = withoutIndexes(field);
+    const prefixes = prefixesOf(path);
+    const root = prefixes.find((prefix) => !known.has(prefix));
+    // Where the other has a plain value in its place, such as null or an empty list, that is a change of value.
+    if (root === undefined || prefixes.some((prefix) => leaves.has(prefix)) || found.has(root)) continue;
+    if (!root.endsWith(CLASS)) found.set(root, root === path ? text : "{ … }");
+  }
+  return found;
+}
+
+/** A path in three parts: up to the name of one of these fields, that name, and the rest. */
+function splitter(
+  roots: ReadonlySet<string>,
+): (path: string) => { root: string; head: string; tail: string } | undefined {
+  return memoized((path) => {
+    const prefixes = ["", ...prefixesOf(path)];
+    const at = prefixes.findIndex((prefix) => roots.has(withoutIndexes(prefix)));
+    if (at < 0) return undefined;
+    return { root: withoutIndexes(prefixes[at]), head: prefixes[at - 1], tail: path.slice(prefixes[at].length) };
+  });
+}
+
+/** For each of these fields, a hash of its place and of all its values along the lines. */
+function historiesOf(states: PlayedState[], roots: ReadonlySet<string>): Map<string, string> {
+  const split = splitter(roots);
+  const events = states.flatMap((state, at) =>
+    (state.parent ? state.changed : [...state.fields().keys()]).flatMap((field) => {
+      const parts = split(field);
+      return parts ? [{ root: parts.root, text: [at, parts.head, parts.tail, state.after(field)].join("\n") }] : [];
+    }),
+  );
+  const byRoot = groupBy(events, ({ root }) => root);
+  return new Map([...byRoot].map(([root, all]) => [root, hashText(all.map(({ text }) => text).sort())]));
+}
+
+/** Old names to new ones, for fields that had the same value at every step that was compared. */
+function renamedFields(pairs: Pair[], lost: string[], gained: string[]): Map<string, string> {
+  const renames = new Map<string, string>();
+  if (lost.length === 0 || gained.length === 0) return renames;
+  const olds = historiesOf(
+    pairs.map(({ old }) => old),
+    new Set(lost),
+  );
+  const news = historiesOf(
+    pairs.map(({ now }) => now),
+    new Set(gained),
+  );
+  for (const field of lost) {
+    const heir = without(gained, renames.values()).find((other) => news.get(other) === olds.get(field));
+    if (heir !== undefined) renames.set(field, heir);
+  }
+  return renames;
+}
+
+function classesIn(field: string, text = ""): string[] {
+  return field.endsWith(CLASS) ? [text.slice(1, -1)] : (text.match(/[\p{L}_$][\p{L}\p{N}_$]*(?=\{)/gu) ?? []);
+}
+
+function touchedIn(state: PlayedState): string[] {
+  return state.parent ? state.changed : [...state.fields().keys()];
+}
+
+/** Old names to new ones, where a class that is gone always has the same new one in its place. */
+function renamedClasses({ old, now, pairs }: Comparison): Map<string, string> {
+  const [olds, news] = [old, now].map(
+    ({ states }) =>
+      new Set(states.flatMap((state) => touchedIn(state).flatMap((field) => classesIn(field, state.after(field))))),
+  );
+  const [lost, gained] = [new Set(without(olds, news)), new Set(without(news, olds))];
+  const heirs = new Map<string, Set<string>>();
+  for (const pair of lost.size > 0 && gained.size > 0 ? pairs : []) {
+    for (const field of touchedIn(pair.old)) {
+      const [was, is] = [pair.old, pair.now].map((state) => classesIn(field, state.after(field)));
+      for (const [at, name] of was.entries())
+        if (lost.has(name) && gained.has(is[at])) heirs.set(name, (heirs.get(name) ?? new Set<string>()).add(is[at]));
     }
   }
-  return { notes, reshapes: [Object.fromEntries(edits[0]), Object.fromEntries(edits[1])] };
+  return new Map([...heirs].flatMap(([name, [heir, other]]) => (other === undefined ? [[name, heir]] : [])));
+}
+
+function tuplesIn({ old, now }: Comparison): Set<string> {
+  const lengths = new Map<string, number>();
+  for (const state of [...old.states, ...now.states]) {
+    for (const field of touchedIn(state)) {
+      const text = state.after(field) ?? "";
+      const length = TUPLE.test(text) ? text.split(",").length : 0;
+      lengths.set(field, (lengths.get(field) ?? length) === length ? length : 0);
+    }
+  }
+  return new Set([...lengths].flatMap(([field, length]) => (length > 0 ? [field] : [])));
+}
+
+export interface ShapeChanges {
+  notes: PatchNote[];
+  readings: [old: Reading, now: Reading];
+}
+
+export function shapeChanges(comparison: Comparison): ShapeChanges {
+  const { pairs } = comparison;
+  const starts = pairs.filter(({ parent }) => !parent);
+  const [olds, news] = [starts.map(({ old }) => old), starts.map(({ now }) => now)];
+  const [lost, gained] = [fieldsOnlyIn(olds, news), fieldsOnlyIn(news, olds)];
+  const renames = renamedFields(pairs, [...lost.keys()], [...gained.keys()]);
+  for (const [field, heir] of renames) {
+    lost.delete(field);
+    gained.delete(heir);
+  }
+  const classes = renamedClasses(comparison);
+  const tuples = tuplesIn(comparison);
+
+  const [splitRenamed, splitUnshared] = [renames.keys(), [...lost.keys(), ...gained.keys()]].map((roots) =>
+    splitter(new Set(roots)),
+  );
+  const newPath = (path: string): string => {
+    const parts = splitRenamed(path);
+    return parts ? parts.head + renames.get(parts.root)?.slice(withoutIndexes(parts.head).length) + parts.tail : path;
+  };
+  const newText = (field: string, text: string): string => {
+    if (classes.size === 0 || classesIn(field, text).length === 0) return text;
+    const names = field.endsWith(CLASS) ? /[^"]+/g : /[\p{L}_$][\p{L}\p{N}_$]*(?=\{)/gu;
+    return text.replace(names, (name) => classes.get(name) ?? name);
+  };
+  const reading = (isOld: boolean): Reading => ({
+    isShared: (field) => !splitUnshared(field),
+    translate: (fields): Fields =>
+      Object.fromEntries(
+        Object.entries(fields).flatMap(([field, text]) => {
+          const path = isOld ? newPath(field) : field;
+          if (!tuples.has(field) || !TUPLE.test(text)) return [[path, isOld ? newText(field, text) : text]];
+          return text
+            .slice(1, -1)
+            .split(",")
+            .map((number, at) => [`${path}[${at}]`, number]);
+        }),
+      ),
+  });
+
+  const effects: Effect[][] = [
+    [...gained].map(([field, after]) => ({ field, after })),
+    [...lost].map(([field, before]) => ({ field, before })),
+    [...renames].map(([before, after]) => ({ field: after, before, after })),
+    [...classes].map(([before, after]) => ({ field: CLASS, before, after })),
+  ];
+  const notes = effects.filter(({ length }) => length > 0).map((some) => noteOf("view", "", some, { trace: [] }));
+  return { notes, readings: [reading(true), reading(false)] };
 }

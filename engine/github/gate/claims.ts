@@ -4,7 +4,7 @@ import { makeFiles, parseStore } from "../../baseline/files.js";
 import { validateScenarioNames } from "../../baseline/names.js";
 import { gravest, type Judgement, type Judgements, judgementOf } from "../../compare/judgement.js";
 import { NOTE_KINDS } from "../../compare/notes/note.js";
-import type { Warning } from "../../compare/result.js";
+import type { Warning } from "../../compare/warning.js";
 import { VERDICTS } from "../../measure/finding.js";
 import { mapRecord } from "../../util/data.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
@@ -51,12 +51,15 @@ const notes = z.array(
     kind: z.enum(NOTE_KINDS),
     move: text,
     effects: z.array(z.object({ field: text, from: text.optional(), before: text.optional(), after: text.optional() })),
+    moves: texts.optional(),
+    where: text.optional(),
+    delay: z.number().optional(),
     variants: texts,
     trace: texts,
     seed: z.number().optional(),
   }),
 );
-const patch = z.object({ notes, hiddenAfter: z.number().optional(), importDraws: z.array(z.number()).optional() });
+const patch = z.object({ notes, consequences: texts.optional(), importDraws: z.array(z.number()).optional() });
 const judgement = z.object({
   examples: notes.optional(),
   renamedFrom: text.optional(),
@@ -80,6 +83,7 @@ const resultSchema = z.object({
       file: text.optional(),
       line: lineNumber,
       endLine: lineNumber,
+      trace: texts.optional(),
     }),
   ),
 });

@@ -10,7 +10,8 @@ import { changeParagraphs, differenceBlocks, findingBlock } from "../model/chang
 import { type DepthPair, depthPairs } from "../model/depths.js";
 import { extentOf } from "../model/extent.js";
 import { log10Of } from "../model/magnitude.js";
-import { noteBlocks, noteWords, reviewedIn } from "../model/notes.js";
+import { noteWords } from "../model/note-words.js";
+import { noteBlocks, reviewedIn } from "../model/notes.js";
 import type { Page } from "./context.js";
 import { chartGrid, scenarioLink } from "./context.js";
 import { badge, type Content, commandBox, fold, type Html, html, note } from "./markup.js";

@@ -1,6 +1,6 @@
 import type { GateResult } from "../../compare/result.js";
 import { scenarioViews, shownVersions } from "../model/scenarios.js";
-import type { Invocation } from "../model/shell.js";
+import { type Invocation, withStoredLines } from "../model/shell.js";
 import { csvOf, jsonOf, tablesOf } from "../tables/csv.js";
 import { svgFile } from "./chart-draw.js";
 import { chartsOf } from "./charts.js";
@@ -22,7 +22,7 @@ export function reportFiles(
     .map((scenario) => ({ ...scenario, charts: chartsOf(shownVersions(scenario)) }));
   const tables = tablesOf(result, scenarios);
   const page: Page = {
-    invocation,
+    invocation: withStoredLines(invocation, result.scenarios),
     cards: new Map(),
     tables: new Map(Object.entries(tables).map(([name, table]) => [`${name}.csv`, csvOf(table)])),
     scenarios: new Map(scenarios.map((scenario) => [scenario.name, scenario])),

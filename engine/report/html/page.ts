@@ -136,7 +136,12 @@ function sectionsOf(page: Page, result: GateResult): Section[] {
     {
       id: "warnings",
       title: "Warnings",
-      body: bulletList(warningSentences(warnings.filter((one) => !isOfLoops(one)))),
+      body: bulletList(
+        warningSentences(
+          warnings.filter((one) => !isOfLoops(one)),
+          page.invocation,
+        ),
+      ),
     },
     { id: "coverage", title: "Coverage", body: coverageSection(page, result) },
     { id: "loops", title: "Locks and loops", body: loopsSection(page, result) },

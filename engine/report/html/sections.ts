@@ -1,7 +1,8 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import type { Judgement } from "../../compare/judgement.js";
-import type { GateResult, Warning } from "../../compare/result.js";
+import type { GateResult } from "../../compare/result.js";
 import { unrunText } from "../../compare/unseen.js";
+import type { Warning } from "../../compare/warning.js";
 import { stepsIn } from "../../lines/stored-line.js";
 import { isStopped, isWholeGame } from "../../measure/depths.js";
 import { isCutByKnown } from "../../measure/figures/known.js";

@@ -10,7 +10,7 @@ import { extentOf } from "../model/extent.js";
 import type { FieldChange } from "../model/fields.js";
 import { drawnText } from "../model/fields.js";
 import { noteBlocks } from "../model/notes.js";
-import type { Invocation } from "../model/shell.js";
+import { type Invocation, SHORT_COMMAND } from "../model/shell.js";
 import { bullets, code, fenced, prose } from "./text.js";
 
 const MOST_FIELDS = 12;
@@ -69,23 +69,29 @@ function inline(words: Words): string {
   return words.map((word) => (typeof word === "string" ? spaced(word) : code(Object.values(word)[0]))).join("");
 }
 
+function commandBlock(command: string): string {
+  const block = fenced([command], "sh");
+  return command.length <= SHORT_COMMAND
+    ? block
+    : `<details><summary>The command to replay it</summary>\n\n${block}\n\n</details>`;
+}
+
 function markdownOf(block: Block): string[] {
   switch (block.kind) {
     case "text":
       return [inline(block.words)];
     case "command":
-      return [fenced([block.command], "sh")];
+      return [commandBlock(block.command)];
     case "finding":
       return [
         `- **${block.verdict}**: ${inline(block.words)}`,
         ...block.details.flatMap(markdownOf).map((text) => text.replace(/^/gm, "  ")),
       ];
     case "note": {
-      // A code span would cut a long command short.
-      const isShort = block.command.length <= LONGEST_LINE;
+      const isShort = block.command.length <= SHORT_COMMAND;
       const place = inline(block.place) + (isShort ? `: ${code(block.command)}` : "");
       const row = `- **${prose(block.subject)}**: ${prose(block.news)}<br><sub>${place}</sub>`;
-      const details = [...diffBlocks(block.changes), ...(isShort ? [] : [fenced([block.command], "sh")])];
+      const details = [...diffBlocks(block.changes), ...(isShort ? [] : [commandBlock(block.command)])];
       return [[row, ...details.map((text) => text.replace(/^/gm, "  "))].join("\n\n")];
     }
     case "depths":
@@ -95,7 +101,7 @@ function markdownOf(block: Block): string[] {
         block.trace.length === 0 ? block.lead : `${block.lead}: ${code(traceText(block.trace))}`,
         ...bullets(block.notes.map(prose)),
         ...diffBlocks(block.changes),
-        fenced([block.command], "sh"),
+        commandBlock(block.command),
       ];
   }
 }

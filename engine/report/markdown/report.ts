@@ -8,7 +8,7 @@ import { acceptCommand, pendingOf, updateCommand, verdictCounts, warningSentence
 import { gapSentences } from "../model/extent.js";
 import { reviewedIn } from "../model/notes.js";
 import { fuzzAdvice, passesOf } from "../model/passes.js";
-import type { Invocation } from "../model/shell.js";
+import { type Invocation, withStoredLines } from "../model/shell.js";
 import { changeBlocks, noteMarkdown } from "./changes.js";
 import { bullets, code, fenced, prose } from "./text.js";
 
@@ -51,7 +51,7 @@ function extentBlocks(invocation: Invocation, result: GateResult): string[] {
     ({ name, extent, blindSpots }) =>
       `${code(name)}: ${extent}${blindSpots.length > 0 ? `; never met ${prose(blindSpots.join("; "))}` : ""}`,
   );
-  const warnings = [...gapSentences(result.gaps), ...warningSentences(result.warnings)].map(prose);
+  const warnings = [...gapSentences(result.gaps), ...warningSentences(result.warnings, invocation)].map(prose);
   return [
     ...(warnings.length > 0 ? ["### Worth a look", ...bullets(warnings)] : []),
     ...(passes.length > 0 ? ["### How far the gate looked", ...bullets(passes)] : []),
@@ -61,12 +61,13 @@ function extentBlocks(invocation: Invocation, result: GateResult): string[] {
 
 /** `advice` says what to do next, and is never cut. */
 export function gateReport(
-  invocation: Invocation,
+  given: Invocation,
   result: GateResult,
   advice: string[],
   title = "rulegate",
 ): MarkdownReport {
   const { passed, scenarios, base } = result;
+  const invocation = withStoredLines(given, scenarios);
   const section = (heading: string, blocks: string[]): string[] => (blocks.length > 0 ? [heading, ...blocks] : []);
   const changed = Object.keys(base?.scenarios ?? {}).length;
   const against = base ? ` Against ${code(base.ref)}: ${counted(changed, "baseline")} changed.` : "";

@@ -1,9 +1,10 @@
 import { type Judgements, verdictsIn } from "../../compare/judgement.js";
-import type { GateResult, Warning } from "../../compare/result.js";
+import type { GateResult } from "../../compare/result.js";
+import type { Warning } from "../../compare/warning.js";
 import { VERDICTS } from "../../measure/finding.js";
 import { without } from "../../util/data.js";
 import { counted, listed } from "../../util/text.js";
-import { command, type Invocation } from "./shell.js";
+import { command, type Invocation, replayCommand } from "./shell.js";
 
 /** The command that records these changes. Undefined if there are none, or a violation forbids it. */
 export function updateCommand(
@@ -26,10 +27,17 @@ export function verdictCounts(judgements: Judgements): string {
   return `${counted(verdicts.length, "scenario")}: ${counts.map((count) => count.join(" ")).join(", ")}`;
 }
 
+export function warningText(invocation: Invocation, warning: Warning): string {
+  const { message, scenario = "", trace = [], isToReplay } = warning;
+  return isToReplay ? `${message} Replay it: ${replayCommand(invocation, scenario, trace, warning)}` : message;
+}
+
 /** Each warning once, after its place or its scenarios. */
-export function warningSentences(warnings: readonly Warning[]): string[] {
+export function warningSentences(warnings: readonly Warning[], invocation: Invocation = {}): string[] {
   const places = new Map<string, string[]>();
-  for (const { message, scenario, file, line, endLine } of warnings) {
+  for (const warning of warnings) {
+    const { scenario, file, line, endLine } = warning;
+    const message = warningText(invocation, warning);
     const lines = line === undefined ? "" : `:${line}${endLine !== undefined && endLine > line ? `-${endLine}` : ""}`;
     places.set(message, [
       ...(places.get(message) ?? []),

@@ -95,6 +95,7 @@ export function differenceBlocks(
   isBrief = false,
 ): Block[] {
   const { state, play } = difference;
+  if (!state && isBrief) return [];
   if (!state) return [says(`The old and new rules do not differ ${differenceExtent(difference)}.`)];
   const block = (lead: string, divergence: Divergence): Block => ({
     ...lineBlock(invocation, scenario, lead, divergence.trace, divergence),
@@ -104,10 +105,13 @@ export function differenceBlocks(
   });
   if (difference.isOnLine) return isBrief ? [] : [block("Beyond the search, the rules differ", state)];
   if (play && isSame(play.trace, state.trace)) return isBrief ? [] : [block("The rules first differ", play)];
-  const later = play
-    ? block("The first other legal move, chance, reward or ending comes", play)
-    : says(`The same moves are legal, and games end the same way, ${differenceExtent(difference)}.`);
-  return isBrief ? [later] : [block("The states first differ", state), later];
+  // Beyond the search, or behind another change, the notes may have found what its walk did not.
+  const isOfLegality = difference.patch?.notes.some(({ kind }) => ["allowed", "refused", "renamed"].includes(kind));
+  const alike = isOfLegality
+    ? []
+    : [says(`The same moves are legal, and games end the same way, ${differenceExtent(difference)}.`)];
+  const later = play ? [block("The first other legal move, chance, reward or ending comes", play)] : alike;
+  return isBrief ? later : [block("The states first differ", state), ...later];
 }
 
 /** Findings that say only that something changed, where the patch notes say what. */

@@ -8,8 +8,10 @@ import type { AuditedReplay } from "../../lines/replay.js";
 import { type Finding, sentenceOf } from "../../measure/finding.js";
 import { originOf } from "../../play/line.js";
 import { namesIn, own, sortedRecord } from "../../util/data.js";
+import { warningText } from "../model/advice.js";
 import { divergenceChanges, fieldChanges } from "../model/fields.js";
-import { noteCaveats, noteWords, reviewedIn } from "../model/notes.js";
+import { noteWords } from "../model/note-words.js";
+import { noteCaveats, reviewedIn } from "../model/notes.js";
 
 // What `--json` prints. Programs rely on every key here, so keys may be added but never changed.
 
@@ -54,13 +56,16 @@ function findingsJson(
 }
 
 export function noteJson(row: PatchNote & Partial<NoteRow>): object {
-  const { kind, move, moves = [move], effects, scenarios, trace } = row;
+  const { kind, move, moves = [move], effects, where, delay, isInferred, scenarios, trace } = row;
   const text = noteWords(row).join(": ");
   return {
     kind,
     text,
-    moves: kind === "view" || move === "" ? [] : moves,
+    moves: moves.length === 1 && move === "" ? [] : moves,
     effects,
+    where,
+    delay,
+    isInferred,
     scenarios,
     trace,
     ...originOf(row),
@@ -90,7 +95,10 @@ export function gateJson(result: GateResult): object {
     scenarios: sortedRecord(entries),
     base: baseJson,
     gaps,
-    warnings,
+    warnings: warnings.map(({ isToReplay, ...warning }) => ({
+      ...warning,
+      message: warningText({}, { ...warning, isToReplay }),
+    })),
     coverage,
   };
 }
@@ -115,7 +123,7 @@ export function differenceJson(difference: Difference | { onlyIn: string }): obj
     state: divergenceJson(state),
     play: divergenceJson(play),
     violations: difference.violations,
-    warnings: difference.warnings,
+    warnings: difference.warnings?.map((warning) => warningText({}, warning)),
     searched: { pairs, depth, isBranchCut, lines, huntedSteps },
   };
 }

@@ -1,5 +1,6 @@
 import type { Difference, Diffs } from "../../compare/difference.js";
 import { counted, listed, printable } from "../../util/text.js";
+import { warningText } from "../model/advice.js";
 import { differenceBlocks } from "../model/changes.js";
 import { differenceExtent } from "../model/extent.js";
 import { notedIn } from "../model/notes.js";
@@ -41,7 +42,7 @@ export function diffLines(terminal: Terminal, diffs: Diffs): string[] {
         ...warningLines(
           terminal,
           {},
-          (found.warnings ?? []).map((message) => ({ message })),
+          (found.warnings ?? []).map((warning) => ({ message: warningText(terminal, warning) })),
         ),
       ];
     };

@@ -1,6 +1,7 @@
 import { FORMAT_VERSION } from "../../baseline/baseline.js";
 import { toRecord } from "../../compare/judgement.js";
-import type { GateResult, Warning } from "../../compare/result.js";
+import type { GateResult } from "../../compare/result.js";
+import type { Warning } from "../../compare/warning.js";
 import type { Finding } from "../../measure/finding.js";
 import { without } from "../../util/data.js";
 import { counted, grouped, printable } from "../../util/text.js";
@@ -22,9 +23,9 @@ function passLines({ colors }: Terminal, result: GateResult): string[] {
   });
 }
 
-export function warningLines({ colors }: Terminal, gaps: GateResult["gaps"], warnings: readonly Warning[]): string[] {
-  return [...gapSentences(gaps), ...warningSentences(warnings)].map(
-    (sentence) => `${colors.yellow("!")} ${printable(sentence)}`,
+export function warningLines(terminal: Terminal, gaps: GateResult["gaps"], warnings: readonly Warning[]): string[] {
+  return [...gapSentences(gaps), ...warningSentences(warnings, terminal)].map(
+    (sentence) => `${terminal.colors.yellow("!")} ${printable(sentence)}`,
   );
 }
 
@@ -57,6 +58,10 @@ export function verdictLine({ colors }: Terminal, { passed, scenarios, base }: G
   if (!passed && base && isRecorded)
     return `${colors.bold(colors.red("Failed."))} The baselines match the rules, but their change is not approved.`;
   return `${colors.bold(passed ? colors.green("Passed.") : colors.red("Failed."))} ${verdictCounts(scenarios)}.`;
+}
+
+export function earlyVerdictLine(terminal: Terminal, result: GateResult): string {
+  return `${verdictLine(terminal, result)} ${terminal.colors.dim("Working out what changed…")}`;
 }
 
 export function checkLines(terminal: Terminal, result: GateResult, selection: readonly string[] = []): string[] {

@@ -10,7 +10,7 @@ import { isSpeltInProject } from "../../project/git.js";
 import { builds } from "../../rules/external/build.js";
 import { engineOf } from "../../rules/external/engine.js";
 import { realTime } from "../../rules/randomness.js";
-import { reshaped } from "../../rules/reshape.js";
+
 import { inTask } from "../../rules/settling.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import { JOBS, type JobKind } from "../jobs/all.js";
@@ -78,13 +78,9 @@ function receive(message: ToChild): void {
   if (message.type === "threads") threads = message.count;
   if (message.type !== "job") return;
   void answer(async () => {
-    const { scenario: name, reshape } = message;
+    const { scenario: name } = message;
     const loaded = await loader.scenario(name, message.keepsModules);
-    const scenario = {
-      ...loaded,
-      recorded: message.recorded,
-      ...(reshape && { rules: reshaped(loaded.rules, reshape) }),
-    };
+    const scenario = { ...loaded, recorded: message.recorded };
     const journal = message.journal === undefined ? undefined : new Journal(message.journal);
     const engine = engineOf(scenario.rules);
     game = new Game(scenario.rules, scenario, {
@@ -93,15 +89,16 @@ function receive(message: ToChild): void {
       isSpelt: (word) => isSpeltInProject(process.cwd(), word),
     });
     game.faults.source = message.source;
-    // Other threads load the rules as they are, and an external engine is the one process that does the work.
-    const threadsNow = (): number => (reshape || engine || journal ? 1 : threads);
+    // An external engine is the one process that does the work.
+    const threadsNow = (): number => (engine || journal ? 1 : threads);
     const context: JobContext = { name, scenario, game, loader, isJournaled: () => true, threads: threadsNow, report };
     recorder.follow(engine);
     const result = await inTask(() => JOBS[message.kind as JobKind](message.input as never, context));
     if (game.waiting.isSuspect) recorder.count(false);
     await auditWaiting(game, secondsFor(scenario));
     journal?.close();
-    return { type: "done", result, printed: takePrinted(), usage: recorder.handOver(), faults: game.faults.report };
+    const { faults, moves } = game;
+    return { type: "done", result, printed: takePrinted(), usage: recorder.handOver(), faults: faults.report, moves };
   });
 }
 

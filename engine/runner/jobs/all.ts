@@ -3,14 +3,12 @@ import { climbJob } from "./climb.js";
 import { fuzzJob } from "./fuzz.js";
 import {
   auditJob,
+  compareJob,
   examplesJob,
   fitJob,
   fractionsJob,
   linesJob,
-  offersJob,
-  outlineJob,
   regrowJob,
-  samplesJob,
   stretchesJob,
   tryOffersJob,
 } from "./lines.js";
@@ -33,11 +31,8 @@ export const JOBS = {
   shows: showsJob,
   replay: replayJob,
   auditedReplay: auditedReplayJob,
-  samples: samplesJob,
-
   fractions: fractionsJob,
-  offers: offersJob,
-  outline: outlineJob,
+  compare: compareJob,
   examples: examplesJob,
   fuzz: fuzzJob,
   climb: climbJob,

@@ -2,28 +2,27 @@ import type { AuditedLines, Suspect } from "../../audit/lines.js";
 import { LineAudit } from "../../audit/lines.js";
 import type { Offers } from "../../audit/offers.js";
 import { tryOffers } from "../../audit/offers.js";
+import { answer } from "../../compare/answer.js";
 import { type ExampleRequest, type Examples, examplesOf } from "../../compare/notes/examples.js";
+import type { Answer, Question } from "../../compare/versions.js";
 import { recorder } from "../../coverage/recorder.js";
 import type { Regrowth } from "../../fuzz/repair.js";
 import { regrow, replayRow } from "../../fuzz/repair.js";
 import { hashing } from "../../hash/hash.js";
 import type { Shape } from "../../hash/shape.js";
 import { noteShape } from "../../hash/shape.js";
-import { following, followingLoosely } from "../../lines/choosers.js";
-import type { Offer, OfferRequest } from "../../lines/offer.js";
-import { offerAfter } from "../../lines/offer.js";
+
 import type { LinePlan, StoredLine } from "../../lines/stored-line.js";
 import { asRow, playLine } from "../../lines/stored-line.js";
 import { Walker } from "../../lines/walker.js";
 import { Exploration } from "../../measure/exploration.js";
 import type { Stretch } from "../../measure/loops/counters.js";
 import { reportRepeated, StretchFinder } from "../../measure/loops/counters.js";
-import { sampleAt } from "../../measure/sampler.js";
+
 import { Game } from "../../play/game.js";
-import type { Line } from "../../play/line.js";
+
 import { lineFrom } from "../../play/line.js";
-import type { Scenario } from "../../project/config.js";
-import { type Outline, outlineOf } from "../../rules/reshape.js";
+
 import { sum } from "../../util/data.js";
 import type { JobContext } from "./context.js";
 import { inTime, playEach } from "./context.js";
@@ -31,22 +30,21 @@ import { inTime, playEach } from "./context.js";
 export interface LinesJob {
   /** A pin has its name. */
   lines: (LinePlan & { name?: string; print?: string })[];
-  /** Labels that are not legal are left out, and do not end the line. */
-  isLoose?: boolean;
+
   /** The labels of the whole corpus. Given those, the lines are rows of it, and one that turned illegal is repaired. */
   vocabulary?: Set<string>;
 }
 
-/** Plays pins, rows of the corpus or samples. */
+/** Plays pins or rows of the corpus. */
 export async function linesJob(
-  { lines, isLoose, vocabulary }: LinesJob,
+  { lines, vocabulary }: LinesJob,
   context: JobContext,
 ): Promise<{ lines: StoredLine[]; stretches: Stretch[]; shape: Shape }> {
   const { onView, stretches } = new StretchFinder();
   const play = (walker: Walker, line: LinesJob["lines"][number]): StoredLine => {
     if (line.name !== undefined) walker.game.faults.source = { text: `on the pinned line "${line.name}"` };
     if (vocabulary) return replayRow(walker, line, vocabulary);
-    return playLine(walker, line, isLoose ? followingLoosely(line.labels) : undefined);
+    return playLine(walker, line);
   };
   const shape: Shape = new Map();
   const playAndLook = (walker: Walker, line: LinesJob["lines"][number]): StoredLine => {
@@ -87,16 +85,6 @@ export async function stretchesJob(stretches: Stretch[], context: JobContext): P
   await playEach(context, [stretches], ({ game }) => reportRepeated(game, stretches));
 }
 
-/** The scenario's samples, as lines. */
-export function samplesJob(_input: null, context: JobContext): Promise<Line[]> {
-  const samples = context.scenario.samples as NonNullable<Scenario["samples"]>;
-  return playEach(context, [...new Array(samples.count).keys()], (walker, index) => {
-    const [line, choose] = sampleAt(walker.game, samples, index);
-    walker.finish(choose, line);
-    return walker.line;
-  });
-}
-
 /** Whether the start of the search, the samples or these lines meet a number with a long fraction. */
 export async function fractionsJob(lines: LinePlan[], context: JobContext): Promise<boolean> {
   const { scenario, game } = context;
@@ -107,15 +95,8 @@ export async function fractionsJob(lines: LinePlan[], context: JobContext): Prom
   return hashing.fractions !== fractions;
 }
 
-export function offersJob(lines: OfferRequest[], context: JobContext): Promise<Offer[]> {
-  return playEach(context, lines, offerAfter);
-}
-
-/** Of the view at the start. */
-export async function outlineJob(_input: null, context: JobContext): Promise<Outline> {
-  const read = (walker: Walker): Outline =>
-    walker.finish(following([])) ? outlineOf(walker.checked.view(walker.state)) : "";
-  return (await playEach(context, [null], read))[0];
+export function compareJob(question: Question, context: JobContext): Promise<Answer> {
+  return inTime(context, answer(context.game, question, context.scenario.samples));
 }
 
 export function examplesJob(request: ExampleRequest, context: JobContext): Promise<Examples> {

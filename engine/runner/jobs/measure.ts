@@ -1,4 +1,4 @@
-import { type PlayGraph, playGraphOf } from "../../compare/difference.js";
+import { type PlayGraph, playGraphOf } from "../../compare/graphs.js";
 import { recorder } from "../../coverage/recorder.js";
 import { Exploration } from "../../measure/exploration.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
@@ -28,6 +28,8 @@ export interface MeasureJob {
 export interface MeasureResult {
   measures: Measures;
   graph?: PlayGraph;
+  /** With the graph: a fingerprint of each sample. */
+  samplePrints?: number[];
   /** The random numbers that loading the rules drew, under `random`. */
   importDraws?: number;
 }
@@ -62,6 +64,7 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
     return { measures: stoppedMeasures(settingsOf(options)) };
   if (measures.states.truncated.includes("states")) recorder.forget();
   if (game.faults.met === 0 && !scenario.random) await checkImport(context);
+  game.moves = exploration.moves;
   const isOneOfMany = !!scenario.starts || !!measures.moves.drawsPerDepth?.some((draws) => draws > 0);
   return {
     measures,
@@ -70,7 +73,9 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
       graph: playGraphOf(exploration.graph as StateGraph, options.maxBranch, {
         isCutByKnown: isCutByKnown(measures),
         isOneOfMany,
+        triesCheaply: game.triesCheaply,
       }),
+      samplePrints: exploration.samplePrints,
     }),
   };
 }

@@ -37,12 +37,12 @@ export async function replayJob(line: Line, context: JobContext): Promise<Replay
 
 /** A violation on a short line, with the end of that line. */
 export async function showJob(
-  found: FoundFault,
+  { found, mostMoves }: { found: FoundFault; mostMoves?: number },
   context: JobContext,
 ): Promise<{ violation: Violation; replay: Replay }> {
   recorder.count(false);
   const show = (walker: Walker): Awaited<ReturnType<typeof showJob>> => {
-    const violation = isShrinkable(found) ? shrink(context.game, found) : found.violation;
+    const violation = isShrinkable(found) ? shrink(context.game, found, mostMoves) : found.violation;
     return { violation, replay: replay(walker, lineFrom(violation, violation.trace), SHOWN_STEPS) };
   };
   return (await playEach(context, [found], show))[0];

@@ -5,7 +5,7 @@ import type { Source } from "../../play/fault-list.js";
 import { FaultList } from "../../play/fault-list.js";
 import type { Violation } from "../../play/violation.js";
 import type { ScenarioInfo } from "../../project/config.js";
-import type { Reshape } from "../../rules/reshape.js";
+
 import { RulegateError } from "../../util/errors.js";
 import type { JobInput, JobKind, JobResult } from "../jobs/all.js";
 import type { ChildOptions, Copy, JobProgress, Printed } from "../protocol.js";
@@ -21,6 +21,8 @@ export interface RunnerOptions {
   nodeFlags?: string[];
   onProgress?(scenario: string, text: string): void;
   onPrinted?(scenario: string, printed: Printed): void;
+  /** Told what each job asked of the engine. */
+  onMoves?(scenario: string, moves: number): void;
 }
 
 export interface JobOptions {
@@ -34,8 +36,6 @@ export interface JobOptions {
   isFresh?: boolean;
   /** It may use the modules that an earlier job of its scenario played with. */
   keepsModules?: boolean;
-  /** It sees the view so. */
-  reshape?: Reshape;
 }
 
 interface Queued extends JobOptions {
@@ -174,7 +174,7 @@ export class Runner {
       input: job.input,
       journal: job.journal,
       keepsModules: job.keepsModules,
-      reshape: job.reshape,
+
       source: job.source,
       recorded: this.faultsOf(name).recorded,
     });
@@ -185,6 +185,7 @@ export class Runner {
     if (answer.type === "done") {
       if (answer.printed.writes > 0) this.options.onPrinted?.(name, answer.printed);
       if (answer.usage) this.usage?.add(answer.usage, name);
+      this.options.onMoves?.(name, answer.moves);
       job.resolve(answer.result as never);
       if ((warm && !this.isIsolated) || job.keepsModules) return process;
     } else if (answer.type === "spent") {

@@ -1,0 +1,162 @@
+// Notes on moves that only one version offers in some state.
+
+import { CHANCE, OUTCOME, REWARD } from "../../lines/transcript.js";
+import { type Line, lineWith } from "../../play/line.js";
+import { groupBy, spread, uniqueBy } from "../../util/data.js";
+import { type Draft, gathered } from "./draft.js";
+import { numberIn } from "./effects.js";
+import { exampleEffects } from "./examples.js";
+import { familyOf } from "./labels.js";
+import { noteOf } from "./note.js";
+import type { Played, PlayedState } from "./played.js";
+import { type Comparison, labelsUnlike, legalUnlike, type Pair } from "./steps.js";
+import { whereOf } from "./where.js";
+
+const STATES_TO_READ = 200;
+const PLACES_TO_JUDGE = 12;
+
+/** A label that only one state of a pair offers. */
+interface Place {
+  pair: Pair;
+  kind: "allowed" | "refused";
+  label: string;
+  name: string;
+  /** If it was played there. */
+  result: PlayedState | undefined;
+}
+
+function placesAt(comparison: Comparison, pair: Pair, [onlyOld, onlyNew]: string[][]): Place[] {
+  const place = (kind: Place["kind"], side: "old" | "now", label: string): Place => {
+    const name = comparison[side].nameAt(pair[side], label) ?? label;
+    return { pair, kind, label, name, result: pair[side].next.get(label) };
+  };
+  return [
+    ...onlyOld.map((label) => place("refused", "old", label)),
+    ...onlyNew.map((label) => place("allowed", "now", label)),
+  ];
+}
+
+/** Lines that end in a move which was only listed, to show whether it is legal and what it does. Families take turns. */
+export function linesToConfirm(comparison: Comparison, most: number): Line[] {
+  const places = comparison.pairs.flatMap((pair) =>
+    pair.isSame ? placesAt(comparison, pair, labelsUnlike(pair)) : [],
+  );
+  const turns = [...groupBy(places, ({ kind, name }) => kind + familyOf(name)).values()].flatMap((all) => {
+    const listsIllegal = comparison[all[0].kind === "allowed" ? "now" : "old"].listsIllegal;
+    const isKnown = all.some(({ result }) => result);
+    const wanted =
+      listsIllegal && !isKnown ? spread(all, PLACES_TO_JUDGE) : uniqueBy(all, ({ name }) => name).slice(0, 2);
+    return wanted.flatMap((place, turn) => (place.result ? [] : [{ place, turn }]));
+  });
+  const chosen = turns.sort((a, b) => a.turn - b.turn).slice(0, most);
+  return chosen.map(({ place }) => lineWith(place.pair.now.line(), place.label));
+}
+
+function leadsAlike(old: PlayedState, now: PlayedState): boolean {
+  return [...old.changed, ...now.changed, CHANCE, REWARD, OUTCOME].every(
+    (field) => old.after(field) === now.after(field),
+  );
+}
+
+/** Takes the moves that have merely another label out of one state's places. */
+function takeRenames(places: Place[]): Draft[] {
+  return places
+    .filter(({ kind }) => kind === "refused")
+    .flatMap((gone) => {
+      const { result: was, label } = gone;
+      const twin = places.find(({ kind, result }) => kind === "allowed" && was && result && leadsAlike(was, result));
+      if (!twin) return [];
+      for (const place of [gone, twin]) places.splice(places.indexOf(place), 1);
+      const effects = [{ field: "(label)", before: label, after: twin.label }];
+      return [noteOf("renamed", label, effects, { at: twin.result as PlayedState, steps: [] })];
+    });
+}
+
+/** The states of one version that offer each family of moves. */
+function offersIn(played: Played): Map<string, Set<PlayedState>> {
+  const families = new Map<string, string>();
+  const offers = new Map<string, Set<PlayedState>>();
+  for (const state of played.states) {
+    for (const label of played.listsIllegal ? state.next.keys() : (state.offered ?? [])) {
+      const name = played.nameAt(state, label) ?? label;
+      const family = families.get(name) ?? familyOf(name);
+      families.set(name, family);
+      offers.set(family, (offers.get(family) ?? new Set<PlayedState>()).add(state));
+    }
+  }
+  return offers;
+}
+
+/** Whether a version's own play shows that it would not offer a move where a field has this value. */
+function isRuledOut(played: Played, offering: PlayedState[], field: string, value: string | undefined): boolean {
+  const seen = offering.map((state) => state.after(field));
+  if (offering.length === 0 || seen.includes(value)) return false;
+  const [number, numbers] = [numberIn(value), seen.map(Number)];
+  if (number === undefined || numbers.some(Number.isNaN)) return true;
+  const [low, high] = [Math.min(...numbers), Math.max(...numbers)];
+  const isBeyond = (other: number): boolean => (number < low && other < low) || (number > high && other > high);
+  return spread(played.states, STATES_TO_READ).some((state) => state.offered && isBeyond(Number(state.after(field))));
+}
+
+function draftOf(places: Place[], more: Partial<Draft>): Draft {
+  const { pair, kind, name, label, result } = places.find(({ result }) => result) ?? places[0];
+  if (kind === "refused" || !result)
+    return noteOf(kind, name, [], { at: pair.now, nextLabel: label, steps: [], ...more });
+  return noteOf(kind, name, exampleEffects(result), { at: result, steps: [], ...more });
+}
+
+/** A draft for each move that was played. Those that were only listed go with the first. */
+function draftsOf(places: Place[], more: Partial<Draft>): Draft[] {
+  const moves = [...groupBy(places, ({ name }) => name).values()];
+  const played = moves.filter((some) => some.some(({ result }) => result));
+  const [first, ...rest] = (played.length > 0 ? played : moves.slice(0, 1)).map((some) => draftOf(some, more));
+  const names = moves.map(([{ name }]) => name).filter((name) => !rest.some(({ move }) => move === name));
+  return [{ ...first, ...(names.length > 1 && { moves: names }) }, ...rest];
+}
+
+/** With `isBrief`, only what is quick to find. */
+export function legalityDrafts(comparison: Comparison, isBrief = false): Draft[] {
+  const { pairs } = comparison;
+  const byPair = pairs.map((pair) => placesAt(comparison, pair, legalUnlike(comparison, pair)));
+  const renames = gathered(byPair.flatMap((places, at) => (pairs[at].isSame ? takeRenames(places) : [])));
+  const renamed = new Set(
+    renames.flatMap(({ effects: [{ before, after }] }) => [before, after]).map((label) => familyOf(label as string)),
+  );
+  const places = byPair
+    .flat()
+    .filter(({ pair, label, result }) => (pair.isSame && result) || !renamed.has(familyOf(label)));
+  const offers =
+    places.length > 0 && !isBrief ? { old: offersIn(comparison.old), now: offersIn(comparison.now) } : undefined;
+
+  const drafts = [...groupBy(places, ({ kind, name }) => kind + familyOf(name)).values()].flatMap((all) => {
+    const direct = all.filter(({ pair }) => pair.isSame);
+    if (!offers) return direct.length > 0 ? draftsOf(direct, {}) : [];
+    const [{ kind, name }] = all;
+    const [olds, news] = [offers.old, offers.now].map((some) => some.get(familyOf(name)) ?? new Set<PlayedState>());
+    const changed = new Set(all.map(({ pair }) => pair));
+    const unchanged = pairs.filter((pair) => pair.now.offered && !changed.has(pair));
+    const inBoth = unchanged.filter(({ old, now }) => olds.has(old) && news.has(now));
+    // A move that is new is set against the states that still lack it.
+    const outside = (
+      inBoth.length === 0 && kind === "allowed" ? unchanged.filter(({ now }) => !news.has(now)) : inBoth
+    ).map(({ now }) => now);
+    const whereIs = (some: Place[]): string | undefined =>
+      whereOf([...new Set(some.map(({ pair }) => pair.now))], outside);
+    if (direct.length > 0) return draftsOf(direct, { where: whereIs(direct) });
+
+    const offering = { old: spread([...olds], STATES_TO_READ), now: spread([...news], STATES_TO_READ) };
+    const follows = ({ pair }: Place): boolean =>
+      pair.differing.some((field) => {
+        const value = pair[kind === "allowed" ? "old" : "now"].after(field);
+        return (["old", "now"] as const).some((side) => isRuledOut(comparison[side], offering[side], field, value));
+      });
+    const unexplained = spread(all, PLACES_TO_JUDGE).filter((place) => !follows(place));
+    if (unexplained.length < Math.min(all.length, PLACES_TO_JUDGE) / 2) return [];
+    const where = whereIs(all);
+    const isByOtherFields =
+      where !== undefined && !all.some(({ pair }) => pair.differing.some((field) => where.includes(field)));
+    if (inBoth.length > 0 && !isByOtherFields) return [];
+    return draftsOf(unexplained, { isInferred: true, ...(isByOtherFields && { where }) });
+  });
+  return [...renames, ...drafts];
+}

@@ -1,0 +1,103 @@
+// The one place where states of two versions are held against each other, field by field. Traces on lines and every
+// kind of patch note are read from the pairs that it gives.
+
+import { CHANCE, OUTCOME, PLAYER, REWARD } from "../../lines/transcript.js";
+import { originOf } from "../../play/line.js";
+import { without } from "../../util/data.js";
+import type { ChangedTerm, Divergence } from "../difference.js";
+import type { Played, PlayedState } from "./played.js";
+
+/** The states that one line leads to under the old rules and the new. */
+export interface Pair {
+  old: PlayedState;
+  now: PlayedState;
+  parent: Pair | undefined;
+  next: Pair[];
+  /** The fields in which they differ. */
+  differing: string[];
+  /** Whether they have drawn other numbers of random numbers, which shifts all later luck. */
+  isShifted: boolean;
+  /** Whether nothing sets them apart, so that a difference in their moves is an edit, and no consequence of one. */
+  isSame: boolean;
+}
+
+/** Two versions' play, and the pairs of states that it has in common, the nearest first. */
+export interface Comparison {
+  old: Played;
+  now: Played;
+  pairs: Pair[];
+}
+
+export const isTerm = (field: string): boolean => field === CHANCE || field === REWARD;
+
+export function compared(old: Played, now: Played): Comparison {
+  const pairs: Pair[] = [];
+  const add = (olds: Map<string, PlayedState>, news: Map<string, PlayedState>, parent?: Pair): void => {
+    for (const [key, was] of olds) {
+      const is = news.get(key);
+      if (!is) continue;
+      const touched = parent
+        ? [...was.changed, ...is.changed].filter((field) => !isTerm(field))
+        : [...was.fields().keys(), ...is.fields().keys()].filter(now.reading.isShared);
+      const differing = [
+        ...without(parent?.differing ?? [], touched),
+        ...[...new Set(touched)].filter((field) => was.after(field) !== is.after(field)),
+      ];
+      const isShifted = was.origin.seed === undefined && was.seen.draws !== is.seen.draws;
+      const isSame = differing.length === 0 && !isShifted;
+      pairs.push({ old: was, now: is, parent, next: [], differing, isShifted, isSame });
+      parent?.next.push(pairs[pairs.length - 1]);
+    }
+  };
+  add(old.starts, now.starts);
+  for (const pair of pairs) add(pair.old.next, pair.now.next, pair);
+  return { old, now, pairs };
+}
+
+/** The fields in which the results of a pair's move differ, with its chance and reward. */
+export function resultsUnlike({ old, now, differing }: Pair): string[] {
+  return [...differing, ...[CHANCE, REWARD].filter((term) => old.after(term) !== now.after(term))];
+}
+
+/** The labels that only the old state of a pair offers, and those that only the new one does. */
+export function labelsUnlike({ old, now }: Pair): [onlyOld: string[], onlyNew: string[]] {
+  if (!old.offered || !now.offered) return [[], []];
+  // A move that fails a check is reported as that.
+  return [now.hasFault ? [] : without(old.offered, now.offered), without(now.offered, old.offered)];
+}
+
+/** Those of them that are known to be legal there. */
+export function legalUnlike({ old, now }: Comparison, pair: Pair): [onlyOld: string[], onlyNew: string[]] {
+  const [onlyOld, onlyNew] = labelsUnlike(pair);
+  return [
+    onlyOld.filter((label) => !old.listsIllegal || pair.old.next.has(label)),
+    onlyNew.filter((label) => !now.listsIllegal || pair.now.next.has(label)),
+  ];
+}
+
+function termsUnlike({ next }: Pair): ChangedTerm[] {
+  return next.flatMap(({ old: { move: was }, now: { move: is } }) => {
+    const label = is?.label as string;
+    const terms: ChangedTerm[] = [
+      { label, term: "chance", before: was?.weight ?? null, after: is?.weight ?? null },
+      { label, term: "reward", before: was?.reward ?? null, after: is?.reward ?? null },
+    ];
+    return terms.filter(({ before, after }) => before !== after);
+  });
+}
+
+/** The nearest pair that differs in any way. `isPlay` is as for `Difference.play`. */
+export function firstDivergence(comparison: Comparison): { divergence: Divergence; isPlay: boolean } | undefined {
+  for (const pair of comparison.pairs) {
+    const { old, now, differing } = pair;
+    const [[onlyBefore, onlyAfter], terms] = [legalUnlike(comparison, pair), termsUnlike(pair)];
+    const endsAlike = !differing.includes(OUTCOME);
+    const isPlay = !endsAlike || onlyBefore.length + onlyAfter.length + terms.length > 0;
+    const isOtherPlayer = endsAlike && differing.includes(PLAYER);
+    if (!isPlay && !isOtherPlayer && old.seen.print === now.seen.print) continue;
+    const [before, after] = [old, now].map((state) => state.after(PLAYER) ?? null);
+    const divergence = { ...originOf(now.origin), trace: now.line().labels, onlyBefore, onlyAfter, terms };
+    return { divergence: { ...divergence, ...(isOtherPlayer && { players: { before, after } }) }, isPlay };
+  }
+  return undefined;
+}

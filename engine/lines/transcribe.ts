@@ -1,0 +1,96 @@
+// The two ways to fill a transcript: along a line, and over a tree of states near the start.
+
+import type { Stepped } from "../play/deadline.js";
+import { FAILED } from "../play/results.js";
+import { groupBy } from "../util/data.js";
+import { asRow, type LinePlan, playLine, SHORT_PRINT_LENGTH, triesAll } from "./stored-line.js";
+import { type Position, Transcriber, type Transcript } from "./transcript.js";
+import type { Chooser, Walker } from "./walker.js";
+
+export interface LineToCompare extends LinePlan {
+  /** Before this depth the versions are known to agree, so no other move is tried there. */
+  changedFrom?: number;
+  /** What the line must give, step by step, if these are the rules that it was stored with. */
+  prints?: string[];
+}
+
+export interface TranscribedLine extends Transcript {
+  /** What was played of a line. */
+  labels?: string[];
+  /** Whether it differs from its `prints`. */
+  isUnfaithful?: boolean;
+  /** Whether the budget ended it early. */
+  isCut?: boolean;
+}
+
+/** Plays a line until the game has made `mostMoves`, but at least to its first change. */
+export function transcribeLine(
+  walker: Walker,
+  line: LineToCompare,
+  choose: Chooser,
+  mostMoves: number,
+): TranscribedLine {
+  const { game } = walker;
+  const { changedFrom = 0 } = line;
+  const transcriber = new Transcriber(walker, line);
+  const plan: LinePlan = { ...line, tries: [] };
+  /** The steps whose fingerprints are not those of the stored line, since less was tried before them. */
+  const unlike = new Set<number>();
+  let here: Position | undefined;
+  let [met, isCut] = [0, false];
+  const chooseAndWrite: Chooser = () => {
+    const { depth, refused } = walker;
+    if (refused.size > 0) {
+      transcriber.refused(here as Position, [...refused], game.faults.met > met);
+      return choose(walker);
+    }
+    isCut = depth > changedFrom && game.moves >= mostMoves;
+    const label = isCut ? undefined : choose(walker);
+    // Going on counts for more than trying the other moves.
+    const isAffordable = depth === changedFrom || game.moves + line.labels.length - depth < mostMoves;
+    const tries = triesAll(walker, line) && depth >= changedFrom && isAffordable && !isCut;
+    if (isCut || tries !== triesAll(walker, line)) unlike.add(depth + 1);
+    plan.tries = tries ? [depth] : [];
+    transcriber.offers(here as Position, tries ? "all" : [], label);
+    met = game.faults.met;
+    return label;
+  };
+  const played = playLine(walker, plan, chooseAndWrite, (step) => {
+    here = transcriber.arrived(here, step);
+  });
+  const { prints } = line.prints?.[0].length === SHORT_PRINT_LENGTH ? asRow(played) : played;
+  const isUnfaithful = line.prints && prints.some((print, step) => !unlike.has(step) && print !== line.prints?.[step]);
+  return { ...transcriber.transcript, labels: played.labels, isUnfaithful, isCut };
+}
+
+/** A state of a tree. The start comes first. */
+export interface Stop {
+  /** The place of the state before it, and the label from there. */
+  from: number;
+  label: string;
+  /** Whether all of its moves are played, and not just those to other stops. */
+  isExpanded: boolean;
+}
+
+/** Goes depth first, so that few states are held, and plays each move once. */
+export function* transcribeTree(walker: Walker, stops: readonly Stop[], mostMoves: number): Stepped<TranscribedLine> {
+  const transcriber = new Transcriber(walker, {});
+  const children = groupBy([...stops.keys()].slice(1), (at) => stops[at].from);
+  const labels: string[] = [];
+  const stack: [stop: number, position?: Position][] = [[0]];
+  for (let top = stack.pop(); top; top = stack.pop()) {
+    if (walker.game.moves >= mostMoves) return { ...transcriber.transcript, isCut: true };
+    const [stop, position] = top;
+    if (position) labels.splice(position.depth - 1, Infinity, stops[stop].label);
+    if (walker.walk(() => undefined, { labels: [...labels] }, position?.state).next().done) continue;
+    const next = children.get(stop) ?? [];
+    const tries = stops[stop].isExpanded ? "all" : next.map((at) => stops[at].label);
+    const results = transcriber.offers(position ?? transcriber.arrived(undefined, undefined), tries);
+    for (const at of next.toReversed()) {
+      const result = results.get(stops[at].label);
+      if (result && result.state !== FAILED) stack.push([at, result]);
+    }
+    yield;
+  }
+  return transcriber.transcript;
+}

@@ -1,0 +1,170 @@
+// A transcript is play written down as plain data: what each move did to each field. Two versions of the rules never
+// share a process, so they are compared by their transcripts. A state holds only what its move changed, which keeps the
+// size in step with the number of moves, however large the view is.
+
+import { hex, latestHash } from "../hash/digest.js";
+import type { Moves } from "../play/checked-rules.js";
+import { type Covered, Covers } from "../play/covers.js";
+import { readExcused } from "../play/excused.js";
+import { type Origin, originOf } from "../play/line.js";
+import { FAILED } from "../play/results.js";
+import { Seeded } from "../rules/seeded.js";
+import { own, without } from "../util/data.js";
+import { type Fields, fineFieldsOf } from "../util/fields.js";
+import type { Step, Walker } from "./walker.js";
+
+/** What a state holds besides its view, and a move besides its result, under the names of fields. */
+export const [OUTCOME, PLAYER, CHANCE, REWARD] = ["(outcome)", "(next player)", "(chance)", "(reward)"];
+
+/** A field is looked up by going back to a state that has them all, so there is one every so many steps. */
+const STEPS_BETWEEN_WHOLE = 64;
+
+export interface SeenMove {
+  label: string;
+  /** Its items of `covers`. */
+  items: string[];
+  weight?: number;
+  reward?: number;
+}
+
+export interface SeenState {
+  /** The move that led here, and the place of the state that it was played from. A start has none. */
+  move?: SeenMove & { from: number };
+  /** Of the view. */
+  print: string;
+  /** The fields that the move changed, as they were and as they are. */
+  was: Fields;
+  is: Fields;
+  whole?: Fields;
+  /** The random numbers drawn on the way here. */
+  draws?: number;
+  /** The labels that it lists, less those that were found to lead nowhere. Undefined if it was not asked. */
+  offered?: string[];
+  /** Whether a label may be missing because its move failed a check. */
+  hasFault?: boolean;
+}
+
+export interface Transcript extends Origin {
+  /** The start comes first, and each state after the one that it was played from. */
+  states: SeenState[];
+  /** Whether a listed move was refused. Then only playing a move shows that it is legal. */
+  listsIllegal: boolean;
+}
+
+/** A state that was written down. */
+export interface Position {
+  at: number;
+  depth: number;
+  state: unknown;
+  fields: Fields;
+}
+
+/** The fields of `one` that `other` lacks, or has another value for. */
+export function fieldsUnlike(one: Fields, other: Fields): Fields {
+  return Object.fromEntries(Object.entries(one).filter(([field, text]) => own(other, field) !== text));
+}
+
+const itemsIn = (used: Covered | undefined): string[] => [...(used?.values() ?? [])].flatMap((items) => [...items]);
+
+/** Writes down what one walker plays from one start. */
+export class Transcriber {
+  readonly transcript: Transcript;
+  private readonly covers: Covers;
+
+  constructor(
+    private readonly walker: Walker,
+    origin: Origin,
+  ) {
+    this.transcript = { ...originOf(origin), states: [], listsIllegal: false };
+    this.covers = new Covers(walker.checked);
+  }
+
+  /** The state that the walker has come to. */
+  arrived(from: Position | undefined, step: Step | undefined): Position {
+    const { checked, state, outcome } = this.walker;
+    const move = step && { label: step.label, items: itemsIn(step.used), weight: step.weight, reward: step.reward };
+    return this.add(from, move, state, checked.view(state), outcome);
+  }
+
+  /** What the walker's state offers. It plays all the moves, those with these labels, or none. */
+  offers(here: Position, tries: "all" | readonly string[], nextLabel?: string): Map<string, Position> {
+    const { walker } = this;
+    const { met } = walker.game.faults;
+    const listed = walker.listed();
+    const results =
+      tries === "all"
+        ? this.results(here, walker.tryAll(), nextLabel)
+        : tries.flatMap((label) => this.results(here, walker.tryOne(label)));
+    const played = new Map(results);
+    const refused = without(tries === "all" ? without(listed, walker.listed()) : tries, played.keys());
+    this.transcript.states[here.at].offered = listed;
+    this.refused(here, refused, walker.game.faults.met > met);
+    return played;
+  }
+
+  refused({ at }: Position, labels: readonly string[], hasFault: boolean): void {
+    const state = this.transcript.states[at];
+    const offered = without(state.offered ?? [], labels);
+    if (offered.length === state.offered?.length) return;
+    Object.assign(state, { offered }, hasFault && { hasFault });
+    this.transcript.listsIllegal ||= !hasFault;
+  }
+
+  private results(here: Position, moves: Moves, skipped?: string): [string, Position][] {
+    const { walker } = this;
+    const { checked } = walker;
+    const { rules } = checked;
+    const results: [string, Position][] = [];
+    for (const [at, id] of moves.labels.slice(0, moves.count).entries()) {
+      const [label, state, used] = [walker.nameOf(id), moves.states[at], new Map()];
+      if (label === skipped) continue;
+      this.covers.note(used, walker.state, moves.actions[at], state, id);
+      // This finds a NaN.
+      walker.hashResult(state, id);
+      const move = { label, items: itemsIn(used), weight: moves.weights[at], reward: moves.rewards[at] };
+      results.push([label, this.add(here, move, state, checked.view(state, id), checked.outcome(state, id))]);
+    }
+    for (const { label: id, state } of moves.excused) {
+      const view = readExcused(() => (rules.view ? rules.view(state) : state)) ?? FAILED;
+      const move = { label: walker.nameOf(id), items: [] };
+      results.push([
+        move.label,
+        this.add(
+          here,
+          move,
+          FAILED,
+          view,
+          readExcused(() => rules.outcome?.(state)),
+        ),
+      ]);
+    }
+    return results;
+  }
+
+  private add(
+    from: Position | undefined,
+    move: SeenMove | undefined,
+    state: unknown,
+    view: unknown,
+    outcome: unknown,
+  ): Position {
+    const { checked } = this.walker;
+    const print = checked.hash(view) ? hex(latestHash()) : "";
+    const isOver = typeof outcome === "string";
+    const player = isOver || state === FAILED ? from?.fields[PLAYER] : checked.playerAt(state);
+    const fields: Fields = view === FAILED ? {} : fineFieldsOf(view);
+    fields[OUTCOME] = isOver ? outcome : "ongoing";
+    fields[PLAYER] = player ?? "none";
+    const depth = from ? from.depth + 1 : 0;
+    const { states } = this.transcript;
+    states.push({
+      move: from && move && { ...move, from: from.at },
+      print,
+      was: from ? fieldsUnlike(from.fields, fields) : {},
+      is: from ? fieldsUnlike(fields, from.fields) : {},
+      ...(depth % STEPS_BETWEEN_WHOLE === 0 && { whole: fields }),
+      ...(state instanceof Seeded && { draws: state.draws }),
+    });
+    return { at: states.length - 1, depth, state, fields };
+  }
+}
