@@ -62,7 +62,7 @@ test.concurrent("each kind of change has its words", async () => {
     "zap: no longer legal where it was",
     "fireball: now legal where it was not: hp −8",
   ]);
-  expect(patchNoteCaveats).toContainEqual(expect.stringMatching(/^start: Another start may hide/));
+  expect(patchNoteCaveats).toEqual([]);
 });
 
 test.concurrent("a new card adds one file, and says what it does", async () => {

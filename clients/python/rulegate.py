@@ -10,6 +10,7 @@ import copy
 import dataclasses
 import dis
 import enum
+import functools
 import hashlib
 import inspect
 import json
@@ -134,9 +135,15 @@ def _plain(value: Any) -> object:
 
 
 def _fields(value: Any) -> dict[str, object]:
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return dict(vars(value))
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+
+def _attributes(value: Any) -> dict[str, object]:
+    """Its fields, and what `__post_init__` or a move set beside them, but for the results that a property keeps."""
+    others = getattr(value, "__dict__", {}).items()
+    kept = functools.cached_property
+    own = {name: part for name, part in others if not isinstance(getattr(type(value), name, None), kept)}
+    return {**own, **_fields(value)} if dataclasses.is_dataclass(value) else own
 
 
 def _whole(value: Any) -> object:
@@ -148,7 +155,10 @@ def _whole(value: Any) -> object:
         return value
     if dataclasses.is_dataclass(value) or _has_own_fields(value):
         items = {"(items)": _whole(list(value))} if isinstance(value, (list, tuple)) else {}
-        return {**{name: _whole(part) for name, part in _fields(value).items()}, **items, "(class)": kind.__name__}
+        parts = {name: _whole(part) for name, part in _attributes(value).items()}
+        return {**parts, **items, "(class)": kind.__qualname__.rpartition("<locals>.")[2]}
+    if isinstance(value, enum.Enum) and not isinstance(value, (str, int, float)):
+        return f"{kind.__name__}.{_plain(value)}"
     if isinstance(value, dict):
         return {name: _whole(part) for name, part in value.items()}
     if isinstance(value, (list, tuple)):

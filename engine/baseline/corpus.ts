@@ -17,6 +17,7 @@ const rowSchema = exactly({
   outcome: z.string().optional(),
   classes: namesSchema.optional(),
   uses: named(namesSchema).optional(),
+  endings: named(z.array(countSchema)).optional(),
   steps: z.string().regex(/^[\w-]*$/),
   print: printSchema,
 }).refine(
@@ -26,21 +27,24 @@ const rowSchema = exactly({
 
 /** Git takes changes to neighbouring lines for a conflict, so an empty line follows each row. */
 export function makeCorpusText(header: object, rows: readonly StoredLine[]): string {
-  const stored = inRowOrder(rows).map(({ seed, start, labels, tries, outcome, classes, uses, prints, print }) => {
-    const row = {
-      seed,
-      start,
-      labels,
-      tries: tries?.length ? tries : undefined,
-      outcome,
-      classes,
-      uses,
-      steps: prints.join(""),
-      print,
-    };
-    validate(rowSchema, row, "A line of the corpus");
-    return row;
-  });
+  const stored = inRowOrder(rows).map(
+    ({ seed, start, labels, tries, outcome, classes, uses, endings, prints, print }) => {
+      const row = {
+        seed,
+        start,
+        labels,
+        tries: tries?.length ? tries : undefined,
+        outcome,
+        classes,
+        uses,
+        endings,
+        steps: prints.join(""),
+        print,
+      };
+      validate(rowSchema, row, "A line of the corpus");
+      return row;
+    },
+  );
   return [header, ...stored].map((row) => `${JSON.stringify(row)}\n`).join("\n");
 }
 

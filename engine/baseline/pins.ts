@@ -22,6 +22,7 @@ const lineSchema = exactly({
   outcome: z.string().optional(),
   classes: namesSchema.optional(),
   uses: named(namesSchema).optional(),
+  endings: named(z.array(countSchema)).optional(),
 }).refine(
   ({ steps, end }) => steps.every(([, , choices]) => (choices === undefined) === (end === undefined)),
   "expected `end` with three entries in every step, or neither",
@@ -39,9 +40,19 @@ export function parsePin({ seed, from, start, steps, end, ...goals }: StoredPin)
   return { ...line, ...goals, prints, print: hashText(prints) };
 }
 
-export function storePin({ seed, start, labels, prints, outcome, classes, uses }: StoredLine): object {
+export function storePin({ seed, start, labels, prints, outcome, classes, uses, endings }: StoredLine): object {
   const steps = labels.map((label, at) => [label, ...(prints[at + 1].match(/.{16}/g) ?? []).reverse()]);
-  return { seed, from: start, start: prints[0], steps, end: prints[labels.length + 1], outcome, classes, uses };
+  return {
+    seed,
+    from: start,
+    start: prints[0],
+    steps,
+    end: prints[labels.length + 1],
+    outcome,
+    classes,
+    uses,
+    endings,
+  };
 }
 
 /** The lines of both. Where one name stands for two lines, the second gets a number. */

@@ -103,11 +103,16 @@ function withNewFacts(old: Baseline, today: Baseline): Baseline {
 export function upgraded(stored: Stored, { after, older }: Today): Stored {
   if (!after || isStopped(after)) return stored;
   const { baseline, ...rest } = older && olderWayOf(stored, after) ? remeasured(stored, older, after) : stored;
-  // A pin that is as it was meets what it did, although no older file says what that is.
+  // A line that is as it was meets what it did, although no older file says all that that is.
+  const isOlder = formatOf(stored) < FORMAT_VERSION || !baseline || older !== undefined;
   const pins = mapRecord(rest.pins, (pin, name) =>
-    own(after.pins, name)?.print === pin.print ? after.pins[name] : pin,
+    isOlder && own(after.pins, name)?.print === pin.print ? after.pins[name] : pin,
   );
-  const lines = { pins, corpus: rest.corpus, corpusPaths: rest.corpusPaths ?? (rest.corpus && after.corpusPaths) };
+  const endings = new Map(isOlder ? after.corpus?.map((row) => [row.print, row.endings]) : []);
+  const corpus = rest.corpus?.map((row) =>
+    endings.get(row.print) ? { ...row, endings: endings.get(row.print) } : row,
+  );
+  const lines = { pins, corpus, corpusPaths: rest.corpusPaths ?? (rest.corpus && after.corpusPaths) };
   if (!baseline) return withLines(rest, lines);
   const { lacksClone: _lacksClone, ...figures } = withNewFacts(baseline, after);
   // `clone` matters only where it makes moves be tried.

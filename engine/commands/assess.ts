@@ -123,14 +123,18 @@ export function warningsOf(
     ...baselines.flatMap(({ known }) => known.filter(({ count }) => count > 0).map(knownName)),
     ...[...measured.keys()].flatMap((name) => [...runner.faultsOf(name).fired.keys()]),
   ]);
-  return [...measured].flatMap(([scenario, { measures }]) => {
+  return [...measured].flatMap(([scenario, { measures, baseline }]) => {
     // An entry for a check that still fails is not stale: it only does not cover that failure.
     const failing = runner
       .faultsOf(scenario)
       .violations()
       .map(({ violation }) => violation.check);
+    const unmet = new Set(baseline.known.filter(({ causes }) => causes?.length === 0).map(knownName));
     const stale = without(measures.known.filter(({ check }) => !failing.includes(check)).map(knownName), fired).map(
-      (name) => `The known violation ${name} no longer fires. Remove it from \`known\`.`,
+      (name) =>
+        unmet.has(name)
+          ? `The known violation ${name} has not been met, so it excuses nothing yet. Give it a \`message\`, run \`rulegate fuzz\` to meet it, or remove it.`
+          : `The known violation ${name} no longer fires. Remove it from \`known\`.`,
     );
     return [...measures.warnings, ...stale].map((message) => ({ scenario, message }));
   });

@@ -6,6 +6,7 @@ import { judgeAgainstBase } from "../compare/approval.js";
 import { gravest } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
 import { hasPlayChanged, unseenChanges } from "../compare/unseen.js";
+import type { Warning } from "../compare/warning.js";
 import { isStopped } from "../measure/depths.js";
 import type { Approvable } from "../measure/policy.js";
 import { changesSince } from "../project/changes.js";
@@ -18,6 +19,7 @@ import { loadedChanges, watchFor, watching } from "./coverage.js";
 import { noteRewrittenChecks, rewrittenWarnings } from "./explain/checks.js";
 import { explainAgainstBase, explainChanges } from "./explain/explain.js";
 import { huntWarnings } from "./explain/hunt.js";
+import { noteOlderLosses } from "./explain/older.js";
 import { unseenEdits } from "./explain/undo.js";
 import { withFaults } from "./faults.js";
 import type { Project } from "./project.js";
@@ -63,8 +65,9 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   await explainChanges(project, result.scenarios, commit);
   if (!baseStore || !commit || ref === undefined) return withFaults(project, result);
 
-  const uncompared =
-    edits.length > 0 ? await noteRewrittenChecks(project, commit, result.scenarios, assessment.base) : [];
+  const uncompared: Warning[] = [];
+  for (const note of edits.length > 0 ? [noteRewrittenChecks, noteOlderLosses] : [])
+    uncompared.push(...(await note(project, commit, result.scenarios, assessment.base)));
   const changes = judgeAgainstBase(assessment.base, freshStore(assessment), assessment.isSelected, result.scenarios);
   const isAccepted = changes.needsApproval.every((verdict) => accept.includes(verdict));
   const base = { ...changes, ref, accepted: [...accept] };

@@ -18,7 +18,7 @@ import type { Selection } from "../project/selection.js";
 import { withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
 import { realTime } from "../rules/randomness.js";
 import { type Fuzzed, nodeFlagsFor, runFuzzing } from "../runner/parent/fuzzing.js";
-import { auditLines, blameSharedState, replayRows } from "../runner/parent/lines.js";
+import { auditLines, blameSharedState, pathsIn, replayRows } from "../runner/parent/lines.js";
 import type { Runner } from "../runner/parent/runner.js";
 import { without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
@@ -108,7 +108,8 @@ async function saveCorpus(
     ? { plans: [], keptRows: stored }
     : distil(pool, stored, fuzzed.triesCheaply);
   const rows = (await auditedRows(runner, name, plans).catch(unlessInterrupted)) ?? [];
-  const { paths } = (await replayRows(runner, name, [...rows, ...keptRows]).catch(unlessInterrupted)) ?? {};
+  const { shapes } = (await replayRows(runner, name, [...rows, ...keptRows]).catch(unlessInterrupted)) ?? {};
+  const paths = shapes && pathsIn(shapes);
   const played = {
     lines: pool.lines,
     steps: pool.steps,

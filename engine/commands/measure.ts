@@ -15,7 +15,15 @@ import { unlessInterrupted } from "../play/deadline.js";
 import type { ScenarioInfo } from "../project/config.js";
 import type { Selection } from "../project/selection.js";
 import type { MeasureJob, MeasureResult } from "../runner/jobs/measure.js";
-import { allOf, auditLines, regrowRows, replayPins, replayRows, suspectsAmong } from "../runner/parent/lines.js";
+import {
+  allOf,
+  auditLines,
+  pathsIn,
+  regrowRows,
+  replayPins,
+  replayRows,
+  suspectsAmong,
+} from "../runner/parent/lines.js";
 import type { Runner } from "../runner/parent/runner.js";
 import { mapRecord, without } from "../util/data.js";
 import type { Project } from "./project.js";
@@ -35,6 +43,8 @@ export interface ScenarioJob extends MeasureJob {
   /** If `requireCoverage` wants the corpus to meet the rest: the goals that other scenarios meet. */
   usedElsewhere?: string[];
 }
+
+const LEAST_REGROWTH = 1500;
 
 /** The measurement, with its graph, that a changed baseline of today's rules came from. */
 export const searches = new WeakMap<Baseline, Measured>();
@@ -59,7 +69,7 @@ async function storedLines(
 ): Promise<Pick<Baseline, "pins" | "corpus" | "corpusPaths">> {
   const { pins: oldPins = {}, corpus: stored = [], usedElsewhere } = job;
   const played = budget.playedIn(name);
-  const [pins, { rows, paths }, { measures }] = await allOf([
+  const [pins, { rows, shapes }, { measures }] = await allOf([
     replayPins(runner, name, oldPins),
     replayRows(runner, name, stored),
     searched,
@@ -73,7 +83,7 @@ async function storedLines(
   const wanted = new Set(
     isSound && rows.length > 0 ? [...lostGoals(stored, rows, listedIn(measures)), ...required] : [],
   );
-  const grown = await regrowRows(runner, name, { stored, rows, wanted });
+  const grown = await regrowRows(runner, name, { stored, rows, wanted, moves: budget.greenIn(name) + LEAST_REGROWTH });
 
   const olds = [...Object.values(mapRecord(oldPins, (pin) => pin)), ...stored];
   const lines = [...Object.values(pins), ...rows, ...grown];
@@ -94,8 +104,10 @@ async function storedLines(
   // After a violation the rows say nothing, and are left as they were.
   if (runner.faultsOf(name).hasFailed) return { pins, corpus: stored };
   const corpus = inRowOrder([...rows, ...grown]);
-  const isReplay = grown.length === 0 && corpus.length === rows.length;
-  return { pins, corpus, corpusPaths: isReplay ? paths : (await replayRows(runner, name, corpus)).paths };
+  const all = [...shapes, ...(await replayRows(runner, name, grown)).shapes];
+  // Two rows that were repaired into one must count once.
+  const isEachOnce = corpus.length === rows.length + grown.length;
+  return { pins, corpus, corpusPaths: pathsIn(isEachOnce ? all : (await replayRows(runner, name, corpus)).shapes) };
 }
 
 /** Lets a baseline's record of its faults judge all further play of its scenario. */

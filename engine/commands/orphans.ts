@@ -1,3 +1,4 @@
+import { basename } from "node:path/posix";
 import type { Store } from "../baseline/stored.js";
 import { withLinesOf } from "../baseline/stored.js";
 import { unlessInterrupted } from "../play/deadline.js";
@@ -25,8 +26,12 @@ export async function afterAdoptions(
     const scores = await Promise.all(
       candidates.map((name) => runner.run("fit", name, lines, { source }).catch(unlessInterrupted)),
     );
-    const best = Math.max(1, ...scores.map((score) => score ?? 0));
-    const heir = candidates[scores.indexOf(best)];
+    const best = Math.max(0, ...scores.map((score) => score ?? 0));
+    const heirs = candidates.filter((_, at) => best > 0 && scores[at] === best);
+    const heir =
+      heirs.find((name) => name.includes(basename(orphan))) ??
+      heirs.find((name) => !adopted.get(name)?.adopted) ??
+      heirs[0];
     if (heir === undefined || !isSelected(heir)) continue;
     const own = adopted.get(heir) ?? { pins: {} };
     adopted.set(heir, { ...withLinesOf(own, stored), adopted: [...(own.adopted ?? []), orphan] });

@@ -5,7 +5,7 @@ import type { Today } from "../baseline/upgrade.js";
 import { upgraded } from "../baseline/upgrade.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { PRINT_LENGTH } from "../lines/stored-line.js";
-import { finding, settingChange } from "../measure/finding.js";
+import { type Finding, finding, settingChange } from "../measure/finding.js";
 import { type Approvable, type Policy, policyOf } from "../measure/policy.js";
 import { lineId } from "../play/line.js";
 import { mapRecord, own, sortedRecord, without } from "../util/data.js";
@@ -52,7 +52,8 @@ export function judgeAgainstBase(
   const changed = [...names]
     .filter((name) => (isSelected?.(name) ?? true) && !wasAdopted(base.get(name), head))
     .flatMap((name) => {
-      const [stored, after] = [base.get(name), headOf(name)];
+      const after = headOf(name);
+      const stored = after ? base.get(name) : withoutAdopted(base.get(name) as Stored, head);
       const unreadable = finding(
         "weakened",
         "scenario",
@@ -61,9 +62,9 @@ export function judgeAgainstBase(
       );
       const judgement = stored?.damage
         ? judgementOf([unreadable], { after })
-        : withRewritten(
+        : withWhatRulesShow(
             { ...judge(stored && upgraded(stored, own(today, name) ?? {}), after), before: stored?.baseline },
-            own(today, name)?.rewritten,
+            own(today, name),
           );
       // A scenario that the base lacks is held to every policy that the base has.
       const inForce = stored?.baseline ? [stored.baseline.policy] : [...policies(base), after?.policy ?? policyOf()];
@@ -97,11 +98,29 @@ function wasAdopted(stored: Stored | undefined, head: Store): boolean {
   return [...head.values()].some((heir) => heir.baseline && without(idsIn(stored), idsIn(heir)).length === 0);
 }
 
-/** A check that was rewritten together with the rules may let their change through. */
-function withRewritten(judgement: Judgement, rewritten: readonly string[] = []): Judgement {
-  if (rewritten.length === 0 || !isOfPlay(judgement)) return judgement;
-  const message = `play changed, and so did the code of ${listed(rewritten)}`;
-  return judgementOf([settingChange(true, `rewritten ${rewritten}`, message), ...judgement.findings], judgement);
+/** A removed scenario, less the pins that another has taken over. */
+function withoutAdopted(stored: Stored, head: Store): Stored {
+  const isKept = (name: string): boolean =>
+    [...head.values()].some(
+      ({ baseline, pins }) => baseline && own(pins, name)?.prints[0] === stored.pins[name].prints[0],
+    );
+  return stored && { ...stored, pins: sortedRecord(Object.entries(stored.pins).filter(([name]) => !isKept(name))) };
+}
+
+/** Adds what only running the base's rules could tell. */
+function withWhatRulesShow(
+  judgement: Judgement,
+  { rewritten = [], olderLosses = [] }: Partial<Judgement> = {},
+): Judgement {
+  const isSaid = ({ verdict, subject }: Finding): boolean =>
+    judgement.findings.some((other) => other.verdict === verdict && other.subject === subject);
+  const more = olderLosses.filter((loss) => !isSaid(loss));
+  // A check that was rewritten together with the rules may let their change through.
+  if (rewritten.length > 0 && isOfPlay(judgement))
+    more.push(
+      settingChange(true, `rewritten ${rewritten}`, `play changed, and so did the code of ${listed(rewritten)}`),
+    );
+  return judgementOf([...more, ...judgement.findings], judgement);
 }
 
 function writtenIn(baseline: Baseline | undefined): Baseline | undefined {

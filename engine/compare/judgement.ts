@@ -33,6 +33,8 @@ export interface Judgement {
   auditedMerges?: number;
   /** Given a base: the checks whose own code differs from that of its rules. */
   rewritten?: string[];
+  /** Given a base with files of an older format: the grave changes since its rules, which those files may not show. */
+  olderLosses?: Finding[];
   /** The scenario whose files `before` comes from, if that had another name. */
   renamedFrom?: string;
 }

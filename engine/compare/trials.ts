@@ -9,10 +9,10 @@ import { groupBy } from "../util/data.js";
  * which a line changes, then those that play something that none before them does.
  */
 export function changedLines(olds: readonly StoredLine[], news: readonly StoredLine[]): LineToCompare[] {
-  const prints = new Set(news.map(({ print }) => print));
+  const byPrint = new Map(news.map((line) => [line.print, line]));
   const byOrigin = groupBy(news, (line) => lineId(lineFrom(line)));
   const changed = olds
-    .filter(({ print }) => !prints.has(print))
+    .filter((line) => !byPrint.has(line.print) || firstChange(line, byPrint.get(line.print) as StoredLine))
     .map((line) => {
       // A line that was repaired has other labels, and is the one that stays longest as it was.
       const steps = (byOrigin.get(lineId(lineFrom(line))) ?? []).map((other) => firstChange(line, other)?.step ?? 0);

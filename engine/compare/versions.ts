@@ -42,7 +42,8 @@ export type Ask = (question: Question) => Promise<Answer[]>;
 const MOST_MOVES_IN_TREE = 40_000;
 const SHARE_FOR_FIRST_ROUND = 0.85;
 const MOST_CONFIRMED = 60;
-const [MOST_SHORTENED, MOST_SHRINKING_MOVES, CANDIDATES_AT_ONCE] = [8, 60_000, 12];
+const [MOST_SHORTENED, CANDIDATES_AT_ONCE] = [8, 12];
+const [LEAST_SHRINKING_MOVES, MOST_SHRINKING_MOVES] = [2500, 60_000];
 
 const isSample = (trial: Trial): trial is { sample: number } => "sample" in trial;
 
@@ -62,7 +63,8 @@ export class VersionComparison {
 
   /** `state` and `play` are those of the lines. */
   async run(places: Places | undefined, trials: readonly Trial[]): Promise<Compared> {
-    const budget = this.movesLeft * SHARE_FOR_FIRST_ROUND;
+    const all = this.movesLeft;
+    const budget = all * SHARE_FOR_FIRST_ROUND;
     const movesInTree = places ? await this.playTree(places, trials.length > 0 ? budget / 3 : budget) : 0;
     const inTree = this.transcripts[1].length;
     const redrawn = await this.playLines(trials, budget - movesInTree);
@@ -70,7 +72,13 @@ export class VersionComparison {
     const shape = shapeChanges(compared(new Played(this.transcripts[0]), new Played(this.transcripts[1])));
     const first = comparisonOf(this.transcripts, shape);
     const doubtful = linesToConfirm(first, MOST_CONFIRMED).map((line) => ({ ...line, tries: [] }));
-    if (doubtful.length > 0) this.keep(await this.ask({ lines: doubtful, onRefusal: "end" }, this.movesLeft));
+    if (doubtful.length > 0)
+      this.keep(
+        await this.ask(
+          { lines: doubtful, onRefusal: "end" },
+          Math.max(this.movesLeft, all * (1 - SHARE_FOR_FIRST_ROUND)),
+        ),
+      );
     const comparison = doubtful.length > 0 ? comparisonOf(this.transcripts, shape) : first;
 
     const direct = [...refinedDrafts(directDrafts(comparison), comparison), ...legalityDrafts(comparison)];
@@ -78,8 +86,10 @@ export class VersionComparison {
     const searched = new Set(this.transcripts[1].slice(0, inTree).flatMap(({ states }) => states));
     const long = direct.filter(({ at, isInferred }) => at.depth > 1 && !isInferred && !searched.has(at.seen));
     const found = [firstDivergence(comparison)];
+    // A shorter line is pleasant, and no reason to keep a reader waiting.
+    this.movesLeft = Math.min(this.movesLeft, MOST_SHRINKING_MOVES, Math.max(LEAST_SHRINKING_MOVES, all / 5));
     for (const [at, draft] of long.slice(0, MOST_SHORTENED).entries()) {
-      const share = Math.min(this.movesLeft, MOST_SHRINKING_MOVES) / (Math.min(long.length, MOST_SHORTENED) - at);
+      const share = this.movesLeft / (Math.min(long.length, MOST_SHORTENED) - at);
       const short = await this.shorten(draft, shape, share);
       if (short) found.push(firstDivergence(short));
     }

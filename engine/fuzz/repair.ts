@@ -3,7 +3,7 @@ import { following, randomly, upTo } from "../lines/choosers.js";
 import { goingBack, playOn } from "../lines/fork.js";
 import { GoalLog, goalsOf } from "../lines/goals.js";
 import type { LinePlan, StoredLine } from "../lines/stored-line.js";
-import { asRow, playLine, stepsIn } from "../lines/stored-line.js";
+import { asRow, playLine } from "../lines/stored-line.js";
 import type { Chooser, Walker } from "../lines/walker.js";
 import type { Stepped } from "../play/deadline.js";
 import type { Source } from "../play/fault-list.js";
@@ -14,7 +14,6 @@ import { seededRandom } from "../rules/generator.js";
 // Keeps a corpus playable, and as wide as it was, when the rules change. None of this reads V8's counters, so it gives
 // the same rows on every machine.
 
-const LEAST_REGROWTH_STEPS = 20_000;
 const EXTRA_STEPS = 50;
 const REPAIRING: Source = { text: "on a line that was played to repair the corpus", isFurther: true };
 
@@ -74,15 +73,22 @@ export interface Regrowth {
   rows: StoredLine[];
   /** The goals that those no longer meet. */
   wanted: Set<string>;
+  /** The most that it may play. */
+  moves: number;
 }
 
-/** New rows for lost goals. It plays on from those that used to meet them, and from new starts, within a fixed number of steps. */
-export function* regrow(walker: Walker, { stored, rows, wanted }: Regrowth, prefer?: Prefer): Stepped<StoredLine[]> {
+/** New rows for lost goals. It plays on from those that used to meet them, and from new starts, within a budget. */
+export function* regrow(
+  walker: Walker,
+  { stored, rows, wanted, moves }: Regrowth,
+  prefer?: Prefer,
+): Stepped<StoredLine[]> {
   const roll = seededRandom(0);
   const pick = <Item>(items: readonly Item[]): Item => items[Math.floor(roll() * items.length)];
   const metBefore = stored.map((row) => [...goalsOf([row])].filter((goal) => wanted.has(goal)));
   const grown: StoredLine[] = [];
-  let stepsLeft = Math.max(LEAST_REGROWTH_STEPS, stepsIn(stored));
+  const { game } = walker;
+  let movesLeft = moves;
   const tryOnce = (): void => {
     const near = rows.filter((_, at) => metBefore[at].some((goal) => wanted.has(goal)));
     const row = pick(near.length > 0 && roll() < 0.7 ? near : rows);
@@ -97,13 +103,15 @@ export function* regrow(walker: Walker, { stored, rows, wanted }: Regrowth, pref
       log.note(step);
       for (const goal of goalsOf([log.goals])) if (wanted.has(goal) && !found.has(goal)) found.set(goal, walker.depth);
     }
-    stepsLeft -= walker.depth + 1;
+
     const sound =
       found.size > 0 && soundRow(walker, { ...prefixOf(walker.line, Math.max(...found.values())), tries: [] });
     if (sound && [...goalsOf([sound])].filter((goal) => wanted.delete(goal)).length > 0) grown.push(sound);
   };
-  while (stepsLeft > 0 && wanted.size > 0) {
-    walker.game.faults.from(REPAIRING, tryOnce);
+  while (movesLeft > 0 && wanted.size > 0) {
+    const played = game.moves;
+    game.faults.from(REPAIRING, tryOnce);
+    movesLeft -= Math.max(1, game.moves - played);
     yield;
   }
   return grown;

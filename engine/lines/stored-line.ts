@@ -1,7 +1,8 @@
 import { hashText } from "../hash/hash.js";
+import type { Moves } from "../play/checked-rules.js";
 import type { Line } from "../play/line.js";
 import { lineFrom } from "../play/line.js";
-import { sum } from "../util/data.js";
+import { namesIn, own, sortedRecord, sum } from "../util/data.js";
 import { following } from "./choosers.js";
 import type { Goals } from "./goals.js";
 import { GoalLog } from "./goals.js";
@@ -23,6 +24,8 @@ export interface StoredLine extends LinePlan, Goals {
   prints: string[];
   /** Of all of those in full. It decides whether there is a change, and they place it. */
   print: string;
+  /** For each outcome, the depth of each tried move that ends the game so. No fingerprint holds those. */
+  endings?: Record<string, number[]>;
 }
 
 /** The length of one fingerprint, and of what a row keeps of a step's two. */
@@ -42,12 +45,17 @@ export function triesAll({ game, depth }: Walker, { tries }: LinePlan): boolean 
 }
 
 /** Walks a line from the plan's start, and fingerprints all that was played on it. */
-export function* walkPrinting(walker: Walker, plan: LinePlan, choose: Chooser): Generator<PrintedStep, void> {
+export function* walkPrinting(
+  walker: Walker,
+  plan: LinePlan,
+  choose: Chooser,
+  onTried: (moves: Moves, made?: string) => void = () => {},
+): Generator<PrintedStep, void> {
   let offered = "";
   const printing: Chooser = () => {
     const label = choose(walker);
     if (label === undefined || walker.refused.size > 0) return label;
-    if (triesAll(walker, plan)) walker.tryAll();
+    if (triesAll(walker, plan)) onTried(walker.tryAll(), label);
     offered = walker.choicesPrint();
     return label;
   };
@@ -64,17 +72,32 @@ export function playLine(
   onStep?: (step: Step | undefined) => void,
 ): StoredLine {
   const log = new GoalLog(walker);
-  const prints = Array.from(walkPrinting(walker, plan, choose), ({ step, choices, state }) => {
+  const endings = new Map<string, number[]>();
+  const noteEndings = ({ count, labels, states }: Moves, made?: string): void => {
+    for (const [at, label] of labels.slice(0, count).entries()) {
+      const outcome = walker.nameOf(label) === made ? undefined : walker.checked.outcome(states[at], label);
+      if (typeof outcome === "string" && !endings.get(outcome)?.push(walker.depth))
+        endings.set(outcome, [walker.depth]);
+    }
+  };
+  const prints = Array.from(walkPrinting(walker, plan, choose, noteEndings), ({ step, choices, state }) => {
     log.note(step);
     onStep?.(step);
     return choices + state;
   });
-  if (triesAll(walker, plan)) walker.tryAll();
+  if (triesAll(walker, plan)) noteEndings(walker.tryAll());
   prints.push(walker.choicesPrint());
   // Asking finds a dead end.
   walker.choices();
   const tries = plan.tries && { tries: plan.tries.filter((depth) => depth <= walker.depth) };
-  return { ...walker.line, ...tries, ...log.goals, prints, print: hashText(prints) };
+  return {
+    ...walker.line,
+    ...tries,
+    ...log.goals,
+    ...(endings.size > 0 && { endings: sortedRecord(endings) }),
+    prints,
+    print: hashText(prints),
+  };
 }
 
 /** With its fingerprints cut short, as the corpus keeps them. */
@@ -92,10 +115,22 @@ export interface LineChange {
   shared: number;
 }
 
+function firstOtherEnding({ endings: old = {} }: StoredLine, { endings: now = {} }: StoredLine): number | undefined {
+  const depths = namesIn(old, now).flatMap((outcome) => {
+    const [was = [], is = []] = [own(old, outcome), own(now, outcome)];
+    const at = (was.length > is.length ? was : is).findIndex((_, at) => was[at] !== is[at]);
+    return at < 0 ? [] : [Math.min(was[at] ?? Infinity, is[at] ?? Infinity)];
+  });
+  return depths.length > 0 ? Math.min(...depths) : undefined;
+}
+
 export function firstChange(old: StoredLine, now: StoredLine): LineChange | undefined {
   const parts = old.labels.findIndex((label, at) => label !== now.labels[at]);
   const shared = parts < 0 ? old.labels.length : parts;
-  if (old.print === now.print && parts < 0) return undefined;
+  if (old.print === now.print && parts < 0) {
+    const depth = firstOtherEnding(old, now);
+    return depth === undefined ? undefined : { step: depth + 1, shared };
+  }
   const step = old.prints.findIndex((print, at) => print !== now.prints[at]);
   return { step: Math.min(step < 0 ? Infinity : step, shared + 1), shared };
 }

@@ -19,7 +19,7 @@ export function readBaselineFiles(root: string): Files {
 /** Writes the files, and removes those without a text. It never yields, so Ctrl-C finds all done or none. */
 export function writeBaselineFiles(root: string, files: Iterable<[path: string, text: string | undefined]>): void {
   const folder = join(root, BASELINES_FOLDER);
-  const all = [...files].map(([path, text]) => [join(folder, path), text] as const);
+  const all = [...new Map(files)].map(([path, text]) => [join(folder, path), text] as const);
   const written = all.flatMap(([path, text]): [string, string][] => (text === undefined ? [] : [[path, text]]));
   // Removals come last, and baselines before their lines, so that a process which is killed meanwhile loses no line.
   writeWhole(written);

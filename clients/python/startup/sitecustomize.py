@@ -43,7 +43,8 @@ def _refuse_if_todays(path: str) -> None:
 
 def _on_event(event: str, args: tuple[Any, ...]) -> None:
     path = args[0] if event == "open" else args[1] if event == "import" else None
-    if isinstance(path, (str, os.PathLike)):
+    is_log = event == "open" and args[2] & os.O_WRONLY
+    if isinstance(path, (str, os.PathLike)) and not is_log:
         _refuse_if_todays(os.fsdecode(path))
 
 

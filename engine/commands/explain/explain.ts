@@ -60,7 +60,7 @@ function movesForNotes({ budget }: Project, name: string, { verdict, after }: Ju
   // The two traces are played once more, to show them, and a violation's line is shortened.
   const longest = Math.max(0, ...storedTrials([after ?? { pins: {} }]).map(({ labels }) => labels.length));
   const left = (budget.leftFor(name, allowance) - 2 * longest) * (verdict === "violation" ? 0.5 : 0.9);
-  return Math.max(left, budget.greenIn(name) + LEAST_MOVES);
+  return Math.max(left, 0.6 * budget.greenIn(name) + LEAST_MOVES);
 }
 
 async function explainFrom(project: Project, commit: string, pending: Pending, allowance = FOR_A_CHECK): Promise<void> {

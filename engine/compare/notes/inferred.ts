@@ -9,7 +9,7 @@ import { groupBy, spread } from "../../util/data.js";
 import type { Draft } from "./draft.js";
 import { type Effect, fieldOf, isShort, numberIn, tidied, wordsMoved } from "./effects.js";
 import { noteOf } from "./note.js";
-import type { Played, PlayedState } from "./played.js";
+import type { PlayedState } from "./played.js";
 import { type Comparison, isTerm, type Pair } from "./steps.js";
 
 const USES_TO_READ = 200;
@@ -32,23 +32,44 @@ export function amountOf(result: PlayedState, field: string): Amount {
 const valueAfter: Reader = (result, field) => result.after(field);
 const isConstant = (values: readonly unknown[]): boolean => new Set(values).size === 1;
 
-/** Tells the results that stopped at a limit, as health does at 0 or at its start. */
-function limitTest(played: Played, uses: PlayedState[], field: string): (result: PlayedState) => boolean {
-  const values = [...uses, ...spread(played.states, USES_TO_READ)].flatMap(
-    (state) => numberIn(state.after(field)) ?? [],
+/**
+ * For each version, tells the results that may have stopped at a limit, as health does at 0 or at its start. That takes a
+ * move which, in one version or the other, pushes the field that way.
+ */
+function limitTests(
+  { old, now }: Comparison,
+  uses: PlayedState[][],
+  field: string,
+): ((result: PlayedState) => boolean)[] {
+  const numberAt = (state: PlayedState): number | undefined => numberIn(state.after(field));
+  const ways = new Set(uses.flat().map((use) => Math.sign(Number(amountOf(use, field)))));
+  const values = [old, now].map(({ states }, side) =>
+    [...uses[side], ...spread(states, USES_TO_READ)].flatMap((state) => numberAt(state) ?? []),
   );
-  const atStart = [...played.starts.values()].map((start) => numberIn(start.after(field)));
-  const limits = [Math.min(...values), Math.max(...values)].filter((end) => {
-    const amounts = uses.filter((use) => numberIn(use.after(field)) === end).map((use) => amountOf(use, field));
-    return end === 0 || atStart.includes(end) || new Set(amounts).size > 1;
+  return [old, now].map(({ starts }, side) => {
+    const atStart = [...starts.values()].map(numberAt);
+    const limits = [-1, 1].flatMap((way) => {
+      const [end, othersEnd] = [side, 1 - side].map(
+        (one) => way * Math.max(...values[one].map((value) => way * value)),
+      );
+      // A value that never moves is a limit only if the other version keeps to it too.
+      const isPassed = isConstant(values[side]) && way * othersEnd > way * end;
+      const amounts = uses[side].filter((use) => numberAt(use) === end).map((use) => amountOf(use, field));
+      const isLimit = end === 0 || end === othersEnd || atStart.includes(end) || new Set(amounts).size > 1;
+      return ways.has(way) && !isPassed && isLimit ? [end] : [];
+    });
+    return (result) => !isTerm(field) && limits.includes(numberAt(result) as number);
   });
-  return (result) => !isTerm(field) && limits.includes(numberIn(result.after(field)) as number);
 }
 
 /** Whether one rule on the field `cause` gives what a move did in both versions. */
-function accountsFor(cause: string, field: string, read: Reader, uses: PlayedState[][], { old, now }: Pair): boolean {
-  const [was, is] = [old, now].map((result) => Number(read(result, field)) / Number(result.before(cause)));
-  if (was === is && (Math.abs(was) === 1 || cause === field)) return true;
+function accountsFor(cause: string, field: string, read: Reader, uses: PlayedState[][]): boolean {
+  // As in "damage equal to block", or "double your gold".
+  const ratios = uses
+    .flat()
+    .map((use) => Number(read(use, field)) / Number(use.before(cause)))
+    .filter((ratio) => !Number.isNaN(ratio));
+  if (ratios.length > 1 && isConstant(ratios) && (Math.abs(ratios[0]) === 1 || cause === field)) return true;
   const points = uses.map((some) => some.map((use) => ({ input: use.before(cause), output: read(use, field) })));
   if (points.every((some) => isConstant(some.map(({ output }) => output)))) return false;
   const byInput = [...groupBy(points.flat(), ({ input }) => input).values()];
@@ -62,6 +83,19 @@ function accountsFor(cause: string, field: string, read: Reader, uses: PlayedSta
 interface Evidence {
   uses: PlayedState[][];
   parted: Pair[];
+  /** Fields whose change now comes sooner or later, so that some move makes up for it. */
+  delayed: ReadonlySet<string>;
+}
+
+/** A move that leaves one value in both versions has most likely set it. But its amounts may happen to even things out. */
+function addsRatherThanSets({ old, now }: Comparison, uses: PlayedState[][], field: string): boolean {
+  const amounts = uses.map((some) => some.map((use) => amountOf(use, field)));
+  if (!amounts.every((some) => typeof some[0] === "number" && isConstant(some))) return false;
+  const values = uses.flat().map((use) => use.after(field));
+  const isReset =
+    values[0] === "0" ||
+    [...old.starts.values(), ...now.starts.values()].every((start) => start.after(field) === values[0]);
+  return !isConstant(values) || (!isReset && amounts.some(([amount]) => amount === 0));
 }
 
 function usesNeeded({ uses, parted }: Evidence, amounts: Amount[]): number {
@@ -80,17 +114,16 @@ function editIn(
   field: string,
 ): [PlayedState, PlayedState, Reader] | null | undefined {
   const { parted } = evidence;
+  const meetsByChance = !evidence.delayed.has(field) && addsRatherThanSets(comparison, evidence.uses, field);
   const differs = ({ old, now }: Pair): boolean =>
-    old.after(field) !== now.after(field) && amountOf(old, field) !== amountOf(now, field);
+    amountOf(old, field) !== amountOf(now, field) && (meetsByChance || old.after(field) !== now.after(field));
   if (parted.length > 0 && !parted.some(differs)) return undefined;
 
   const setsIt = evidence.uses.every(
     (some) => isConstant(some.map((use) => use.after(field))) && !isConstant(some.map((use) => use.before(field))),
   );
   const read = setsIt ? valueAfter : amountOf;
-  const isAtLimit = [comparison.old, comparison.now].map((played, side) =>
-    setsIt ? () => false : limitTest(played, evidence.uses[side], field),
-  );
+  const isAtLimit = setsIt ? [() => false, () => false] : limitTests(comparison, evidence.uses, field);
   const isCutShort = ({ old, now }: Pair): boolean => {
     const isOldSmaller = Math.abs(Number(read(old, field))) < Math.abs(Number(read(now, field)));
     return old.before(field) !== now.before(field) && (isOldSmaller ? isAtLimit[0](old) : isAtLimit[1](now));
@@ -122,7 +155,7 @@ function editIn(
     areSteady || isShifted
       ? [...unlike.filter(({ old, now }) => uses[0].includes(old) && uses[1].includes(now)), ...unlike]
       : novel;
-  const follows = pair?.parent?.differing.some((cause) => accountsFor(cause, field, read, uses, pair));
+  const follows = pair?.parent?.differing.some((cause) => accountsFor(cause, field, read, uses));
   if (pair && !follows) return [pair.old, pair.now, read];
   return unlike.some(({ now }) => numberIn(now.after(field)) !== undefined) ? null : undefined;
 }
@@ -145,6 +178,7 @@ export function inferredDrafts(
     pairs.filter((pair) => pair.parent && pair.old.name === pair.now.name),
     (pair) => pair.now.name,
   );
+  const delayed = new Set(direct.flatMap(({ delay, effects }) => (delay ? effects.map(({ field }) => field) : [])));
   const drafts: Draft[] = [];
   const consequences: string[] = [];
   for (const [name, news] of now.uses) {
@@ -158,12 +192,12 @@ export function inferredDrafts(
       [...new Set([...spread(olds, USES_TO_READ), ...parted.map((pair) => pair.old)])],
       [...new Set([...spread(news, USES_TO_READ), ...parted.map((pair) => pair.now)])],
     ];
-    const own = direct.filter(({ move, moves = [move] }) => moves.includes(name));
+    const own = direct.filter(({ kind, move, moves = [move] }) => kind === "effect" && moves.includes(name));
     const told = new Set([OUTCOME, PLAYER, ...own.flatMap(({ effects }) => effects.map(fieldOf))]);
     const fields = [...new Set(uses.flat().flatMap(({ changed }) => changed))].filter(
       (field) => !told.has(fieldOf({ field })),
     );
-    const edits = fields.map((field) => editIn(comparison, { uses, parted }, field));
+    const edits = fields.map((field) => editIn(comparison, { uses, parted, delayed }, field));
     const found = edits.flatMap((edit, at) => (edit ? [{ effect: effectOf(fields[at], ...edit), at: edit[1] }] : []));
     const shown = found.filter(({ effect }) => isShort(effect) || found.length === 1);
     if (shown.length > 0) {

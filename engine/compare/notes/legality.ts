@@ -6,7 +6,7 @@ import { groupBy, spread, uniqueBy } from "../../util/data.js";
 import { type Draft, gathered } from "./draft.js";
 import { numberIn } from "./effects.js";
 import { exampleEffects } from "./examples.js";
-import { familyOf } from "./labels.js";
+import { familyOf, verbOf } from "./labels.js";
 import { noteOf } from "./note.js";
 import type { Played, PlayedState } from "./played.js";
 import { type Comparison, labelsUnlike, legalUnlike, type Pair } from "./steps.js";
@@ -21,6 +21,8 @@ interface Place {
   kind: "allowed" | "refused";
   label: string;
   name: string;
+  /** The moves that are judged together with it. */
+  family: string;
   /** If it was played there. */
   result: PlayedState | undefined;
 }
@@ -28,7 +30,7 @@ interface Place {
 function placesAt(comparison: Comparison, pair: Pair, [onlyOld, onlyNew]: string[][]): Place[] {
   const place = (kind: Place["kind"], side: "old" | "now", label: string): Place => {
     const name = comparison[side].nameAt(pair[side], label) ?? label;
-    return { pair, kind, label, name, result: pair[side].next.get(label) };
+    return { pair, kind, label, name, family: familyOf(name), result: pair[side].next.get(label) };
   };
   return [
     ...onlyOld.map((label) => place("refused", "old", label)),
@@ -36,16 +38,39 @@ function placesAt(comparison: Comparison, pair: Pair, [onlyOld, onlyNew]: string
   ];
 }
 
+/**
+ * If all the labels that start with one word always come or go together, the change is to what that word stands for.
+ * Their places are given its name.
+ */
+function joinVerbs(places: readonly Place[]): void {
+  const plain = places.filter(({ name, label }) => name === label && verbOf(label) !== undefined);
+  for (const all of groupBy(plain, ({ kind, label }) => kind + verbOf(label)).values()) {
+    const verb = verbOf(all[0].label);
+    const byPair = [...groupBy(all, ({ pair }) => pair).values()];
+    const isWhole = ([{ pair, kind }]: Place[]): boolean =>
+      !pair[kind === "allowed" ? "old" : "now"].offered?.some((label) => verbOf(label) === verb);
+    if (!byPair.every(isWhole) || !byPair.some(({ length }) => length > 1)) continue;
+    for (const place of all) Object.assign(place, { name: `${verb} …`, family: `${verb} …` });
+  }
+}
+
+const byFamily = (places: Place[]): Place[][] => {
+  joinVerbs(places.filter(({ pair }) => pair.isSame));
+  const verbs = new Set(places.map(({ kind, name }) => kind + name));
+  const untold = places.filter(({ pair, kind, label }) => pair.isSame || !verbs.has(`${kind}${verbOf(label)} …`));
+  return [...groupBy(untold, ({ kind, family }) => kind + family).values()];
+};
+
 /** Lines that end in a move which was only listed, to show whether it is legal and what it does. Families take turns. */
 export function linesToConfirm(comparison: Comparison, most: number): Line[] {
   const places = comparison.pairs.flatMap((pair) =>
     pair.isSame ? placesAt(comparison, pair, labelsUnlike(pair)) : [],
   );
-  const turns = [...groupBy(places, ({ kind, name }) => kind + familyOf(name)).values()].flatMap((all) => {
+  const turns = byFamily(places).flatMap((all) => {
     const listsIllegal = comparison[all[0].kind === "allowed" ? "now" : "old"].listsIllegal;
     const isKnown = all.some(({ result }) => result);
     const wanted =
-      listsIllegal && !isKnown ? spread(all, PLACES_TO_JUDGE) : uniqueBy(all, ({ name }) => name).slice(0, 2);
+      listsIllegal && !isKnown ? spread(all, PLACES_TO_JUDGE) : uniqueBy(all, ({ label }) => label).slice(0, 2);
     return wanted.flatMap((place, turn) => (place.result ? [] : [{ place, turn }]));
   });
   const chosen = turns.sort((a, b) => a.turn - b.turn).slice(0, most);
@@ -74,14 +99,14 @@ function takeRenames(places: Place[]): Draft[] {
 
 /** The states of one version that offer each family of moves. */
 function offersIn(played: Played): Map<string, Set<PlayedState>> {
-  const families = new Map<string, string>();
+  const families = new Map<string, string[]>();
   const offers = new Map<string, Set<PlayedState>>();
   for (const state of played.states) {
     for (const label of played.listsIllegal ? state.next.keys() : (state.offered ?? [])) {
       const name = played.nameAt(state, label) ?? label;
-      const family = families.get(name) ?? familyOf(name);
-      families.set(name, family);
-      offers.set(family, (offers.get(family) ?? new Set<PlayedState>()).add(state));
+      if (!families.has(name)) families.set(name, [familyOf(name), `${verbOf(name)} …`]);
+      for (const family of families.get(name) ?? [])
+        offers.set(family, (offers.get(family) ?? new Set<PlayedState>()).add(state));
     }
   }
   return offers;
@@ -128,11 +153,11 @@ export function legalityDrafts(comparison: Comparison, isBrief = false): Draft[]
   const offers =
     places.length > 0 && !isBrief ? { old: offersIn(comparison.old), now: offersIn(comparison.now) } : undefined;
 
-  const drafts = [...groupBy(places, ({ kind, name }) => kind + familyOf(name)).values()].flatMap((all) => {
+  const drafts = byFamily(places).flatMap((all) => {
     const direct = all.filter(({ pair }) => pair.isSame);
     if (!offers) return direct.length > 0 ? draftsOf(direct, {}) : [];
-    const [{ kind, name }] = all;
-    const [olds, news] = [offers.old, offers.now].map((some) => some.get(familyOf(name)) ?? new Set<PlayedState>());
+    const [{ kind, family }] = all;
+    const [olds, news] = [offers.old, offers.now].map((some) => some.get(family) ?? new Set<PlayedState>());
     const changed = new Set(all.map(({ pair }) => pair));
     const unchanged = pairs.filter((pair) => pair.now.offered && !changed.has(pair));
     const inBoth = unchanged.filter(({ old, now }) => olds.has(old) && news.has(now));

@@ -1,6 +1,7 @@
 // Finds the one or two fields that set some states apart from others. A large view always has a field that does so by
 // chance, so the more fields there are, the more separate stretches of play it takes to name one.
 
+import { PLAYER } from "../../lines/transcript.js";
 import { spread, sum } from "../../util/data.js";
 import { fieldText } from "../../util/fields.js";
 import { numberIn } from "./effects.js";
@@ -27,6 +28,30 @@ interface Tested extends Condition {
   outside: bigint;
 }
 
+/** Stands for the index or key of whoever is to move, as in `players[mover].wood`. */
+const MOVER = "[mover]";
+
+/** The ways in which a path may name the player who is to move. */
+function moverIn(state: PlayedState): string[] {
+  const player = state.after(PLAYER);
+  return [`[${player}]`, `.${player}.`];
+}
+
+function fieldsAt(state: PlayedState): Map<string, string> {
+  const [index, key] = moverIn(state);
+  const own = [...state.fields()].flatMap(([field, text]): [string, string][] => {
+    const path = `${field}.`.replace(index, MOVER).replace(key, `${MOVER}.`).slice(0, -1);
+    return path === field ? [] : [[path, text]];
+  });
+  return new Map([...own, ...state.fields()]);
+}
+
+function valueAt(state: PlayedState, field: string): Value {
+  if (!field.includes(MOVER)) return state.after(field);
+  const [index, key] = moverIn(state);
+  return state.after(field.replace(MOVER, index)) ?? state.after(field.replace(MOVER, key.slice(0, -1)));
+}
+
 function conditionsOn(field: string, inside: Value[], outside: Value[]): Condition[] {
   const short = (values: Value[]): string[] =>
     [...new Set(values)].filter((value): value is string => value !== undefined && value.length <= LONGEST_VALUE);
@@ -47,10 +72,10 @@ function conditionsOn(field: string, inside: Value[], outside: Value[]): Conditi
   return conditions;
 }
 
-/** States that follow one another are much alike, so each unbroken stretch counts once. */
+/** States that follow one another are much alike, so each unbroken stretch counts once, at its end. */
 function stretchesIn(states: readonly PlayedState[]): number {
-  const all = new Set(states);
-  return states.filter(({ parent }) => !parent || !all.has(parent)).length;
+  const parents = new Set(states.map(({ parent }) => parent));
+  return states.filter((state) => !parents.has(state)).length;
 }
 
 /** How unlikely it is, in bits, that a field which has no bearing sorts these stretches rightly. */
@@ -64,9 +89,7 @@ const countOf = (bits: bigint): number => bits.toString(2).replaceAll("0", "").l
 /** As in "wood is 0 or brick is 0". It holds in every state `inside` and in none `outside`. */
 export function whereOf(inside: readonly PlayedState[], outside: readonly PlayedState[]): string | undefined {
   if (inside.length === 0 || outside.length === 0) return undefined;
-  const [mine, theirs] = [inside, outside].map((states) =>
-    spread(states, STATES_TO_SEARCH).map((state) => state.fields()),
-  );
+  const [mine, theirs] = [inside, outside].map((states) => spread(states, STATES_TO_SEARCH).map(fieldsAt));
   const tested: Tested[] = [];
   let varying = 0;
   for (const field of mine[0].keys()) {
@@ -103,9 +126,11 @@ export function whereOf(inside: readonly PlayedState[], outside: readonly Played
   const evidence = evidenceOf(stretchesIn(inside), stretchesIn(outside));
   const choice = choices.slice(0, CONDITIONS_TO_COMBINE).find(({ parts, joint }) => {
     const holds = (state: PlayedState): boolean =>
-      parts[joint === "and" ? "every" : "some"]((part) => part.holds(state.after(part.field)));
+      parts[joint === "and" ? "every" : "some"]((part) => part.holds(valueAt(state, part.field)));
     const needed = parts.length === 1 ? Math.log2(varying) + 1 : 2 * Math.log2(varying) + 3;
     return evidence >= needed && inside.every(holds) && !outside.some(holds);
   });
-  return choice?.parts.map(({ field, words }) => `${fieldText(field)} ${words}`).join(` ${choice.joint} `);
+  const order = [...mine[0].keys()];
+  const parts = choice?.parts.sort((a, b) => order.indexOf(a.field) - order.indexOf(b.field));
+  return parts?.map(({ field, words }) => `${fieldText(field)} ${words}`).join(` ${choice?.joint} `);
 }

@@ -68,6 +68,7 @@ const judgement = z.object({
   auditedMerges: z.number().min(0).max(1).optional(),
   adopted: texts.optional(),
   rewritten: texts.optional(),
+  olderLosses: z.array(finding).optional(),
   findings: z.array(finding),
   difference: z.object({ state: divergence, play: divergence, depth: figure, patch: patch.optional() }).optional(),
   noDifference: text.optional(),
@@ -104,8 +105,8 @@ export function explanationOf({ difference, noDifference, examples }: Judgement)
 }
 
 /** What only a run of the rules can tell, and the files do not hold. */
-export function asideOf({ branchShare, auditedMerges, rewritten }: Judgement): Partial<Judgement> {
-  return { branchShare, auditedMerges, rewritten };
+export function asideOf({ branchShare, auditedMerges, rewritten, olderLosses }: Judgement): Partial<Judgement> {
+  return { branchShare, auditedMerges, rewritten, olderLosses };
 }
 
 function checked(claimed: Judgement, name: string): Judgement {

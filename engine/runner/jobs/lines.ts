@@ -103,7 +103,7 @@ export function examplesJob(request: ExampleRequest, context: JobContext): Promi
   return inTime(context, examplesOf(new Walker(context.game, { inPlace: true }), request));
 }
 
-/** How well these rules play another scenario's lines: a point for each that is legal, and more if it is as it was. */
+/** How well these rules play another scenario's lines: up to a point for each that starts alike, and more if it is as it was. */
 export async function fitJob(lines: StoredLine[], context: JobContext): Promise<number> {
   const { scenario, game } = context;
   // A start that was made for other rules may break these, which is no fault of theirs.
@@ -113,7 +113,7 @@ export async function fitJob(lines: StoredLine[], context: JobContext): Promise<
     [starts[at], asRow(starts[at])].some(({ prints }) => prints[0] === line.prints[0]);
   const score = (walker: Walker, line: StoredLine): number => {
     const { labels, print } = playLine(walker, line);
-    return print === line.print ? lines.length + 1 : Number(labels.length === line.labels.length);
+    return print === line.print ? lines.length + 1 : (labels.length + 1) / (line.labels.length + 1);
   };
   return sum(await playEach(context, lines.filter(startsAlike), score));
 }

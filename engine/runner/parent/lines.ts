@@ -37,7 +37,7 @@ export async function replayRows(
   runner: Runner,
   name: string,
   rows: readonly StoredLine[],
-): Promise<{ rows: StoredLine[]; paths: string[] }> {
+): Promise<{ rows: StoredLine[]; shapes: Shape[] }> {
   const vocabulary = labelsIn(rows);
   const parts: LinesJob["lines"][] = [];
   for (const row of rows) {
@@ -48,9 +48,13 @@ export async function replayRows(
   const stretches = results.flatMap(({ stretches }) => stretches);
   if (stretches.length > 0 && !runner.faultsOf(name).hasFailed)
     await runner.run("stretches", name, stretches, ON_THE_CORPUS);
-  const shape: Shape = new Map();
-  for (const result of results) addShape(shape, result.shape);
-  return { rows: results.flatMap(({ lines }) => lines), paths: Object.keys(storedPaths(shape)) };
+  return { rows: results.flatMap(({ lines }) => lines), shapes: results.map(({ shape }) => shape) };
+}
+
+export function pathsIn(shapes: readonly Shape[]): string[] {
+  const total: Shape = new Map();
+  for (const shape of shapes) addShape(total, shape);
+  return Object.keys(storedPaths(total));
 }
 
 /** Rows for what the corpus met and no longer does. */
