@@ -41,7 +41,7 @@ test("from a subfolder of a monorepo, it runs the base's workspace packages, and
     "Patch notes
       run: tired true → false
           in race, after 1 step: npx rulegate replay race run
-      run: no longer legal where it was
+      run: no longer legal where n is 3
           in race, after 2 steps: npx rulegate replay race run walk
 
     ✗ race

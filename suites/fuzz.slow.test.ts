@@ -58,7 +58,9 @@ test("an outcome that no line can reach any more is weakened, and so is a corpus
   project.edit("rules.js", "floor > 5", "floor > 5 && hp > 30");
   const refused = await project.rulegate("update", "--json");
   expect(refused.code).toBe(1);
-  expect(messagesOf(refused)).toContain('weakened the corpus no longer meets the outcome "won"');
+  expect(messagesOf(refused)).toContain(
+    'weakened the corpus no longer meets the outcome "won", and no other play does',
+  );
 
   project.git("restore", ".");
   project.remove(CORPUS);

@@ -58,7 +58,10 @@ describe("a change that is grave", () => {
   test("a check is rewritten together with the rules", async () => {
     const project = await withBug(duel("never: { overkill: ({ foe }) => foe < -1 },"));
     project.edit(CONFIG, "({ foe }) => foe < -1", "({foe}) => /* as before */\n (foe < -1)");
-    expect(await againstBase(project)).toMatchObject({ passed: true, warnings: [] });
+    expect(await againstBase(project)).toMatchObject({
+      passed: true,
+      warnings: [{ message: expect.stringContaining("a refactor or a blind spot") }],
+    });
     project.edit(CONFIG, "foe < -1", "foe < -9");
     const { passed, warnings } = await againstBase(project);
     expect([passed, warnings[0].message]).toEqual([true, expect.stringContaining('never "overkill" changed')]);

@@ -256,6 +256,7 @@ describe("known puzzles", () => {
     });
     // The box ends against the top wall, off the goal's row.
     expect(violations).toMatchObject([
+      { check: "soft-lock", message: "no outcome can be reached after `up`" },
       {
         check: "solved",
         trace: ["down", "right", "right", "up", "up"],
@@ -349,7 +350,10 @@ describe("what is proved", () => {
         ({ a }) => ({ a: Number.NaN, b: a }),
         { known },
       ),
-    ).toEqual([["`a` is NaN", 1]]);
+    ).toEqual([
+      ["`a` is NaN", 1],
+      ["`b` is NaN", 2],
+    ]);
     const samples = { count: 1, depth: 9, seed: 1 };
     expect(
       found(

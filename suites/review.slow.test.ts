@@ -168,7 +168,7 @@ test("a scenario that is renamed and changed is judged against its old baseline,
       ([name, { verdict }]) => `${name} ${verdict}`,
     );
   expect([await verdicts("1/2"), await verdicts("2/2")]).toEqual([["a same"], ["tower collapse"]]);
-  expect(await rowsOf(project)).toEqual(["up: no longer legal where it was"]);
+  expect(await rowsOf(project)).toEqual(["up: no longer legal where the state is 3"]);
 });
 
 test("vitest leads with the patch notes", async () => {

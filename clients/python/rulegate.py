@@ -6,6 +6,7 @@ It needs only the standard library. MIT licence.
 from __future__ import annotations
 
 import ast
+import collections
 import copy
 import dataclasses
 import dis
@@ -25,10 +26,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import CodeType, CoroutineType, FrameType, GeneratorType
 from typing import Any, Generic, TypeVar
 
-__all__ = ["ILLEGAL", "serve"]
+__all__ = ["ILLEGAL", "serve", "shuffled"]
 
 State = TypeVar("State")
 Action = TypeVar("Action")
+Item = TypeVar("Item")
 Reply = dict[str, Any]
 
 ILLEGAL: Any = object()
@@ -60,6 +62,7 @@ def serve(
     every_step: Mapping[str, Callable[[State, Action, State], bool]] | None = None,
     metrics: Mapping[str, Callable[[State], float]] | None = None,
     covers: Mapping[str, tuple[Iterable[str], Callable[[State, Action, State], Iterable[str] | None]]] | None = None,
+    bots: Mapping[str, Callable[[State, list[Action]], Action]] | None = None,
 ) -> None:
     """Answers rulegate until it closes the input.
 
@@ -74,9 +77,21 @@ def serve(
     rules: _Rules[State, Action] = _Rules(
         initial, actions, apply, play, clone, outcome, view, key, label, player, chance, reward,
         {kind: dict(checks) for kind, checks in classes.items() if checks},
-        dict(every_step or {}), dict(metrics or {}), dict(covers or {}),
+        dict(every_step or {}), dict(metrics or {}), dict(covers or {}), dict(bots or {}),
     )  # fmt: skip
     _answer_requests(_Server(rules).answer)
+
+
+def shuffled(items: Iterable[Item], seed: int | str, name_of: Callable[[Item], str] | None = None) -> list[Item]:
+    """A shuffle in which adding or removing an item leaves the others in their order."""
+    copies: collections.Counter[str] = collections.Counter()
+
+    def rank(item: Item) -> bytes:
+        name = name_of(item) if name_of else item if isinstance(item, str) else _label_json(item)
+        copies[name] += 1
+        return hashlib.sha256(f"{seed}\n{copies[name]}\n{name}".encode()).digest()
+
+    return sorted(items, key=rank)
 
 
 @dataclasses.dataclass
@@ -97,6 +112,7 @@ class _Rules(Generic[State, Action]):
     every_step: dict[str, Callable[[State, Action, State], bool]]
     metrics: dict[str, Callable[[State], float]]
     covers: dict[str, tuple[Iterable[str], Callable[[State, Action, State], Iterable[str] | None]]]
+    bots: dict[str, Callable[[State, list[Action]], Action]]
 
 
 def _answer_requests(answer: Callable[[Reply], str]) -> None:
@@ -291,6 +307,7 @@ class _Server(Generic[State, Action]):
             **{kind: list(checks) for kind, checks in rules.classes.items()},
             "everyStep": list(rules.every_step),
             "metrics": list(rules.metrics),
+            "bots": list(rules.bots),
             "covers": {name: list(items) for name, (items, _) in rules.covers.items()},
             "code": {kind: {name: _code_print(part) for name, part in parts.items()} for kind, parts in checks.items()},
             "drewOnLoad": self.drew_on_load,
@@ -340,6 +357,22 @@ class _Server(Generic[State, Action]):
                 return f'{{"moves":{moves}}}'
         replies = (self.careful_move(game, at, to, seed) for at, to in enumerate(request["to"]))
         return f'{{"moves":[{",".join(replies)}]}}'
+
+    def op_bot(self, request: Reply) -> Reply:
+        """The bot gets a copy of the game if there can be one, and luck of its own. Its code is no part of play."""
+        rules, game = self.rules, self.games[request["id"]]
+        luck, tracer = random.getstate(), sys.gettrace()
+        sys.settrace(None)
+        random.seed(request["seed"])
+        try:
+            state = rules.clone(game.state) if rules.play and rules.clone else game.state
+            offered = [pair for pair in zip(*self.listing(state)) if pair[1] in request["labels"]]
+            chosen = rules.bots[request["name"]](state, [action for action, _ in offered])
+            labels = (label for action, label in offered if action is chosen or action == chosen)
+            return {"label": next(labels, chosen if isinstance(chosen, str) else repr(chosen))}
+        finally:
+            random.setstate(luck)
+            sys.settrace(tracer)
 
     def op_coverage(self, _request: Reply) -> Reply:
         return self.coverage.take()

@@ -14,6 +14,7 @@ const rowSchema = exactly({
   start: z.json().optional(),
   labels: namesSchema,
   tries: z.array(countSchema).optional(),
+  known: namesSchema.optional(),
   outcome: z.string().optional(),
   classes: namesSchema.optional(),
   uses: named(namesSchema).optional(),
@@ -28,12 +29,13 @@ const rowSchema = exactly({
 /** Git takes changes to neighbouring lines for a conflict, so an empty line follows each row. */
 export function makeCorpusText(header: object, rows: readonly StoredLine[]): string {
   const stored = inRowOrder(rows).map(
-    ({ seed, start, labels, tries, outcome, classes, uses, endings, prints, print }) => {
+    ({ seed, start, labels, tries, known, outcome, classes, uses, endings, prints, print }) => {
       const row = {
         seed,
         start,
         labels,
         tries: tries?.length ? tries : undefined,
+        known,
         outcome,
         classes,
         uses,

@@ -61,7 +61,7 @@ export function addCheck(program: Command): void {
       const result = await inProject(flags, async (project, announce) => {
         const onFailure = (early: GateResult): void =>
           announce(earlyVerdictLine(terminalFor(flags, process.stderr), early));
-        const checked = await check(project, { ...flags, scenarios, onFailure });
+        const checked = await check(project, { ...flags, scenarios, onFailure, topsUp: flags.saveTo !== undefined });
         saveCoverage(project, flags, checked.coverage);
         return checked;
       });

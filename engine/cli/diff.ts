@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
 import { type DiffOptions, diff, HUNT_STEPS } from "../commands/diff.js";
+import { isUnchanged } from "../compare/difference.js";
 import { notedIn } from "../report/model/notes.js";
 import { differenceJson, patchNotesJson } from "../report/tables/json.js";
 import { diffLines } from "../report/terminal/diff.js";
 import { mapRecord } from "../util/data.js";
-import { addBudget, addCommand, type CommonFlags, finish, inProject } from "./shared.js";
+import { addBudget, addCommand, type CommonFlags, finish, fromOption, inProject } from "./shared.js";
 
 export function addDiff(program: Command): void {
   addBudget(
@@ -13,10 +14,11 @@ export function addDiff(program: Command): void {
   )
     .addOption(new Option("--base <ref>", "the old rules, as a git ref (default: HEAD)").conflicts("baseDir"))
     .option("--base-dir <dir>", "the old rules, as a folder with its own packages")
+    .addOption(fromOption("recorded games, to count those that the new rules change").conflicts(["steps", "seconds"]))
     .action(async (scenarios: string[], flags: CommonFlags & DiffOptions) => {
       const diffs = await inProject(flags, (project) => diff(project, { ...flags, scenarios }));
       finish(flags, {
-        passed: Object.values(diffs).every((found) => "state" in found && !found.state && !found.violations),
+        passed: Object.values(diffs).every((found) => "state" in found && isUnchanged(found) && !found.violations),
         json: () => ({ ...patchNotesJson(notedIn(diffs)), scenarios: mapRecord(diffs, differenceJson) }),
         lines: (terminal) => diffLines(terminal, diffs),
       });

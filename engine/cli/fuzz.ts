@@ -4,7 +4,7 @@ import { gateJson } from "../report/tables/json.js";
 import { fuzzLines } from "../report/terminal/fuzz.js";
 import { checkLines } from "../report/terminal/gate.js";
 import { mapRecord } from "../util/data.js";
-import { addBudget, addCommand, type CommonFlags, finish, inProject, parseSeed } from "./shared.js";
+import { addBudget, addCommand, type CommonFlags, finish, fromOption, inProject, parseSeed } from "./shared.js";
 
 export function addFuzz(program: Command): void {
   const { seed, seconds } = FUZZ_DEFAULTS;
@@ -13,6 +13,7 @@ export function addFuzz(program: Command): void {
     `${seconds} in all`,
   )
     .option("--seed <n>", `the luck of the choices (default: ${seed})`, parseSeed)
+    .addOption(fromOption("recorded games, or another corpus, to play first and go on from"))
     .action(async (selection: string[], flags: CommonFlags & FuzzOptions) => {
       const { passed, checked, scenarios, skipped } = await inProject(flags, (project) =>
         fuzz(project, { ...flags, scenarios: selection }),

@@ -66,6 +66,12 @@ export function acceptOption(description: string): Option {
   );
 }
 
+export function fromOption(description: string): Option {
+  return new Option("--from <file>", `${description}; may be repeated`).argParser(
+    (file: string, earlier: string[] = []) => [...earlier, file],
+  );
+}
+
 export function terminalFor({ config }: CommonFlags, stream: NodeJS.WriteStream = process.stdout): Terminal {
   const { FORCE_COLOR = "", NO_COLOR, TERM } = process.env;
   const isColourful = FORCE_COLOR === "" ? stream.isTTY === true && TERM !== "dumb" : FORCE_COLOR !== "0";

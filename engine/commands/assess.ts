@@ -21,10 +21,13 @@ import type { Measured, MeasureOptions } from "./measure.js";
 import { measureScenario, measureScenarios, searches } from "./measure.js";
 import { afterAdoptions } from "./orphans.js";
 import type { Project } from "./project.js";
+import { type News, topUp } from "./top-up.js";
 
 export interface AssessOptions extends MeasureOptions {
-  /** Takes a damaged baseline for a missing one. */
+  /** Takes a damaged baseline for a missing one, and judges the corpus as it is topped up. */
   regenerates?: boolean;
+  /** What to top the corpus up for. */
+  news?: News;
 }
 
 export interface Assessment {
@@ -86,6 +89,9 @@ export async function assess(project: Project, options: AssessOptions, committed
     const baseline = fresh && !isStopped(fresh) ? fresh : store.get(name)?.baseline;
     return baseline ? [baseline] : [];
   });
+  const toppedUp = options.news ? await topUp(project, measured, baselines, options.news) : new Map<string, Baseline>();
+  for (const [name, baseline] of options.regenerates ? toppedUp : [])
+    Object.assign(measured.get(name)?.baseline ?? {}, baseline);
   const gaps = coverageGaps(baselines);
   const ofGaps = gapViolations(sortedRecord([...measured].map(([name, { baseline }]) => [name, baseline])), gaps);
   const names = new Set([...measured.keys(), ...[...store.keys()].filter(isSelected)]);
@@ -104,11 +110,16 @@ export async function assess(project: Project, options: AssessOptions, committed
         {
           ...judge(store.get(name), fresh?.baseline, violations, fresh?.older),
           ...(auditedMerges !== undefined && { auditedMerges }),
+          ...(toppedUp.has(name) && !options.regenerates && { toppedUp: toppedUp.get(name) }),
         },
       ];
     }),
   );
-  const warnings = [...warningsOf(project, measured, baselines), ...upgradeWarnings(scenarios)];
+  const warnings = [
+    ...warningsOf(project, measured, baselines),
+    ...upgradeWarnings(scenarios),
+    ...topUpWarnings(scenarios),
+  ];
   const passed = Object.values(scenarios).every(({ verdict }) => verdict === "same");
   return { result: { passed, scenarios, gaps, warnings }, store, base, measured, isSelected };
 }
@@ -151,4 +162,9 @@ function upgradeWarnings(judgements: Judgements): Warning[] {
       message,
     }));
   });
+}
+
+function topUpWarnings(judgements: Judgements): Warning[] {
+  const message = "No stored line plays some of what is new. An update adds lines that do, and so guards it.";
+  return Object.entries(judgements).flatMap(([scenario, { toppedUp }]) => (toppedUp ? [{ scenario, message }] : []));
 }

@@ -14,7 +14,7 @@ import { staleCopyWarnings } from "../project/copies.js";
 import { baseFilesAt, forkPoint } from "../project/git.js";
 import { realTime } from "../rules/randomness.js";
 import { own } from "../util/data.js";
-import { type Assessment, type AssessOptions, assess } from "./assess.js";
+import { type Assessment, type AssessOptions, assess, readStore } from "./assess.js";
 import { loadedChanges, watchFor, watching } from "./coverage.js";
 import { noteRewrittenChecks, rewrittenWarnings } from "./explain/checks.js";
 import { explainAgainstBase, explainChanges } from "./explain/explain.js";
@@ -23,6 +23,7 @@ import { noteOlderLosses } from "./explain/older.js";
 import { unseenEdits } from "./explain/undo.js";
 import { withFaults } from "./faults.js";
 import type { Project } from "./project.js";
+import { newsIn } from "./top-up.js";
 
 export interface CheckOptions extends AssessOptions {
   /** A git ref, whose baselines the rules are also held against. */
@@ -31,6 +32,8 @@ export interface CheckOptions extends AssessOptions {
   accept?: readonly Approvable[];
   /** Adds the lines that the scenarios ran to the result. */
   coverage?: boolean;
+  /** Also finds the rows that an update would add, for what is new since the base. */
+  topsUp?: boolean;
   /** Told once the check is sure to fail, before the work of explaining why. */
   onFailure?(result: GateResult): void;
 }
@@ -45,6 +48,7 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     ? parseStore(baseFilesAt(project.root, commit), (name) => project.names.includes(name))
     : undefined;
   const edits = commit ? changesSince(project.root, commit) : [];
+  const news = options.topsUp && commit ? await newsIn(project, readStore(project), commit) : undefined;
   const started = realTime();
   const [assessment, seen] = await watching(
     project,
@@ -54,7 +58,7 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
           edits,
           project.runner.scenarios.some(({ isExternal }) => isExternal),
         ),
-    (watched) => assess(watched, options, baseStore),
+    (watched) => assess(watched, { ...options, news }, baseStore),
   );
   const ms = realTime() - started;
   const result = { ...assessment.result, ...(options.coverage && { coverage: seen.coverage }) };

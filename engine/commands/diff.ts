@@ -13,16 +13,20 @@ import { RulegateError } from "../util/errors.js";
 import { readStore } from "./assess.js";
 import { differenceOf, unfaithful, withNotes } from "./explain/difference.js";
 import { changedLinesOf, forHunting, hunt, storedTrials } from "./explain/lines.js";
+import { diffRecorded } from "./explain/recorded.js";
 import { withVersionAt, withVersionIn } from "./explain/versions.js";
 import { judgeFaults } from "./faults.js";
 import { recall } from "./measure.js";
 import type { Project } from "./project.js";
+import { recordingsIn } from "./recorded.js";
 
 export interface DiffOptions extends Selection {
   /** A git ref. Default: HEAD. */
   base?: string;
   /** A folder that holds the old version, with its own packages. */
   baseDir?: string;
+  /** Files of recorded games, which are then all that is compared. */
+  from?: string[];
   /** The budget of the hunt, for all scenarios together: one or the other. */
   steps?: number;
   seconds?: number;
@@ -79,7 +83,15 @@ async function diffAll(
   base: Store,
   changes: FileChange[],
 ): Promise<Diffs> {
-  const names = [...new Set([...now.names, ...old.names])].filter(select(options, now.names, old.names));
+  const selected = [...new Set([...now.names, ...old.names])].filter(select(options, now.names, old.names));
+  const recordings =
+    options.from &&
+    recordingsIn(
+      now,
+      options.from,
+      now.names.filter((name) => selected.includes(name)),
+    );
+  const names = recordings ? [...recordings.keys()] : selected;
   const store = readStore(now);
   const trialsOf = (name: string): LinePlan[] =>
     storedTrials([base.get(name), store.get(name)].filter((stored) => stored !== undefined));
@@ -87,6 +99,8 @@ async function diffAll(
     if (!old.names.includes(name)) return [name, { onlyIn: "new" }];
     if (!now.names.includes(name)) return [name, { onlyIn: "old" }];
     recall(now.runner, name, store.get(name));
+    const recorded = recordings?.get(name);
+    if (recorded) return [name, await diffRecorded({ old, now, name }, recorded)];
     return [
       name,
       await differenceOf(

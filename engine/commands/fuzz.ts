@@ -8,19 +8,21 @@ import { inRowOrder } from "../fuzz/corpus.js";
 import { distil } from "../fuzz/distil.js";
 import type { Limit } from "../fuzz/limit.js";
 import type { FuzzedScenario } from "../fuzz/result.js";
+import { goalsOf, itemGoal } from "../lines/goals.js";
 import type { LinePlan, StoredLine } from "../lines/stored-line.js";
-import { asRow, stepsIn } from "../lines/stored-line.js";
+import { asRow, planOf, stepsIn } from "../lines/stored-line.js";
 import { isWholeGame } from "../measure/depths.js";
 import { withFaultsMet } from "../measure/figures/known.js";
 import { unlessInterrupted } from "../play/deadline.js";
 import { lineId, prefixOf } from "../play/line.js";
-import type { Selection } from "../project/selection.js";
+import type { ScenarioInfo } from "../project/config.js";
+import type { Recordings } from "../project/recorded.js";
+import { type Selection, select } from "../project/selection.js";
 import { withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
-import { realTime } from "../rules/randomness.js";
-import { type Fuzzed, nodeFlagsFor, runFuzzing } from "../runner/parent/fuzzing.js";
+import { type Fuzzed, type Import, nodeFlagsFor, runFuzzing, STEPS_PER_SURVEY } from "../runner/parent/fuzzing.js";
 import { auditLines, blameSharedState, pathsIn, replayRows } from "../runner/parent/lines.js";
 import type { Runner } from "../runner/parent/runner.js";
-import { without } from "../util/data.js";
+import { mapRecord, without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { listed } from "../util/text.js";
 import { isSame } from "../util/values.js";
@@ -30,9 +32,12 @@ import { explainChanges } from "./explain/explain.js";
 import { isGap, judgeFaults, withFaults } from "./faults.js";
 import { recall } from "./measure.js";
 import type { Project } from "./project.js";
+import { recordingsIn } from "./recorded.js";
 
 export interface FuzzOptions extends Selection {
   seed?: number;
+  /** Files of recorded games, or other corpora. */
+  from?: string[];
   /** The budget for all scenarios together: one or the other. */
   steps?: number;
   seconds?: number;
@@ -52,6 +57,7 @@ export interface FuzzReport {
 /** Grows the corpus of each scenario that the search does not see whole, or that is named. */
 export async function fuzz(project: Project, options: FuzzOptions): Promise<FuzzReport> {
   const { seed = FUZZ_DEFAULTS.seed, seconds = FUZZ_DEFAULTS.seconds, steps } = options;
+  const recordings = recordingsIn(project, options.from ?? [], project.names.filter(select(options, project.names)));
   const { result: checked, store } = await assess(project, options);
   // A gap in `covers` is what fuzzing is there to close.
   if (Object.values(checked.scenarios).some(({ findings }) => !findings.every(isGap))) {
@@ -60,7 +66,10 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
   }
   const selected = Object.keys(checked.scenarios);
   const names = selected.filter(
-    (name) => options.scenarios?.includes(name) || !isWholeGame(checked.scenarios[name].after as Baseline),
+    (name) =>
+      options.scenarios?.includes(name) ||
+      recordings.has(name) ||
+      !isWholeGame(checked.scenarios[name].after as Baseline),
   );
   const limitFor = (left: number, used: number): Limit =>
     steps === undefined ? { seconds: Math.max(0, seconds - used) / left } : { steps: Math.ceil(steps / names.length) };
@@ -68,19 +77,27 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
     const done: [string, FuzzedScenario][] = [];
     let used = 0;
     for (const [at, name] of names.entries()) {
-      const [rows, started] = [store.get(name)?.corpus ?? [], realTime()];
+      const [rows, recorded] = [store.get(name)?.corpus ?? [], recordings.get(name)];
+      const guarded = [...runner.faultsOf(name).fired.keys()];
       recall(runner, name, store.get(name), true);
       const fuzzed = await runFuzzing(runner, name, {
         seed,
         limit: limitFor(names.length - at, used),
         stored: rows,
+        imports: recorded && importsOf(recorded, rows),
         source: { text: "" },
       });
-      used += (realTime() - started) / 1000;
+      used += fuzzed.seconds;
+      for (const entry of guarded) fuzzed.pool.known.delete(entry);
+      if (!runner.faultsOf(name).hasFailed) recorded?.demandGames();
+      if (!runner.faultsOf(name).hasFailed && fuzzed.pool.moves === 0)
+        throw new RulegateError(`${name}: not one move was played. Give it more time, or a start that has moves.`);
       const share = branchShare(fuzzed.pool.branches, runner.usage?.branches.get(name)?.totals ?? {});
       if (runner.source && share === undefined && !runner.info(name)?.isExternal && !runner.faultsOf(name).hasFailed)
         throw new RulegateError(`${name}: \`source\` matches no file that the rules load: ${listed(runner.source)}.`);
-      done.push([name, await saveCorpus(project, name, rows, fuzzed, share)]);
+      const { games = 0, skipped = 0, problems = [] } = recorded ?? {};
+      const saved = await saveCorpus(project, name, rows, fuzzed, share);
+      done.push([name, { ...saved, ...(recorded && { recorded: { games, skipped, problems } }) }]);
     }
     return done;
   };
@@ -92,6 +109,31 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
     scenarios: Object.fromEntries(done),
     skipped: without(selected, names),
   };
+}
+
+/** A row that the corpus has already would count as a second witness of itself. */
+async function* importsOf(recordings: Recordings, stored: readonly StoredLine[]): AsyncGenerator<Import> {
+  const rows = new Set(stored.map(lineId));
+  for await (const batch of recordings.batches(STEPS_PER_SURVEY)) {
+    const games = batch.filter(({ line }) => !rows.has(lineId(line)));
+    for (const { line, isRow } of games) if (isRow) rows.add(lineId(line));
+    yield {
+      kind: games.every(({ isRow }) => isRow) ? "merged" : "recorded",
+      lines: games.map(({ line }) => line),
+      onRefused: (at, steps) => recordings.refuse(games[at], steps),
+    };
+  }
+}
+
+/** The plans, with a line to each known violation. One of those may be a row already, and then takes its place. */
+function withKnown(plans: LinePlan[], known: Iterable<LinePlan>, stored: readonly StoredLine[]): LinePlan[] {
+  const byId = new Map(plans.map((plan) => [lineId(plan), plan]));
+  for (const line of known) {
+    const same = byId.get(lineId(line)) ?? stored.find((row) => lineId(row) === lineId(line));
+    const labels = [...new Set([...(same?.known ?? []), ...(line.known ?? [])])];
+    byId.set(lineId(line), { ...planOf(same ?? { ...line, tries: [] }), ...(labels.length > 0 && { known: labels }) });
+  }
+  return [...byId.values()];
 }
 
 async function saveCorpus(
@@ -107,12 +149,17 @@ async function saveCorpus(
   const { plans, keptRows } = faults.hasFailed
     ? { plans: [], keptRows: stored }
     : distil(pool, stored, fuzzed.triesCheaply);
-  const rows = (await auditedRows(runner, name, plans).catch(unlessInterrupted)) ?? [];
-  const { shapes } = (await replayRows(runner, name, [...rows, ...keptRows]).catch(unlessInterrupted)) ?? {};
+  const all = faults.hasFailed ? [] : withKnown(plans, pool.known.values(), keptRows);
+  const rows = (await auditedRows(runner, name, all).catch(unlessInterrupted)) ?? [];
+  const { shapes } =
+    (await replayRows(runner, name, inRowOrder([...keptRows, ...rows])).catch(unlessInterrupted)) ?? {};
   const paths = shapes && pathsIn(shapes);
   const played = {
     lines: pool.lines,
     steps: pool.steps,
+    ended: pool.ended,
+    lateFinds: pool.lateFinds,
+    hasBots: (runner.info(name) as ScenarioInfo).bots.length > 0,
     branchShare: share ?? null,
     ...(await judgeFaults(project, name)),
   };
@@ -127,7 +174,7 @@ async function saveCorpus(
       baseline?.formatVersion === FORMAT_VERSION &&
       !isSame(known, baseline.known) &&
       makeFiles(name, { ...baseline, known });
-    corpus = inRowOrder([...rows, ...latest.filter((row) => !dropped.has(lineId(row)))]);
+    corpus = inRowOrder([...latest.filter((row) => !dropped.has(lineId(row))), ...rows]);
     writeBaselineFiles(root, [
       ...(learnt ? [[baselinePath(name), learnt.get(baselinePath(name))] as [string, string]] : []),
       [corpusPath(name), makeCorpusFile(corpus, paths)],
@@ -135,9 +182,15 @@ async function saveCorpus(
     ]);
   });
   const changes = { added: corpus.length - keptRows.length, removed: dropped.size };
+  const ended = corpus.filter(({ outcome }) => outcome !== undefined).length;
+  const goals = goalsOf(corpus);
+  const items = mapRecord((runner.info(name) as ScenarioInfo).items, (all, list) => ({
+    played: [...new Set(all)].filter((item) => goals.has(itemGoal(list, item))).length,
+    total: new Set(all).size,
+  }));
   return {
     ...played,
-    corpus: { lines: corpus.length, steps: stepsIn(corpus), ...changes },
+    corpus: { lines: corpus.length, steps: stepsIn(corpus), ...changes, ended, items },
   };
 }
 

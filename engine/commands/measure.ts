@@ -3,9 +3,10 @@ import type { Pins } from "../baseline/pins.js";
 import type { Stored } from "../baseline/stored.js";
 import type { Today } from "../baseline/upgrade.js";
 import { formatOf, olderWayOf } from "../baseline/upgrade.js";
-import { inRowOrder, listedIn, lostGoals } from "../fuzz/corpus.js";
+import { inRowOrder, listedIn, lostGoals, lostWords } from "../fuzz/corpus.js";
 import { hashText } from "../hash/hash.js";
-import { goalsOf } from "../lines/goals.js";
+import type { Shape } from "../hash/shape.js";
+import { goalsOf, wordGoal } from "../lines/goals.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { planOf } from "../lines/stored-line.js";
 import { isStopped, isWholeGame } from "../measure/depths.js";
@@ -35,6 +36,8 @@ export interface MeasureOptions extends Selection {
 export interface Measured extends MeasureResult, Pick<Today, "older"> {
   /** What would be recorded. */
   baseline: Baseline;
+  /** Of the views at the ends of the corpus's rows. */
+  shapes?: Shape[];
 }
 
 export interface ScenarioJob extends MeasureJob {
@@ -66,27 +69,32 @@ async function storedLines(
   job: ScenarioJob,
   searched: Promise<MeasureResult>,
   base?: Stored,
-): Promise<Pick<Baseline, "pins" | "corpus" | "corpusPaths">> {
+): Promise<Pick<Baseline, "pins" | "corpus" | "corpusPaths"> & Pick<Measured, "shapes">> {
   const { pins: oldPins = {}, corpus: stored = [], usedElsewhere } = job;
-  const played = budget.playedIn(name);
+  const movesBefore = budget.playedIn(name);
   const [pins, { rows, shapes }, { measures }] = await allOf([
     replayPins(runner, name, oldPins),
     replayRows(runner, name, stored),
     searched,
   ]);
-  budget.noteGreen(name, played);
+  budget.noteGreen(name, movesBefore);
   const isSound = !runner.faultsOf(name).hasFailed;
+  const replayed = [...Object.values(pins), ...rows];
   const unused = goalsOf([{ uses: mapRecord(measures.covers, ({ unused }) => unused) }]);
-  const required = usedElsewhere
-    ? without(unused, [...usedElsewhere, ...goalsOf([...Object.values(pins), ...rows])])
-    : [];
-  const wanted = new Set(
-    isSound && rows.length > 0 ? [...lostGoals(stored, rows, listedIn(measures)), ...required] : [],
-  );
+  const played = [...Object.keys(measures.labels), ...replayed.flatMap(({ labels }) => labels)];
+  const lost = [
+    ...lostGoals(stored, rows, listedIn(measures)),
+    ...lostWords(
+      stored.map((old, at) => [old, rows[at]]),
+      played,
+    ).map(wordGoal),
+    ...(usedElsewhere ? without(unused, [...usedElsewhere, ...goalsOf(replayed)]) : []),
+  ];
+  const wanted = new Set(isSound && rows.length > 0 ? lost : []);
   const grown = await regrowRows(runner, name, { stored, rows, wanted, moves: budget.greenIn(name) + LEAST_REGROWTH });
 
   const olds = [...Object.values(mapRecord(oldPins, (pin) => pin)), ...stored];
-  const lines = [...Object.values(pins), ...rows, ...grown];
+  const lines = [...replayed, ...grown];
   const basePins = Object.values(base?.pins ?? {});
   const inBase = new Map([...basePins, ...(base?.corpus ?? [])].map((line) => [hashText(planOf(line)), line]));
   // A line that is as it was on disk may still be new against the base.
@@ -107,7 +115,8 @@ async function storedLines(
   const all = [...shapes, ...(await replayRows(runner, name, grown)).shapes];
   // Two rows that were repaired into one must count once.
   const isEachOnce = corpus.length === rows.length + grown.length;
-  return { pins, corpus, corpusPaths: pathsIn(isEachOnce ? all : (await replayRows(runner, name, corpus)).shapes) };
+  const ofCorpus = isEachOnce ? all : (await replayRows(runner, name, corpus)).shapes;
+  return { pins, corpus, corpusPaths: pathsIn(ofCorpus), shapes: ofCorpus };
 }
 
 /** Lets a baseline's record of its faults judge all further play of its scenario. */
@@ -144,7 +153,7 @@ export async function measureScenario(
   const baseline = withFaultsMet(figures, runner.faultsOf(name), isWholeGame(figures));
   const [way] = isStopped(baseline) ? [] : [stored, base].flatMap((old) => olderWayOf(old, baseline) ?? []).sort();
   const older = way && (await runner.run("older", name, { way, pins: pins ?? {} }).catch(unlessInterrupted));
-  return { ...result, baseline, older };
+  return { ...result, baseline, older, shapes: lines?.shapes };
 }
 
 export async function measureScenarios<Result>(

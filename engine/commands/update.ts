@@ -2,16 +2,19 @@ import type { Baseline } from "../baseline/baseline.js";
 import { makeBranchesFile, makeFiles, parseStore } from "../baseline/files.js";
 import { baselinePath, branchesPath, scenarioOf } from "../baseline/names.js";
 import type { Stored } from "../baseline/stored.js";
-import { type Judgement, type Judgements, toRecord, verdictsIn } from "../compare/judgement.js";
+import { isRepaired, type Judgement, type Judgements, toRecord, verdictsIn } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
 import type { Finding } from "../measure/finding.js";
 import type { Approvable } from "../measure/policy.js";
 import { lineId } from "../play/line.js";
 import { readBaselineFiles, withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
-import { type AssessOptions, assess, UPGRADE_WARNING } from "./assess.js";
+import { type AssessOptions, assess, readStore, UPGRADE_WARNING } from "./assess.js";
+import { watching } from "./coverage.js";
+import { addExamples } from "./explain/examples.js";
 import { addDifferences } from "./explain/explain.js";
 import { withFaults } from "./faults.js";
 import type { Project } from "./project.js";
+import { newsIn } from "./top-up.js";
 
 export interface UpdateOptions extends AssessOptions {
   accept?: readonly Approvable[];
@@ -33,14 +36,15 @@ export function refusalsOf(judgements: Judgements, accept: readonly Approvable[]
 /** The files that recording a judgement writes, and without a text those that it removes. */
 export function filesFor(
   name: string,
-  { after, renamedFrom, adopted = [], branchShare }: Judgement,
+  { after, toppedUp = after, renamedFrom, adopted = [], branchShare, findings }: Judgement,
 ): [string, string | undefined][] {
-  const share = after?.corpus && makeBranchesFile(branchShare);
+  const isStale = isRepaired(findings);
+  const share = after?.corpus && !isStale ? makeBranchesFile(branchShare) : undefined;
   return [
     ...(renamedFrom === undefined ? [] : makeFiles(renamedFrom, undefined)),
     ...adopted.flatMap((orphan) => [...makeFiles(orphan, undefined)].filter(([path]) => path !== baselinePath(orphan))),
-    ...makeFiles(name, after),
-    ...(share ? [[branchesPath(name), share] as [string, string]] : []),
+    ...makeFiles(name, toppedUp),
+    ...(share || isStale ? [[branchesPath(name), share] as [string, string | undefined]] : []),
   ];
 }
 
@@ -69,11 +73,19 @@ function withLatestLines(before: Baseline | undefined, after: Baseline, latest: 
   return { ...after, pins: { ...latest?.pins, ...after.pins }, corpus: [...grown, ...(after.corpus ?? [])] };
 }
 
+const changedIn = (judgements: Judgements): Judgements =>
+  Object.fromEntries(Object.entries(judgements).filter(([, { before, verdict }]) => before && verdict !== "same"));
+
 /** Records every change, or none. */
 export async function update(project: Project, options: UpdateOptions): Promise<UpdateResult> {
-  const { result: assessed } = await assess(project, { ...options, regenerates: true });
+  const news = await newsIn(project, readStore(project));
+  const watch = Object.keys(news?.changed ?? {}).length > 0 ? "lines" : undefined;
+  const [{ result: assessed }] = await watching(project, watch, (watched) =>
+    assess(watched, { ...options, regenerates: true, news }),
+  );
   // Wording the notes plays the new rules too, so nothing is recorded before that.
   await addDifferences(project, assessed.scenarios);
+  await addExamples(project, changedIn(assessed.scenarios), assessed.scenarios);
   const result = await withFaults(project, assessed);
   const refused = refusalsOf(result.scenarios, options.accept);
   if (refused.length === 0) await record(project.root, result.scenarios);

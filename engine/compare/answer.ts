@@ -1,4 +1,4 @@
-import { repairing } from "../fuzz/repair.js";
+import { Realigner, Vocabulary } from "../fuzz/realign.js";
 import { following, followingLoosely } from "../lines/choosers.js";
 import { type TranscribedLine, transcribeLine, transcribeTree } from "../lines/transcribe.js";
 import { Walker } from "../lines/walker.js";
@@ -14,13 +14,13 @@ export function* answer(game: Game, question: Question, samples?: SampleOptions<
   const [first, mostMoves] = [game.moves, game.moves + question.mostMoves];
   const transcripts = tree ? [yield* transcribeTree(new Walker(game), tree, mostMoves)] : [];
   const walker = new Walker(game, { inPlace: true });
-  const vocabulary = new Set(lines.flatMap((line) => ("labels" in line ? line.labels : [])));
+  const vocabulary = new Vocabulary(new Set(lines.flatMap((line) => ("labels" in line ? line.labels : []))));
   const play = (trial: Trial): TranscribedLine => {
     if ("sample" in trial) {
       const [plan, choose] = sampleAt(game, samples as SampleOptions<unknown, unknown>, trial.sample);
       return transcribeLine(walker, plan, choose, mostMoves);
     }
-    const choosers = { end: following, skip: followingLoosely, replace: () => repairing(trial, vocabulary) };
+    const choosers = { end: following, skip: followingLoosely, replace: () => new Realigner(trial, vocabulary).choose };
     return transcribeLine(walker, trial, choosers[onRefusal](trial.labels), mostMoves);
   };
   for (const trial of lines) {

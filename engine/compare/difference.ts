@@ -1,7 +1,7 @@
 import type { Replay } from "../lines/replay.js";
 import type { Origin } from "../play/line.js";
 import type { Violation } from "../play/violation.js";
-import type { ScenarioNotes } from "./notes/note.js";
+import type { PatchNote, ScenarioNotes } from "./notes/note.js";
 import type { Warning } from "./warning.js";
 
 /** Why a search that ran out of states has still not seen the whole game. */
@@ -51,8 +51,27 @@ export interface Difference extends Caveats {
   violations?: Violation[];
   warnings?: Warning[];
   patch?: ScenarioNotes;
+  /** Set if only recorded games were compared. */
+  recorded?: RecordedChanges;
+}
+
+/** What the new rules make of recorded games. */
+export interface RecordedChanges {
+  games: number;
+  /** The rows that are no game under the old rules, and why for the first few. */
+  skipped: number;
+  problems: string[];
+  /** Those that reach other states, and those that cannot be played to their last move. */
+  changed: number;
+  broken: number;
+  /** By the note for the move at which they part, each with the place of one of its games. */
+  groups: { note?: PatchNote; changed: number; broken: number; place: string }[];
 }
 
 export const NO_DIFFERENCE: Difference = { state: null, play: null, pairs: 0, depth: null, isBranchCut: false };
 
 export type Diffs = Record<string, Difference | { onlyIn: "old" | "new" }>;
+
+export function isUnchanged({ state, recorded }: Difference): boolean {
+  return !state && !recorded?.groups.length;
+}

@@ -1,6 +1,7 @@
 import type { Baseline } from "../baseline/baseline.js";
+import { lostWords } from "../fuzz/corpus.js";
 import type { Goals } from "../lines/goals.js";
-import { classGoal, goalsOf, itemGoal, outcomeGoal } from "../lines/goals.js";
+import { classGoal, goalsOf, itemGoal, outcomeGoal, wordGoal } from "../lines/goals.js";
 import type { Sides } from "../measure/depths.js";
 import { coveredDepth, isOneRunOfLuck } from "../measure/depths.js";
 import type { MaybeReach } from "../measure/figures/outcomes.js";
@@ -10,6 +11,7 @@ import { drift, finding, settingChange } from "../measure/finding.js";
 import { rateInterval } from "../measure/statistics.js";
 import { mapRecord, namesIn, own, without } from "../util/data.js";
 import { counted, listed, percent, quoted, within } from "../util/text.js";
+import { successionsOf } from "./corpus.js";
 import { usedIn } from "./gaps.js";
 
 // What a scenario reaches is judged once, over its search, samples, pins and corpus together. So a loss cannot slip
@@ -124,8 +126,11 @@ export function goalFindings(sides: Sides<Baseline>): Finding[] {
         .filter((goal) => old.lines.has(goal)),
     );
   }
-  if (offLines.length === 0) return findings;
   const isOfCorpus = without(offLines, goalsOf(before.corpus ?? [])).length === 0;
+  const played = [...Object.values(after.pins), ...(after.corpus ?? [])].flatMap(({ labels }) => labels);
+  const { successions } = successionsOf(before.corpus ?? [], after.corpus ?? []);
+  offLines.push(...lostWords(successions, [...played, ...Object.keys(after.labels)]).map(wordGoal));
+  if (offLines.length === 0) return findings;
   const message = `${isOfCorpus ? "the corpus no longer meets" : "no stored line meets"} ${listed(offLines)}, and no other play does`;
   return [...findings, finding("weakened", "corpus", `lost ${offLines}`, message)];
 }

@@ -11,7 +11,7 @@ import { isSame } from "../util/values.js";
 import { likelyCause } from "./cause.js";
 import { corpusFindings } from "./corpus.js";
 import { goalFindings } from "./goals.js";
-import { type Judgement, judgementOf, violationFinding } from "./judgement.js";
+import { isRepaired, type Judgement, judgementOf, violationFinding } from "./judgement.js";
 import { pinFindings } from "./pins.js";
 
 /** Judges a scenario's new figures against what is stored. Either may be missing. */
@@ -49,7 +49,7 @@ export function judge(
     before: stored?.baseline,
     after,
     ...upgrade,
-    branchShare: stored?.branchShare,
+    branchShare: isRepaired(found) ? undefined : stored?.branchShare,
     ...(stored?.adopted && { adopted: stored.adopted }),
     ...(renamedFrom !== undefined && { renamedFrom }),
   });

@@ -12,6 +12,8 @@ export interface Judgement {
   before?: Baseline;
   /** For a stopped run it has no figures: see `isStopped`. */
   after?: Baseline;
+  /** The same with further rows for what is new, which an update records and no verdict asks for. */
+  toppedUp?: Baseline;
   /** The same rules as a stored format measured them, for baseline/upgrade.ts. */
   older?: Baseline;
   /** The format of what is stored, if that holds less than today's files would. Then it is worth recording even if it is the same. */
@@ -69,7 +71,9 @@ export function verdictsIn(judgements: Iterable<Judgement>): Finding["verdict"][
 /** The scenarios whose files `update` would write or remove. */
 export function toRecord(judgements: Judgements): Judgements {
   return Object.fromEntries(
-    Object.entries(judgements).filter(([, { verdict, upgradedFrom }]) => verdict !== "same" || upgradedFrom),
+    Object.entries(judgements).filter(
+      ([, { verdict, upgradedFrom, toppedUp }]) => verdict !== "same" || upgradedFrom || toppedUp,
+    ),
   );
 }
 
@@ -78,4 +82,9 @@ const OF_PLAY: readonly Topic[] = ["states", "outcomes", "sequences", "fingerpri
 /** Whether a move may do something else than it did. */
 export function isOfPlay({ findings }: Pick<Judgement, "findings">): boolean {
   return findings.some(({ topic, subject }) => OF_PLAY.includes(topic) && !(topic === "corpus" && subject === "added"));
+}
+
+/** Whether rows of the corpus were replaced, so that what `fuzz` said of it no longer holds. */
+export function isRepaired(findings: readonly Finding[]): boolean {
+  return findings.some(({ topic, subject }) => topic === "corpus" && ["illegal", "removed"].includes(subject));
 }

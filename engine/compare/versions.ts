@@ -7,16 +7,18 @@ import type { LineToCompare, Stop, TranscribedLine } from "../lines/transcribe.j
 import type { Transcript } from "../lines/transcript.js";
 import { type Line, lineFrom, lineId, lineWith } from "../play/line.js";
 import { sum } from "../util/data.js";
+import { labelText } from "../util/text.js";
 import type { Difference } from "./difference.js";
 import { particularFirst } from "./notes/common.js";
 import { directDrafts, refinedDrafts } from "./notes/direct.js";
 import { type Draft, finished } from "./notes/draft.js";
 import { inferredDrafts } from "./notes/inferred.js";
-import { legalityDrafts, linesToConfirm } from "./notes/legality.js";
+import { legalityDrafts, linesToConfirm, renamesIn } from "./notes/legality.js";
 import { absorb, noteOf, overlap, type ScenarioNotes } from "./notes/note.js";
 import { Played } from "./notes/played.js";
 import { type ShapeChanges, shapeChanges } from "./notes/shape.js";
 import { type Comparison, compared, firstDivergence } from "./notes/steps.js";
+import { turnDrafts } from "./notes/turns.js";
 import type { Places } from "./places.js";
 
 /** A sample is played by its number, so that each version draws its own. */
@@ -81,8 +83,15 @@ export class VersionComparison {
       );
     const comparison = doubtful.length > 0 ? comparisonOf(this.transcripts, shape) : first;
 
-    const direct = [...refinedDrafts(directDrafts(comparison), comparison), ...legalityDrafts(comparison)];
-    const { drafts: inferred, consequences } = inferredDrafts(comparison, direct);
+    const legality = legalityDrafts(comparison);
+    const direct = [...refinedDrafts(directDrafts(comparison), comparison), ...legality.drafts];
+    const [ofMoves, ofTurns] = [inferredDrafts(comparison, direct), turnDrafts(comparison, direct)];
+    const inferred = [...ofMoves.drafts, ...ofTurns.drafts];
+    const consequences = [
+      ...ofMoves.consequences.map((move) => `what ${labelText(move)} does`),
+      ...ofTurns.consequences,
+      ...legality.followers.map((move) => `when ${labelText(move)} is legal`),
+    ];
     const searched = new Set(this.transcripts[1].slice(0, inTree).flatMap(({ states }) => states));
     const long = direct.filter(({ at, isInferred }) => at.depth > 1 && !isInferred && !searched.has(at.seen));
     const found = [firstDivergence(comparison)];
@@ -166,7 +175,7 @@ export class VersionComparison {
         answers.map(({ transcripts }) => transcripts),
         shape,
       );
-      const alike = [...directDrafts(comparison), ...legalityDrafts(comparison, true)].find(
+      const alike = [...directDrafts(comparison), ...legalityDrafts(comparison, true).drafts].find(
         (other) => overlap(draft, other) && other.at.depth < draft.at.depth && lineOf(other).labels.at(-1) === last,
       );
       if (!alike) continue;
@@ -186,5 +195,8 @@ function moveTo(draft: Draft, other: Draft): void {
 }
 
 function comparisonOf([olds, news]: Transcript[][], { readings }: ShapeChanges): Comparison {
-  return compared(new Played(olds, readings[0]), new Played(news, readings[1]));
+  const [old, now] = [new Played(olds, readings[0]), new Played(news, readings[1])];
+  const byLabel = compared(old, now);
+  const renames = renamesIn(byLabel);
+  return renames.size > 0 ? compared(old, now, renames) : byLabel;
 }

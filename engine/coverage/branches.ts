@@ -8,6 +8,7 @@ import { isObject, sum } from "../util/data.js";
 interface Branch {
   arm: number;
   test?: number;
+  lines?: Routine["lines"];
 }
 
 interface Routine {
@@ -56,6 +57,15 @@ export class ScriptBranches {
     return this.all().flatMap((routine) => (isWanted(...routine.lines) ? this.outcomesOf(routine) : []));
   }
 
+  /** Of those, only the ones of the branches that it picks too. */
+  on(isWanted: (first: Place, last: Place) => boolean): number[] {
+    return this.all()
+      .filter(({ lines }) => isWanted(...lines))
+      .flatMap((routine) =>
+        this.outcomesOf({ ...routine, branches: routine.branches.filter(({ lines }) => lines && isWanted(...lines)) }),
+      );
+  }
+
   private all(): Routine[] {
     return [...this.routines.values()].flat();
   }
@@ -78,7 +88,7 @@ export class ScriptBranches {
       this.routines.set(node.end, [...(this.routines.get(node.end) ?? []), routine]);
     }
     const branch = routine && branchOf(node);
-    if (branch) routine?.branches.push(branch);
+    if (branch) routine?.branches.push({ ...branch, ...(node.loc && { lines: [node.loc.start, node.loc.end] }) });
     for (const part of Object.values(node).flat() as unknown[])
       if (isObject(part) && "type" in part) this.visit(part as AnyNode, routine);
   }

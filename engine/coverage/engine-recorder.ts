@@ -39,6 +39,11 @@ export class EngineRecorder {
     return ran;
   }
 
+  branchesIn(paths: readonly string[]): number[] {
+    const files = paths.flatMap((path) => this.code.get(path) ?? []);
+    return files.flatMap(({ key, branches }) => Array.from({ length: branches }, (_, number) => seedAt(key, number)));
+  }
+
   /** Adds the lines that could have run. */
   handOver(usage: Usage): void {
     for (const [path, { lines }] of this.code) usage.engineLines.push({ path, lines, hasRun: false });

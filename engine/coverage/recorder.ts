@@ -100,12 +100,19 @@ class Recorder {
   }
 
   /** The outcomes in the functions that hold these lines, by the path of their source file. */
-  branchesNear(changed: Record<string, number[]>): number[] {
+  branchesNear(changed: Record<string, number[]>, reach: "within" | "on" = "within"): number[] {
     return [...this.parsed].flatMap(([scriptId, { url }]) => {
       if (!isProjectFile(url)) return [];
       const holds = this.parser?.holdsChange(this.scriptAt(scriptId), changed);
-      return (holds && this.branchesOf(scriptId)?.within(holds)) || [];
+      return (holds && this.branchesOf(scriptId)?.[reach](holds)) || [];
     });
+  }
+
+  /** The outcomes of the branches that hold these lines. An external engine does not say where in a file a branch is. */
+  branchesOn(changed: Record<string, number[]>): number[] {
+    if (!this.ofEngine) return this.branchesNear(changed, "on");
+    this.engineFiles();
+    return this.ofEngine.branchesIn(Object.keys(changed));
   }
 
   /** What ran since `settle` counts for nothing, and neither does what follows. */

@@ -1,6 +1,7 @@
 import type { Goals } from "../lines/goals.js";
 import { goalsOf } from "../lines/goals.js";
 import type { StoredLine } from "../lines/stored-line.js";
+import { wordsIn } from "../lines/words.js";
 import type { RecordedFigures } from "../measure/measurement.js";
 import { lineId } from "../play/line.js";
 import { compareText, mapRecord, without } from "../util/data.js";
@@ -20,4 +21,35 @@ export function lostGoals(old: readonly Goals[], now: readonly Goals[], listed: 
 /** The classes and items that a scenario's figures list. */
 export function listedIn({ sometimes, covers }: Pick<RecordedFigures, "sometimes" | "covers">): Goals {
   return { classes: Object.keys(sometimes), uses: mapRecord(covers, ({ used, unused = [] }) => [...used, ...unused]) };
+}
+
+/** A row as it was, and as it is now. */
+export type Succession = readonly [old: StoredLine, now: StoredLine | undefined];
+
+/** Whether a row only lost steps that changed nothing, as the answers to a prompt that is gone. */
+export function isShortcut([old, now]: Succession): boolean {
+  if (!now || now.labels.length >= old.labels.length) return false;
+  let at = 0;
+  for (const label of old.labels) if (label === now.labels[at]) at++;
+  // Two fingerprints are compared, since the one after a lost step has what another state offered.
+  const endsAlike = [-2, -3].some(
+    (place) => now.labels.length >= -place - 1 && old.prints.at(place) === now.prints.at(place),
+  );
+  return at === now.labels.length && endsAlike;
+}
+
+/** The words that the old rows played and `labels` do not. Those of a prompt that is gone, or of a renamed move, are no loss. */
+export function lostWords(rows: readonly Succession[], labels: Iterable<string>): string[] {
+  const olds = wordsIn(rows.flatMap(([old]) => old.labels));
+  const lost = without(olds, wordsIn(labels));
+  if (lost.length === 0) return [];
+  const isNew = (label = ""): boolean => without(wordsIn([label]), olds).length > 0;
+  const excused = rows.flatMap(([old, now]) => {
+    const gone = old.labels.flatMap((label, at) => (label === now?.labels[at] ? [] : { label, at }));
+    const isRenaming = old.labels.length === now?.labels.length && gone.every(({ at }) => isNew(now.labels[at]));
+    return isRenaming || isShortcut([old, now]) ? gone.map(({ label }) => label) : [];
+  });
+  // Items are goals of their own, which know whether they still exist.
+  const items = rows.flatMap(([{ uses = {} }]) => Object.values(uses).flat());
+  return without(lost, wordsIn([...excused, ...items]));
 }

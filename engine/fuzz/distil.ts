@@ -1,14 +1,17 @@
 import type { LinePlan, StoredLine } from "../lines/stored-line.js";
 import { stepsIn } from "../lines/stored-line.js";
 import { originOf, prefixOf } from "../play/line.js";
-import { compareText, sum } from "../util/data.js";
-import { type Feature, KIND, kindOf } from "./features.js";
+import { compareText, groupBy, sum, without } from "../util/data.js";
+import { type Feature, groupOf, KIND, kindOf, outcomeFeatures } from "./features.js";
 import { CORPUS_BUDGET, LEAST_ALLOWANCE } from "./limit.js";
 import type { Pool } from "./pool.js";
 import { isDropped, type KeptLine, type Knowledge, mostWitnesses } from "./witnesses.js";
 
 /** Starting a game is not free. */
 const STEPS_PER_START = 3;
+
+/** Room for a thousand pairs or more, where lines are short. */
+const STEPS_FOR_PAIRS = CORPUS_BUDGET / 5;
 
 type Plan = LinePlan & { tries: number[] };
 
@@ -98,6 +101,29 @@ class SetCover {
   }
 }
 
+/** Shares some steps out among the outcomes, for games that end in different ways. A rare one passes on what it cannot use. */
+function addEndings(cover: SetCover, { stored, kept }: Pool, steps: number): void {
+  const stepsOf = (lines: readonly KeptLine[]): number => stepsIn(lines.map(({ line }) => line));
+  const games = [
+    ...groupBy(
+      [...stored, ...kept].filter(({ outcome }) => outcome !== undefined),
+      ({ outcome }) => outcome as string,
+    ),
+  ];
+  games.sort(([, a], [, b]) => stepsOf(a) - stepsOf(b));
+  let stepsLeft = steps;
+  for (const [at, [outcome, lines]] of games.entries()) {
+    const { ways } = outcomeFeatures(outcome);
+    const start = cover.steps - stepsOf(stored.filter((line) => line.outcome === outcome));
+    cover.fill(
+      without(lines, stored),
+      (feature) => Number(groupOf(feature) === ways),
+      start + stepsLeft / (games.length - at),
+    );
+    stepsLeft -= cover.steps - start;
+  }
+}
+
 /** Chooses few, short lines that add to the stored rows. Those are dropped only for room, and only if others do all that they do. */
 export function distil(
   pool: Pool,
@@ -108,7 +134,6 @@ export function distil(
   const essential = (feature: Feature): number => Number(isEssential(feature));
   const least = new SetCover(knowledge, false);
   least.fill([...stored, ...kept], essential, Infinity);
-  const allowance = Math.max(LEAST_ALLOWANCE, 2 * least.steps);
 
   const movesOf = (row: StoredLine, at: number): number =>
     row.labels.length + (row.tries?.length ?? 0) * stored[at].width;
@@ -121,11 +146,15 @@ export function distil(
     else cover.has(stored[at], movesOf(row, at), row.labels.length);
     return !isSpare;
   });
+  const stepsBefore = cover.steps;
+  addEndings(cover, pool, Math.min(CORPUS_BUDGET / 3, Math.max(LEAST_ALLOWANCE, least.steps * (2 / 3))));
+  const allowance = Math.max(LEAST_ALLOWANCE + cover.steps - stepsBefore, 2 * least.steps);
   cover.fill(kept, essential, Infinity);
   // A large tile or a late level takes a long line, for which short ones would leave no room.
   cover.fill(kept, (feature) => Number(kindOf(feature) === KIND.value), allowance);
-  cover.fill(kept, (feature) => mostWitnesses(knowledge, feature), allowance);
+  cover.fill(kept, (feature) => (kindOf(feature) < KIND.ending ? mostWitnesses(knowledge, feature) : 0), allowance);
   cover.addTries();
+  cover.fill(kept, (feature) => Number(kindOf(feature) === KIND.pair), allowance + STEPS_FOR_PAIRS);
   const plans = [...cover.lengths].map(([kept, length]) => ({
     ...prefixOf(kept.line, length),
     tries: [...(cover.tries.get(kept) ?? [])].sort((a, b) => a - b),

@@ -2,11 +2,12 @@ import { digest, mix } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
 import { classGoal, itemGoal, outcomeGoal } from "../lines/goals.js";
 import type { Step, Walker } from "../lines/walker.js";
+import { partsOf, shapeOf } from "../lines/words.js";
 import { leavesOf } from "../play/starts.js";
 import { isObject } from "../util/data.js";
 import { numbersOf } from "../util/values.js";
 
-/** Something that a line can do, as a number: 3 bits for its kind, 18 for its place in the view or start, 32 for the rest. */
+/** Something that a line can do, as a number: 4 bits for its kind, 17 for its place in the view or start, 32 for the rest. */
 export type Feature = number;
 
 export const KIND = {
@@ -22,22 +23,41 @@ export const KIND = {
   /** A field that a word changed, and one that a word's shape or a `covers` item did. */
   wordEffect: 6,
   effect: 7,
+  /** One of the ways to an outcome, by the last move and state. */
+  ending: 8,
+  /** A move or item that did something unusual for it, and the one before. */
+  pair: 9,
 } as const;
 
-const MOST_LEAVES = 500;
-const MOST_LEVELS = 6;
+/** A fault in an ending shows in only a few of the games that reach it, so this many are told apart. */
+export const WAYS_TO_END = 64;
 const LONGEST_TEXT = 24;
+const MOST_REMEMBERED = 100_000;
 
 export const groupOf = (feature: Feature): number => Math.floor(feature / 2 ** 32);
-export const kindOf = (feature: Feature): number => groupOf(feature) & 7;
+export const kindOf = (feature: Feature): number => groupOf(feature) & 15;
 
 export function featureOf(kind: number, id: number, place = 0): Feature {
-  return ((place & 0x3ffff) * 8 + kind) * 2 ** 32 + (id >>> 0);
+  return ((place & 0x1ffff) * 16 + kind) * 2 ** 32 + (id >>> 0);
 }
 
+const ids = new Map<string, number>();
+
+/** A large view has the same keys and names at every step. */
 function idOf(text: string): number {
+  const known = ids.get(text);
+  if (known !== undefined) return known;
   hash(text);
+  if (text.length <= LONGEST_TEXT && ids.size < MOST_REMEMBERED) ids.set(text, digest[0]);
   return digest[0];
+}
+
+/** The feature of reaching an outcome at all, and the group of the ways to it. */
+export function outcomeFeatures(outcome: string): { goal: Feature; ways: number } {
+  return {
+    goal: featureOf(KIND.goal, idOf(outcomeGoal(outcome))),
+    ways: groupOf(featureOf(KIND.ending, 0, idOf(outcome))),
+  };
 }
 
 function combine(one: number, other: number): number {
@@ -67,22 +87,25 @@ interface FlatField {
 
 function flatten(view: unknown): Map<number, FlatField> {
   const fields = new Map<number, FlatField>();
-  let leavesLeft = MOST_LEAVES;
-  const visit = (value: unknown, place: number, level: number): void => {
-    if (leavesLeft <= 0 || level > MOST_LEVELS) return;
+  const visit = (value: unknown, place: number): void => {
     if (!isObject(value)) {
-      leavesLeft--;
       const field = fields.get(place) ?? { print: 0, sum: 0, leaves: [] };
       fields.set(place, field);
       field.print = combine(field.print, typeof value === "number" ? value * 1024 : idOf(String(value)));
       field.sum += typeof value === "number" ? value : 0;
       field.leaves.push(value);
     } else if (Array.isArray(value) || value instanceof Set || value instanceof Map || ArrayBuffer.isView(value)) {
-      for (const item of (numbersOf(value) ?? value) as Iterable<unknown>) visit(item, place, level + 1);
-    } else for (const key of Object.keys(value)) visit(value[key], combine(place, idOf(key)), level + 1);
+      for (const item of (numbersOf(value) ?? value) as Iterable<unknown>) visit(item, place);
+    } else for (const key of Object.keys(value)) visit(value[key], combine(place, idOf(key)));
   };
-  visit(view, 0, 0);
+  visit(view, 0);
   return fields;
+}
+
+/** What one step did: by how much each number of the view rose. */
+export interface Deed {
+  cause: { id: number; isItem: boolean };
+  gains: Map<number, number>;
 }
 
 export interface LabelWords {
@@ -97,39 +120,61 @@ export class FeatureReader {
 
   constructor(private readonly walker: Walker) {}
 
-  /** Of a label such as "Nxf3+", or {"card":"axe","target":2}. */
   wordsOf(label: string): LabelWords {
     const known = this.words.get(label);
     if (known) return known;
-    const parts = label.split(/[\s,;:|"{}[\]()]+/).filter((part) => part !== "");
-    const words = { exact: parts.map(idOf), shapes: parts.map((part) => idOf(part.replace(/[a-z]?\d+/gi, ""))) };
+    const parts = partsOf(label);
+    const words = { exact: parts.map(idOf), shapes: parts.map((part) => idOf(shapeOf(part))) };
     this.words.set(label, words);
     return words;
   }
 
   /** Of the walker's state, and of the step into it if the state before was the last one read. */
-  read(step: Step | undefined, add: (feature: Feature) => void): void {
-    const { checked, state, outcome, classes } = this.walker;
-    const items = [...(step?.used ?? [])].flatMap(([list, used]) =>
-      [...used].map((item) => idOf(itemGoal(list, item))),
-    );
+  read(step: Step | undefined, add: (feature: Feature) => void): Deed | undefined {
+    const { checked, state, outcome, classes, print } = this.walker;
+    const items = itemsOf(step);
     const { exact = [], shapes = [] } = step ? this.wordsOf(step.label) : {};
-    if (outcome !== undefined) add(featureOf(KIND.goal, idOf(outcomeGoal(outcome))));
+    if (outcome !== undefined) {
+      add(outcomeFeatures(outcome).goal);
+      add(featureOf(KIND.ending, (idOf(print + step?.label) >>> 0) % WAYS_TO_END, idOf(outcome)));
+    }
     for (const name of classes) add(featureOf(KIND.goal, idOf(classGoal(name))));
     for (const item of items) add(featureOf(KIND.goal, item));
     for (const word of exact) add(featureOf(KIND.word, word));
     for (const shape of shapes) add(featureOf(KIND.wordShape, shape));
 
-    const [before, after] = [this.fields, flatten(checked.view(state))];
+    // A view that could not be hashed may have a cycle.
+    const [before, after] = [this.fields, flatten(print === "" ? null : checked.view(state))];
     this.fields = after;
-    for (const [place, { print, sum, leaves }] of step ? after : []) {
+    if (!step) return undefined;
+    const gains = new Map<number, number>();
+    for (const [place, { print, sum, leaves }] of after) {
       const old = before.get(place);
       if (old?.print === print) continue;
-      const change = combine(place, Math.sign(sum - (old?.sum ?? 0)));
+      const gain = sum - (old?.sum ?? 0);
+      if (gain !== 0 && Number.isFinite(gain)) gains.set(place, gain);
+      const change = combine(place, Math.sign(gain));
       for (const word of exact) add(featureOf(KIND.wordEffect, combine(word, change)));
       for (const cause of [...shapes, ...items]) add(featureOf(KIND.effect, combine(cause, change)));
       for (const leaf of leaves)
         if (typeof leaf !== "string" || leaf.length <= LONGEST_TEXT) add(featureOf(KIND.value, leafId(leaf, 1), place));
     }
+    return { cause: causeOf(step), gains };
   }
+}
+
+function itemsOf(step: Step | undefined): number[] {
+  return [...(step?.used ?? [])].flatMap(([list, used]) => [...used].map((item) => idOf(itemGoal(list, item))));
+}
+
+/** The items that a step used, or else its label. */
+export function causeOf(step: Step): Deed["cause"] {
+  const items = itemsOf(step);
+  return items.length > 0
+    ? { id: items.sort().reduce(combine), isItem: true }
+    : { id: idOf(step.label), isItem: false };
+}
+
+export function pairFeature(first: number, second: number): Feature {
+  return featureOf(KIND.pair, combine(first, second));
 }

@@ -1,17 +1,21 @@
 import type { Line } from "../play/line.js";
 import { type Feature, groupOf, KIND, kindOf } from "./features.js";
+import type { Habits } from "./habits.js";
 
 /** One line is seldom enough: a fault in a branch shows only for some of the states that take it. */
-const WITNESSES = [2, 4, 2, 1, 1, 1, 1, 1];
+const WITNESSES = [2, 4, 2, 1, 1, 1, 1, 1, 1, 1];
 
 /** A group with more features than this has no end, as the squares and pieces of chess moves have none, and is dropped. */
-export const LARGEST_GROUP = [Infinity, Infinity, 1500, 1500, 2000, 64, 20_000, 20_000];
+export const LARGEST_GROUP = [Infinity, Infinity, 1500, 1500, 2000, 64, 20_000, 20_000, Infinity, Infinity];
 
 /** What is known of each feature, as plain data that a task can be sent. */
 export interface Knowledge {
   /** The depths of its witnesses. Null once so many lines have it that it needs no mention. */
   depths: Map<Feature, number[] | null>;
   droppedGroups: Set<number>;
+  /** Pairs that were seen to do the usual too, so that something else made them unusual. */
+  droppedPairs: Set<Feature>;
+  habits: Habits;
   /** So many times the usual number of witnesses are wanted, where lines are short enough to afford them. */
   factor: number;
 }
@@ -20,7 +24,8 @@ export function mostWitnesses({ factor }: Knowledge, feature: Feature): number {
   return WITNESSES[kindOf(feature)] * (kindOf(feature) <= KIND.branch ? factor : 1);
 }
 
-export function isDropped({ droppedGroups }: Knowledge, feature: Feature): boolean {
+export function isDropped({ droppedGroups, droppedPairs }: Knowledge, feature: Feature): boolean {
+  if (kindOf(feature) === KIND.pair) return droppedPairs.has(feature);
   return droppedGroups.has(groupOf(feature)) || (kindOf(feature) === KIND.wordEffect && droppedGroups.has(KIND.word));
 }
 
@@ -46,4 +51,5 @@ export interface KeptLine {
   news: Feature[];
   /** The mean number of moves to choose from. */
   width: number;
+  outcome?: string;
 }

@@ -13,6 +13,7 @@ export interface Goals {
 export const outcomeGoal = (name: string): string => `the outcome "${name}"`;
 export const classGoal = (name: string): string => `the class "${name}"`;
 export const itemGoal = (list: string, item: string): string => `"${item}" of ${list}`;
+export const wordGoal = (word: string): string => `a move with "${word}"`;
 
 /** All that lines met, each in words. */
 export function goalsOf(lines: readonly Goals[]): Set<string> {

@@ -14,6 +14,8 @@ import type { Chooser, Step, Walker } from "./walker.js";
 export interface LinePlan extends Line {
   /** The depths at which every move is tried. Default: all, where that is cheap. */
   tries?: number[];
+  /** Moves that are tried at its end, since they show a `known` violation. No fingerprint holds them. */
+  known?: string[];
 }
 
 export interface StoredLine extends LinePlan, Goals {
@@ -85,6 +87,7 @@ export function playLine(
     onStep?.(step);
     return choices + state;
   });
+  for (const label of plan.known ?? []) walker.tryOne(label);
   if (triesAll(walker, plan)) noteEndings(walker.tryAll());
   prints.push(walker.choicesPrint());
   // Asking finds a dead end.
@@ -93,6 +96,7 @@ export function playLine(
   return {
     ...walker.line,
     ...tries,
+    ...(plan.known && { known: plan.known }),
     ...log.goals,
     ...(endings.size > 0 && { endings: sortedRecord(endings) }),
     prints,
@@ -145,6 +149,25 @@ export function stepsIn(lines: readonly Line[]): number {
   return sum(lines.map(({ labels }) => labels.length));
 }
 
+/** In order, in parts of about so many steps. */
+export function inParts<Of extends Line>(lines: readonly Of[], steps: number): Of[][] {
+  const parts: Of[][] = [];
+  let stepsLeft = 0;
+  for (const line of lines) {
+    if (stepsLeft <= 0) {
+      parts.push([]);
+      stepsLeft = steps;
+    }
+    parts[parts.length - 1].push(line);
+    stepsLeft -= line.labels.length;
+  }
+  return parts;
+}
+
 export function planOf(line: LinePlan): LinePlan {
-  return { ...lineFrom(line, line.labels), ...(line.tries && { tries: line.tries }) };
+  return {
+    ...lineFrom(line, line.labels),
+    ...(line.tries && { tries: line.tries }),
+    ...(line.known && { known: line.known }),
+  };
 }

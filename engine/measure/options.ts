@@ -28,6 +28,8 @@ export interface SampleOptions<State, Action> {
   seed: number;
   /** How likely a player is to choose an action, as a weight of 0 or more. Default: all alike. */
   prefer?(state: State, action: Action): number;
+  /** The one of the rules' `bots` that plays them. */
+  bot?: string;
   require?: Ranges;
 }
 
@@ -100,6 +102,7 @@ export const optionShape = {
     depth: z.int().min(1).max(10_000_000),
     seed: seedSchema,
     prefer: preferSchema,
+    bot: z.string().optional(),
     require: exactly({ rates: ranges, means: ranges }).optional(),
   }).optional(),
   odds: z.boolean().optional(),
@@ -134,6 +137,11 @@ export function validateKnown(known: readonly Known[], checks: readonly string[]
 /** The options name checks and metrics, which must be among the rules'. */
 export function validateNames(rules: AnyRules, { known = [], samples }: Options, at: string): void {
   validateKnown(known, checkNames(rules), `${at}.known`);
+  const bots = Object.keys(rules.bots ?? {});
+  if (samples?.bot !== undefined && !bots.includes(samples.bot)) {
+    const advice = bots.length > 0 ? suggest(samples.bot, bots) : "The rules have no `bots`.";
+    throw new RulegateError(`${at}.samples.bot: unknown bot "${samples.bot}". ${advice}`);
+  }
   const metrics = Object.keys(rules.metrics ?? {});
   const stranger = Object.keys(samples?.require?.means ?? {}).find((name) => !metrics.includes(name));
   if (stranger !== undefined) {

@@ -1,13 +1,14 @@
 import { auditLuck, MOST_LUCKY_LINES } from "../audit/lines.js";
 import { addHash, type Hash, hex, latestHash } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
-import { randomly, tryingAll, upTo } from "../lines/choosers.js";
+import { byBot, demandSameEnd } from "../lines/bots.js";
+import { following, randomly, tryingAll, upTo } from "../lines/choosers.js";
 import type { LinePlan } from "../lines/stored-line.js";
 import { playLine, walkPrinting } from "../lines/stored-line.js";
-import type { Chooser, Step, Walker } from "../lines/walker.js";
+import { type Chooser, type Step, Walker } from "../lines/walker.js";
 import type { Covered } from "../play/covers.js";
 import type { Game } from "../play/game.js";
-import { lineFrom } from "../play/line.js";
+import { lineFrom, type Origin } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { seedAt, seededRandom } from "../rules/generator.js";
 import { randomness } from "../rules/randomness.js";
@@ -81,12 +82,32 @@ export type SamplePlayer = (
 /** How one sample begins, and how it chooses. */
 export function sampleAt(
   game: Game,
-  { depth, seed, prefer }: SampleOptions<unknown, unknown>,
+  { depth, seed, prefer, bot }: SampleOptions<unknown, unknown>,
   index: number,
   onPick?: (weights: number[], at: number) => void,
 ): [LinePlan, Chooser] {
-  const pick = randomly(rollsOf(seed, index), prefer, onPick);
-  return [lineFrom(game.originFor(seedAt(seed, index))), upTo(depth, game.triesCheaply ? tryingAll(pick) : pick)];
+  const [origin, roll] = [game.originFor(seedAt(seed, index)), rollsOf(seed, index)];
+  const pick = bot === undefined ? randomly(roll, prefer, onPick) : botsLine(game, origin, depth, bot, roll, onPick);
+  return [lineFrom(origin), upTo(depth, game.triesCheaply ? tryingAll(pick) : pick)];
+}
+
+/** The bot plays the line beforehand, so that the code which it runs to think does not count as seen. */
+function botsLine(
+  game: Game,
+  origin: Origin,
+  depth: number,
+  bot: string,
+  roll: () => number,
+  onPick?: (weights: number[], at: number) => void,
+): Chooser {
+  const scout = new Walker(game, { inPlace: true });
+  game.aside(() => {
+    scout.finish(upTo(depth, byBot(bot, roll, onPick)), lineFrom(origin));
+    const { line, print } = scout;
+    scout.finish(following(line.labels), lineFrom(origin));
+    demandSameEnd(scout, bot, line, print);
+  });
+  return following(scout.line.labels);
 }
 
 const playSample: SamplePlayer = function* (walker, options, index, onPick) {
@@ -96,7 +117,7 @@ const playSample: SamplePlayer = function* (walker, options, index, onPick) {
   }
 };
 
-/** Plays seeded lines, with every check on every step.  */
+/** Plays seeded lines, with every check on every step. */
 export function sample(
   walker: Walker,
   options: SampleOptions<unknown, unknown>,

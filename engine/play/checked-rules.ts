@@ -504,7 +504,8 @@ export class CheckedRules implements Call {
     return this.report(misbehaviour(check, message));
   }
 
-  private enter(name: string, label: number): void {
+  /** Says what is about to be called, in case it does not come back. */
+  enter(name: string, label = NO_LABEL): void {
     const { game } = this;
     this.calling = name;
     this.playing = label;

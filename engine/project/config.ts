@@ -49,9 +49,12 @@ export interface ScenarioInfo {
   settings: Settings;
   policy: Policy;
   timeoutSeconds: number;
-  /** The names of the rules' checks and metrics. */
+  /** The names of the rules' checks, metrics and bots. */
   never: string[];
   metrics: string[];
+  bots: string[];
+  /** The items of their `covers`, by list. */
+  items: Record<string, readonly string[]>;
   isExternal: boolean;
 }
 
@@ -108,6 +111,8 @@ export function describeConfig(config: Config): ScenarioInfo[] {
       timeoutSeconds: secondsFor(scenario),
       never: Object.keys(scenario.rules.never ?? {}),
       metrics: Object.keys(scenario.rules.metrics ?? {}),
+      bots: Object.keys(scenario.rules.bots ?? {}),
+      items: mapRecord(scenario.rules.covers, ({ items }) => [...items]),
       isExternal: engineOf(scenario.rules) !== undefined,
     }));
 }

@@ -41,6 +41,7 @@ export function liftObservers<Outer, Inner, Action>(
     everyStep: mapRecord(inner.everyStep, ofStep),
     metrics: mapRecord(inner.metrics, ofState),
     covers: mapRecord(inner.covers, ({ items, uses }) => ({ items, uses: ofStep(uses) })),
+    bots: mapRecord(inner.bots, (bot) => (state, actions) => bot(unwrap(state), actions)),
     alphabet: inner.alphabet,
     domains: inner.domains,
   };

@@ -1,5 +1,5 @@
 import { types } from "node:util";
-import { isObject } from "../util/data.js";
+import { isObject, mapRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { defaultLabel } from "../util/values.js";
 import { IN_PLACE, type MutableRules, opaqueStates } from "./in-place.js";
@@ -103,10 +103,23 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     return next;
   };
 
+  // On a copy, a bot may try moves out, and draw from the game's own generator.
+  const onCopy =
+    (bot: (game: Game, actions: readonly Action[]) => Action) =>
+    (game: Game, actions: readonly Action[]): Action => {
+      const copy = copyOf(game);
+      const originals = new Map(actions.map((action) => [labelOf(action, game), action]));
+      const own = engine.actions(copy).filter((action) => originals.has(labelOf(action, copy)));
+      const labels = own.map((action) => labelOf(action, copy));
+      const chosen = bot(copy, [...own]);
+      return originals.get(labels[own.indexOf(chosen)]) ?? chosen;
+    };
+
   const rules: MutableRules<Game, Action> = {
     // Unlike a spread, this keeps the methods of an engine that is a class instance.
     ...liftObservers(engine, (game: Game) => game),
     view: engine.view?.bind(engine),
+    ...(engine.clone && { bots: mapRecord(engine.bots, onCopy) }),
     initial: (...start) => {
       const origin = { start, draws: randomness.position };
       const game = create(origin);

@@ -35,6 +35,23 @@ export function seededLuck(seed: number): Luck {
   return { draw, now: FIXED_TIME, seed };
 }
 
+/** Does work that draws from `roll`, unseen by the game's own luck. Its clock ticks at each reading, so a wait ends. */
+export function withOwnLuck<Result>(roll: () => number, run: () => Result): Result {
+  const { position, calls } = randomness;
+  let ticks = 0;
+  const luck = {
+    draw: roll,
+    get now() {
+      return FIXED_TIME + ticks++;
+    },
+  };
+  try {
+    return withLuck(luck, run);
+  } finally {
+    Object.assign(randomness, { position, calls });
+  }
+}
+
 /** Where the draws of one stream begin. They do not depend on the scenario's seed. */
 export function streamPosition(stream: number): number {
   return STREAMS + stream * STREAM_LENGTH;

@@ -40,6 +40,8 @@ export interface Observers<State, Action> {
   metrics?: Record<string, (state: State) => number>;
   /** Named lists of content that the scenarios should exercise. */
   covers?: Record<string, Cover<State, Action>>;
+  /** Players that know the game. Each returns one of the actions, and may be slow or random. */
+  bots?: Record<string, (state: State, actions: readonly Action[]) => Action>;
 }
 
 export interface Rules<State, Action> extends Observers<NoInfer<State>, NoInfer<Action>> {

@@ -1,6 +1,7 @@
 import { types } from "node:util";
 import { isPlain, mapRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
+import { isSame } from "../util/values.js";
 import { DRAFTING, type DraftCount, type StagedRules } from "./drafting.js";
 import { liftObservers } from "./lift.js";
 import { ILLEGAL, type Observers, type Rules } from "./rules.js";
@@ -53,11 +54,11 @@ export function staged<Board, Draft, Pick>(game: StagedGame<Board, Draft, Pick> 
 }
 
 /** The game's observers over either grain. Those of steps are asked only where `endsTurn`. */
-function observersOf<State, Board, Draft, Pick>(
+function observersOf<State, Board, Draft, Pick, Action extends { draft: Draft }>(
   game: StagedGame<Board, Draft, Pick>,
   boardOf: (state: State) => Board,
   endsTurn: (after: State) => boolean,
-): Observers<State, { draft: Draft }> {
+): Observers<State, Action> {
   // The game's `label` names picks, and is dropped below. A spread would lose the methods of a class instance.
   const lifted = liftObservers<State, Board, Draft>(game as Omit<typeof game, "label">, boardOf);
   const ofTurn =
@@ -73,6 +74,13 @@ function observersOf<State, Board, Draft, Pick>(
     everyStep: mapRecord(lifted.everyStep, (holds) => ofTurn(holds, true)),
     reward: lifted.reward && ofTurn(lifted.reward, 0),
     covers: mapRecord(lifted.covers, ({ items, uses }) => ({ items, uses: ofTurn(uses, undefined) })),
+    bots: mapRecord(lifted.bots, (bot) => (state, actions) => {
+      const chosen = bot(
+        state,
+        actions.map(({ draft }) => draft),
+      );
+      return actions.find(({ draft }) => draft === chosen || isSame(draft, chosen)) ?? (chosen as never);
+    }),
   };
 }
 
@@ -92,7 +100,7 @@ function byTurn<Board, Draft, Pick>(game: StagedGame<Board, Draft, Pick>): Stage
   // The search asks for the count right after the actions, and need not pay twice.
   let latest: { board: Board; count: DraftCount } | undefined;
   return {
-    ...observersOf<Board, Board, Draft, Pick>(
+    ...observersOf<Board, Board, Draft, Pick, Turn<Draft>>(
       game,
       (board) => board,
       () => true,
@@ -121,7 +129,7 @@ function byPick<Board, Draft, Pick>(
   type State = Drafted<Board, Draft>;
   const between = (board: Board): State => ({ board, draft: undefined, picks: [] });
   const isBetween = (state: State): boolean => state.picks.length === 0;
-  const observers = observersOf<State, Board, Draft, Pick>(game, (state) => state.board, isBetween);
+  const observers = observersOf<State, Board, Draft, Pick, NextDraft<Draft>>(game, (state) => state.board, isBetween);
   const withDraft = (read: (state: State) => unknown) => (state: State) => {
     const board = read(state);
     const draft = isBetween(state) ? null : (game.draftKey?.(state.draft as Draft, state.board) ?? state.draft);

@@ -4,7 +4,7 @@ import { FORBIDDABLE, MISBEHAVIOURS } from "./misbehaviour.js";
 import type { AnyRules } from "./rules.js";
 
 const FUNCTIONS = ["outcome", "view", "key", "label", "chance", "player", "reward"];
-const NAMED_FUNCTIONS = ["never", "sometimes", "alwaysReachable", "everyStep", "metrics"];
+const NAMED_FUNCTIONS = ["never", "sometimes", "alwaysReachable", "everyStep", "metrics", "bots"];
 const OBSERVERS = [...FUNCTIONS, ...NAMED_FUNCTIONS, "alphabet", "domains", "covers"];
 
 const isFunction = (value: unknown): boolean => typeof value === "function";

@@ -74,7 +74,7 @@ export async function differenceOf(versions: Versions, options: DifferenceOption
   const { difference, places } = compareGraphs(graphOf(before, old, oldName, "old"), graphOf(after, now, name, "new"));
   const stored = isKnown
     ? changedLines(linesIn(expected), linesIn(baseline))
-    : await linesUnlike(versions, options.lines);
+    : await linesUnlike(versions, options.lines, baseline === undefined);
   const { samplePrints: was = [] } = before;
   const samples = was.flatMap((print, sample) =>
     print === (after.samplePrints?.[sample] ?? print) ? [] : [{ sample }],

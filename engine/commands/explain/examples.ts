@@ -65,10 +65,11 @@ export async function addExamples(project: Project, judgements: Judgements, othe
       known,
     );
   const wanted = Object.entries(judgements).filter(
-    ([, { verdict, before, after }]) => after && verdict !== "violation" && (!before || newItemsOf(after).length > 0),
+    ([, { verdict, before, after, toppedUp = after }]) =>
+      toppedUp && verdict !== "violation" && (!before || newItemsOf(toppedUp).length > 0),
   );
   const addTo = async ([name, judgement]: [string, Judgement]): Promise<void> => {
-    const after = judgement.after as Baseline;
+    const after = (judgement.toppedUp ?? judgement.after) as Baseline;
     const told = new Set(judgement.difference?.patch?.notes.flatMap(({ move, moves = [move] }) => moves));
     const untold = without(newItemsOf(after), told);
     if (judgement.before && untold.length === 0) return;

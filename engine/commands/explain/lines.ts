@@ -12,7 +12,7 @@ import type { FileChange } from "../../project/changes.js";
 
 import type { JobInput, JobKind, JobResult } from "../../runner/jobs/all.js";
 import { nodeFlagsFor, runFuzzing } from "../../runner/parent/fuzzing.js";
-import { allOf } from "../../runner/parent/lines.js";
+import { allOf, auditLines, suspectsAmong } from "../../runner/parent/lines.js";
 import type { JobOptions } from "../../runner/parent/runner.js";
 import { uniqueBy } from "../../util/data.js";
 import { watching } from "../coverage.js";
@@ -46,10 +46,12 @@ export function askBoth<Kind extends JobKind>(
   return allOf([old, now].map(({ runner }, side) => runner.run(kind, [oldName, name][side], input, COMPARING)));
 }
 
-/** Plays these lines in both versions, and gives those that differ. */
-export async function linesUnlike(versions: Versions, lines: LinePlan[]): Promise<LineToCompare[]> {
+/** Plays these lines in both versions, and gives those that differ. With `audits`, those get the audit that `check` gives. */
+export async function linesUnlike(versions: Versions, lines: LinePlan[], audits: boolean): Promise<LineToCompare[]> {
   if (lines.length === 0) return [];
   const [olds, news] = await askBoth(versions, "lines", { lines });
+  const suspects = suspectsAmong(news.lines, (_, at) => olds.lines[at]);
+  if (audits) await auditLines(versions.now.runner, versions.name, suspects, lines, lines);
   return changedLines(olds.lines, news.lines);
 }
 
@@ -90,7 +92,15 @@ export async function hunt(
     }
     return lines.length > 0;
   };
-  const { pool } = await runFuzzing(now.runner, name, { seed: 0, limit, stored, changed, source: HUNTING, onLines });
+  const { pool } = await runFuzzing(now.runner, name, {
+    seed: 0,
+    limit,
+    stored,
+    changed,
+    source: HUNTING,
+    isHunt: true,
+    onLines,
+  });
   return { lines: lines.sort((a, b) => a.labels.length - b.labels.length), steps: pool.steps };
 }
 

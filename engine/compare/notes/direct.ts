@@ -11,7 +11,7 @@ import { whereOf } from "./where.js";
 
 /** Long enough for a few prompts in a row. */
 const LONGEST_DELAY = 6;
-const [STEPS_TO_FOLLOW, PAIRS_TO_FOLLOW] = [20, 500];
+const [STEPS_TO_FOLLOW, PAIRS_TO_FOLLOW] = [200, 500];
 /** So many moves with one change, if they are most that there are, have a cause in common. */
 const [LEAST_FOR_ALL, SHARE_FOR_ALL] = [4, 0.8];
 
@@ -47,7 +47,7 @@ function sizeOf(state: PlayedState, field: string): number {
  * The steps after which the version that did nothing at `step` has caught up, on the lines that go on from it. Empty if
  * they do not say, and undefined if the versions stay apart. A field that is merely reset has not caught up.
  */
-function delaysAfter(step: Pair): number[] | undefined {
+function delaysAfter(step: Pair, onApart: (steps: number) => void): number[] | undefined {
   const { differing } = step;
   const lagging = (["now", "old"] as const).find((side) => !differing.some((field) => moves(step[side], field)));
   if (!lagging || resultsUnlike(step).some(isTerm)) return undefined;
@@ -60,16 +60,23 @@ function delaysAfter(step: Pair): number[] | undefined {
     if (pair.isSame && pair.parent?.differing.every(catchesUp)) delays.push(lagging === "now" ? steps : -steps);
     if (pair.isSame) continue;
     if (steps >= LONGEST_DELAY || pair.now.after(OUTCOME) !== "ongoing" || at > PAIRS_TO_FOLLOW) return undefined;
+    if (pair.next.length === 0) onApart(steps);
     queue.push(...pair.next);
   }
   return delays;
 }
 
 function withDelay(draft: Draft): Draft {
-  const all = draft.kind === "effect" ? spread(draft.steps, STEPS_TO_FOLLOW).map(delaysAfter) : [];
+  let longestApart = 0;
+  const onApart = (steps: number): void => {
+    longestApart = Math.max(longestApart, steps);
+  };
+  const steps = draft.kind === "effect" ? spread(draft.steps, STEPS_TO_FOLLOW) : [];
+  const all = steps.map((step) => delaysAfter(step, onApart));
   const delays = all.flatMap((some) => some ?? []);
   const isOneWay = new Set(delays.map(Math.sign)).size === 1;
-  if (all.includes(undefined) || !isOneWay) return draft;
+  // A line that is still apart when all others have met again may never.
+  if (all.includes(undefined) || !isOneWay || longestApart >= Math.max(...delays.map(Math.abs))) return draft;
   return { ...draft, delay: Math.sign(delays[0]) * Math.min(...delays.map(Math.abs)) };
 }
 

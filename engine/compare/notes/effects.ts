@@ -49,7 +49,7 @@ export function isShort({ before = "", after = "" }: Effect): boolean {
   return [before, after].every((text) => text.length <= SHORT_VALUE && !text.includes("\n") && !gridOf(text));
 }
 
-const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_.-]+/gu) ?? [];
+const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_.-]+|\p{S}/gu) ?? [];
 
 /** The words that came and went, but for those of `label`: a move that leaves its own name behind does as any other. */
 export function wordsMoved(before = "", after = "", label = ""): string {

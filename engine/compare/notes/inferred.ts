@@ -175,16 +175,18 @@ export function inferredDrafts(
 ): { drafts: Draft[]; consequences: string[] } {
   const { old, now, pairs } = comparison;
   const paired = groupBy(
-    pairs.filter((pair) => pair.parent && pair.old.name === pair.now.name),
+    pairs.filter(({ parent, old, now }) => parent && (old.name === now.name || old.move?.label !== now.move?.label)),
     (pair) => pair.now.name,
   );
   const delayed = new Set(direct.flatMap(({ delay, effects }) => (delay ? effects.map(({ field }) => field) : [])));
   const drafts: Draft[] = [];
   const consequences: string[] = [];
   for (const [name, news] of now.uses) {
-    const [olds, all] = [old.uses.get(name), paired.get(name) ?? []];
+    const all = paired.get(name) ?? [];
+    const olds = old.uses.get(all[0]?.old.name ?? name);
+    // A move that ends the game in only one version does much else there too.
     const parted = spread(
-      all.filter(({ parent }) => !parent?.isSame),
+      all.filter(({ parent, differing }) => !parent?.isSame && !differing.includes(OUTCOME)),
       USES_TO_READ,
     );
     if (!olds || (all.length > 0 && parted.length === 0)) continue;

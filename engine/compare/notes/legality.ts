@@ -2,7 +2,7 @@
 
 import { CHANCE, OUTCOME, REWARD } from "../../lines/transcript.js";
 import { type Line, lineWith } from "../../play/line.js";
-import { groupBy, spread, uniqueBy } from "../../util/data.js";
+import { groupBy, spread, uniqueBy, without } from "../../util/data.js";
 import { type Draft, gathered } from "./draft.js";
 import { numberIn } from "./effects.js";
 import { exampleEffects } from "./examples.js";
@@ -23,14 +23,25 @@ interface Place {
   name: string;
   /** The moves that are judged together with it. */
   family: string;
+  /** Whether its label is a slot that has held several items, and it was not played to see which. */
+  isUnnamed: boolean;
   /** If it was played there. */
   result: PlayedState | undefined;
 }
 
 function placesAt(comparison: Comparison, pair: Pair, [onlyOld, onlyNew]: string[][]): Place[] {
   const place = (kind: Place["kind"], side: "old" | "now", label: string): Place => {
-    const name = comparison[side].nameAt(pair[side], label) ?? label;
-    return { pair, kind, label, name, family: familyOf(name), result: pair[side].next.get(label) };
+    const known = comparison[side].nameAt(pair[side], label);
+    const name = known ?? label;
+    return {
+      pair,
+      kind,
+      label,
+      name,
+      family: familyOf(name),
+      isUnnamed: known === undefined,
+      result: pair[side].next.get(label),
+    };
   };
   return [
     ...onlyOld.map((label) => place("refused", "old", label)),
@@ -97,6 +108,18 @@ function takeRenames(places: Place[]): Draft[] {
     });
 }
 
+/** The new label of each move that was seen under just one. */
+export function renamesIn(comparison: Comparison): Map<string, string> {
+  const same = comparison.pairs.filter(({ isSame }) => isSame);
+  const effects = same
+    .flatMap((pair) => takeRenames(placesAt(comparison, pair, legalUnlike(comparison, pair))))
+    .map(({ effects: [{ before, after }] }) => [before as string, after as string] as const);
+  const unique = [...groupBy(effects, ([before]) => before).values()].filter((all) =>
+    all.every(([, after]) => after === all[0][1]),
+  );
+  return new Map(unique.map(([first]) => first));
+}
+
 /** The states of one version that offer each family of moves. */
 function offersIn(played: Played): Map<string, Set<PlayedState>> {
   const families = new Map<string, string[]>();
@@ -139,17 +162,23 @@ function draftsOf(places: Place[], more: Partial<Draft>): Draft[] {
   return [{ ...first, ...(names.length > 1 && { moves: names }) }, ...rest];
 }
 
-/** With `isBrief`, only what is quick to find. */
-export function legalityDrafts(comparison: Comparison, isBrief = false): Draft[] {
+/** With `isBrief`, only what is quick to find. `followers` are the moves whose legality seems only to follow from other notes. */
+export function legalityDrafts(comparison: Comparison, isBrief = false): { drafts: Draft[]; followers: string[] } {
   const { pairs } = comparison;
+  const followers = new Set<string>();
   const byPair = pairs.map((pair) => placesAt(comparison, pair, legalUnlike(comparison, pair)));
   const renames = gathered(byPair.flatMap((places, at) => (pairs[at].isSame ? takeRenames(places) : [])));
   const renamed = new Set(
     renames.flatMap(({ effects: [{ before, after }] }) => [before, after]).map((label) => familyOf(label as string)),
   );
-  const places = byPair
+  const isPaired = ({ pair, result }: Place): boolean =>
+    pair.next.some(({ old, now }) => old === result || now === result);
+  const unrenamed = byPair
     .flat()
-    .filter(({ pair, label, result }) => (pair.isSame && result) || !renamed.has(familyOf(label)));
+    .filter((place) => (place.pair.isSame && place.result && !isPaired(place)) || !renamed.has(familyOf(place.label)));
+  // Some of each slot's places were played, and those name what it held.
+  const named = new Set(unrenamed.filter(({ pair, isUnnamed }) => pair.isSame && !isUnnamed).map(({ kind }) => kind));
+  const places = unrenamed.filter(({ pair, kind, isUnnamed }) => !isUnnamed || (pair.isSame && !named.has(kind)));
   const offers =
     places.length > 0 && !isBrief ? { old: offersIn(comparison.old), now: offersIn(comparison.now) } : undefined;
 
@@ -170,18 +199,40 @@ export function legalityDrafts(comparison: Comparison, isBrief = false): Draft[]
     if (direct.length > 0) return draftsOf(direct, { where: whereIs(direct) });
 
     const offering = { old: spread([...olds], STATES_TO_READ), now: spread([...news], STATES_TO_READ) };
+    const [lacking, having] = kind === "allowed" ? (["old", "now"] as const) : (["now", "old"] as const);
+    // The version that lacks the move would lack it at the other's number too, so that field is not why.
+    const isEdited = ({ pair }: Place, field: string): boolean =>
+      numberIn(pair[having].after(field)) !== undefined &&
+      (offering[lacking].length === 0
+        ? kind === "allowed"
+        : [having, lacking].every((side) =>
+            isRuledOut(comparison[lacking], offering[lacking], field, pair[side].after(field)),
+          ));
     const follows = ({ pair }: Place): boolean =>
-      pair.differing.some((field) => {
-        const value = pair[kind === "allowed" ? "old" : "now"].after(field);
-        return (["old", "now"] as const).some((side) => isRuledOut(comparison[side], offering[side], field, value));
-      });
-    const unexplained = spread(all, PLACES_TO_JUDGE).filter((place) => !follows(place));
-    if (unexplained.length < Math.min(all.length, PLACES_TO_JUDGE) / 2) return [];
-    const where = whereIs(all);
+      pair.differing.some((field) =>
+        (["old", "now"] as const).some((side) =>
+          isRuledOut(comparison[side], offering[side], field, pair[lacking].after(field)),
+        ),
+      );
+    const judged = spread(all, PLACES_TO_JUDGE);
+    const edited = judged.filter(
+      (place) => place.pair.differing.length > 0 && place.pair.differing.every((field) => isEdited(place, field)),
+    );
+    if (edited.length >= judged.length / 2) return draftsOf(edited, { isInferred: true });
+    const unexplained = judged.filter((place) => !follows(place));
+    const where = unexplained.length >= judged.length / 2 ? whereIs(all) : undefined;
     const isByOtherFields =
       where !== undefined && !all.some(({ pair }) => pair.differing.some((field) => where.includes(field)));
-    if (inBoth.length > 0 && !isByOtherFields) return [];
-    return draftsOf(unexplained, { isInferred: true, ...(isByOtherFields && { where }) });
+    if (unexplained.length >= judged.length / 2 && (inBoth.length === 0 || isByOtherFields))
+      return draftsOf(unexplained, { isInferred: true, ...(isByOtherFields && { where }) });
+    followers.add(all[0].name);
+    return [];
   });
-  return [...renames, ...drafts];
+  return {
+    drafts: [...renames, ...drafts],
+    followers: without(
+      followers,
+      drafts.map(({ move }) => move),
+    ),
+  };
 }

@@ -50,7 +50,7 @@ export interface ScenarioNotes {
   notes: PatchNote[];
   /** Whether the budget left changed steps unseen. */
   isCut?: boolean;
-  /** Moves without a note that do something else where the versions have parted. */
+  /** What has no note, and differs where the versions have parted, as in "what guard does". */
   consequences?: string[];
   /** If loading the rules draws another number of random numbers. */
   importDraws?: [before: number, after: number];
@@ -79,7 +79,8 @@ export function valuesOf(note: News): string {
     const field = effect.field.replace(/\[(\d+)\]/g, (index, at) => (move.match(/\d+/g)?.includes(at) ? "[]" : index));
     if (gapOf(effect) !== undefined) return [field, gapOf(effect), tidied((before as number) - (from ?? 0))];
     // Of a new move's long values, a row says only that they change.
-    return [field, kind === "allowed" && !isShort(effect) ? "" : wordsMoved(effect.before, effect.after, move)];
+    if (!isShort(effect)) return [field, kind === "allowed" ? "" : wordsMoved(effect.before, effect.after, move)];
+    return [field, ...[effect.before, effect.after].map((text) => text?.replaceAll(JSON.stringify(move), '""'))];
   });
   return JSON.stringify([kind, values, where, delay]);
 }

@@ -41,7 +41,7 @@ describe("behind another change", () => {
         },
       );
     const { texts, patch } = await notesBetween(game(5), game(4));
-    expect([texts, patch.consequences]).toEqual([["guard: block +5 → +4"], ["end"]]);
+    expect([texts, patch.consequences]).toEqual([["guard: block +5 → +4"], expect.arrayContaining(["what end does"])]);
   });
 
   test("a changed start hides neither a cost, nor what a move sets, nor a move that is gone", async () => {

@@ -30,11 +30,13 @@ export interface Comparison {
 
 export const isTerm = (field: string): boolean => field === CHANCE || field === REWARD;
 
-export function compared(old: Played, now: Played): Comparison {
+/** `renames` gives the new label of each move that only has another. */
+export function compared(old: Played, now: Played, renames: ReadonlyMap<string, string> = new Map()): Comparison {
   const pairs: Pair[] = [];
   const add = (olds: Map<string, PlayedState>, news: Map<string, PlayedState>, parent?: Pair): void => {
     for (const [key, was] of olds) {
-      const is = news.get(key);
+      const renamed = renames.get(key);
+      const is = news.get(key) ?? (renamed === undefined || olds.has(renamed) ? undefined : news.get(renamed));
       if (!is) continue;
       const touched = parent
         ? [...was.changed, ...is.changed].filter((field) => !isTerm(field))

@@ -105,8 +105,14 @@ export function explanationOf({ difference, noDifference, examples }: Judgement)
 }
 
 /** What only a run of the rules can tell, and the files do not hold. */
-export function asideOf({ branchShare, auditedMerges, rewritten, olderLosses }: Judgement): Partial<Judgement> {
-  return { branchShare, auditedMerges, rewritten, olderLosses };
+export function asideOf({
+  branchShare,
+  auditedMerges,
+  rewritten,
+  olderLosses,
+  toppedUp,
+}: Judgement): Partial<Judgement> {
+  return { branchShare, auditedMerges, rewritten, olderLosses, toppedUp };
 }
 
 function checked(claimed: Judgement, name: string): Judgement {
@@ -124,6 +130,7 @@ function checked(claimed: Judgement, name: string): Judgement {
     renamedFrom,
     adopted,
     ...asideOf(claimed),
+    toppedUp: valid && claimed.toppedUp && asStored(name, claimed.toppedUp),
     ...explanationOf(claimed),
   });
 }

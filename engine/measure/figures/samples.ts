@@ -17,6 +17,7 @@ const samplesSchema = exactly({
   count: countSchema,
   depth: countSchema,
   seed: countSchema,
+  bot: z.string().optional(),
   require: exactly({ rates: named(boundsSchema), means: named(boundsSchema) }),
   rates: named(intervalSchema),
   means: named(intervalSchema),
@@ -42,12 +43,13 @@ type Figures = Recorded<typeof shape>;
 
 export function measure({ options, sampled }: Played): Figures {
   if (!options.samples || !sampled) return {};
-  const { count, depth, seed, require } = options.samples;
+  const { count, depth, seed, bot, require } = options.samples;
   const bounds = ([min, max]: Range): Bounds => [finiteOrNull(min), finiteOrNull(max)];
   const samples = {
     count,
     depth,
     seed,
+    ...(bot !== undefined && { bot }),
     require: { rates: mapRecord(require?.rates, bounds), means: mapRecord(require?.means, bounds) },
     rates: sortedRecord([...sampled.endings].map(([name, hits]) => [name, rateInterval(hits, count)])),
     means: mapRecord(sampled.means, (mean) => mean.interval()),
@@ -98,6 +100,7 @@ export function compare({ before: { samples: old }, after: { samples: now } }: S
     if (old[option] !== now[option])
       add(isWeaker, option, `samples.${option} changed: ${arrow(old[option], now[option])}`);
   }
+  if (old.bot !== now.bot) add(false, "bot", `samples.bot changed: ${arrow(old.bot ?? "none", now.bot ?? "none")}`);
   for (const kind of ["rates", "means"] as const) {
     for (const name of namesIn(old.require[kind], now.require[kind])) {
       const [was, is] = [old, now].map(({ require }): Bounds => own(require[kind], name) ?? [null, null]);
@@ -174,7 +177,7 @@ export function rows({ samples }: Figures): Row[] {
   return [
     [
       "samples",
-      `${grouped(samples.count)} of up to ${counted(samples.depth, "step")}, with 95% intervals; outcome entropy ${bits(samples.outcomeEntropy)} bits`,
+      `${grouped(samples.count)} of up to ${counted(samples.depth, "step")}${samples.bot === undefined ? "" : `, played by "${samples.bot}"`}, with 95% intervals; outcome entropy ${bits(samples.outcomeEntropy)} bits`,
       ...spans(samples.rates, percent),
       ...spans(samples.means, (value) => grouped(Number(value.toPrecision(5)))),
       `an estimated ${total.value} ± ${total.error} sequences${isLowerBound ? ", not counting moves of weight 0" : ""}`,

@@ -5,7 +5,7 @@ import { type Effect, isShort } from "../../compare/notes/effects.js";
 import { type Noted, type NoteRow, noteRows } from "../../compare/notes/rows.js";
 import type { GateResult } from "../../compare/result.js";
 import { mapRecord } from "../../util/data.js";
-import { counted, labelText, listed } from "../../util/text.js";
+import { counted, listed } from "../../util/text.js";
 import { warningSentences } from "./advice.js";
 import { aside, type Block, type NoteBlock, placeOf, says, scenarioWords } from "./blocks.js";
 import { noteWords } from "./note-words.js";
@@ -54,7 +54,7 @@ export function noteCaveats(judgements: Noted): string[] {
       notes.some(({ isInferred }) => isInferred) &&
         "An inferred row compares a move in states that already differ, so it may follow from another row.",
       consequences.length > 0 &&
-        `Where the states already differ, these do something else too, which seems to follow: ${listed(consequences.map(labelText))}.`,
+        `Where the states already differ, so do these, which seems to follow: ${listed(consequences)}.`,
       notes.some(({ effects }) => effects.some(differsInLastDigits)) &&
         `Some numbers differ only in their last digits. ${LAST_DIGITS}`,
       isCut &&

@@ -123,6 +123,14 @@ export function differenceJson(difference: Difference | { onlyIn: string }): obj
     state: divergenceJson(state),
     play: divergenceJson(play),
     violations: difference.violations,
+    recorded: difference.recorded && {
+      ...difference.recorded,
+      groups: difference.recorded.groups.map(({ note, ...group }) => ({
+        ...group,
+        kind: note?.kind ?? null,
+        move: note?.move ?? null,
+      })),
+    },
     warnings: difference.warnings?.map((warning) => warningText({}, warning)),
     searched: { pairs, depth, isBranchCut, lines, huntedSteps },
   };

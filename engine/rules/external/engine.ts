@@ -71,6 +71,10 @@ export class Engine implements Hints {
     return this.stateOf(ready ?? this.running().play(state, label, seedAtPosition(randomness.position), isInPlace));
   }
 
+  askBot(state: EngineState, name: string, labels: readonly string[]): unknown {
+    return this.running().askBot(state, { name, labels, seed: Math.floor(Math.random() * 2 ** 31) });
+  }
+
   lookAhead(states: readonly unknown[], index: number, end: number): void {
     if (!this.usesBatches) return;
     const games = this.running();

@@ -75,7 +75,7 @@ export function connect(rules: AnyRules, timeoutSeconds: number, random?: { seed
     if (twice !== undefined) throw new RulegateError(`Both the engine and the config have "${twice}" in \`${kind}\`.`);
     Object.assign(own, { [kind]: { ...own[kind], ...Object.fromEntries(names.map((name) => [name, partOf(name)])) } });
   };
-  const { everyStep = [], metrics = [] } = engine.description ?? {};
+  const { everyStep = [], metrics = [], bots = [] } = engine.description ?? {};
   for (const kind of ["never", "sometimes", "alwaysReachable"] as const)
     add(
       kind,
@@ -98,6 +98,7 @@ export function connect(rules: AnyRules, timeoutSeconds: number, random?: { seed
       ({ reply }: EngineState) =>
         reply.metrics?.[name],
   );
+  add("bots", bots, (name) => (state: EngineState, labels: string[]) => engine.askBot(state, name, labels));
   add("covers", Object.keys(covers), (list) => ({
     items: covers[list],
     uses: (_before: unknown, _label: string, { reply }: EngineState) => reply.uses?.[list],

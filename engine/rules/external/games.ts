@@ -68,6 +68,15 @@ export class Games {
     return this.make(path, id, [{ op: "copy", id: state.id, to: id }]);
   }
 
+  /** The label that a bot picks. */
+  askBot(state: EngineState, request: { name: string; labels: readonly string[]; seed: number }): unknown {
+    const { connection } = this;
+    if (state.holder !== this) this.rebuild(state);
+    const { label, error } = this.exchange([{ op: "bot", id: state.id, ...request }], () => connection.reply());
+    if (error !== undefined) throw new Error(String(error));
+    return label;
+  }
+
   /** Asks for the results of all moves of these states, without waiting for them. */
   askAhead(states: readonly [state: EngineState, seed: number][]): void {
     const requests: object[] = [];

@@ -33,6 +33,7 @@ export const descriptionSchema = z.object({
   alwaysReachable: names.default([]),
   everyStep: names.default([]),
   metrics: names.default([]),
+  bots: names.default([]),
   covers: z.record(z.string(), names).default({}),
   /** A print of each check's code, by its kind and name. */
   code: z.record(z.string(), z.record(z.string(), z.string())).default({}),

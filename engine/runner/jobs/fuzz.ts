@@ -1,6 +1,7 @@
 import { recorder } from "../../coverage/recorder.js";
 import { type Feature, featureOf, KIND } from "../../fuzz/features.js";
-import { Fuzzer, type FuzzResult, type FuzzTask } from "../../fuzz/task.js";
+import { Fuzzer } from "../../fuzz/fuzzer.js";
+import type { FuzzResult, FuzzTask } from "../../fuzz/task.js";
 import type { JobContext } from "./context.js";
 import { inTime } from "./context.js";
 

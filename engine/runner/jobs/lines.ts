@@ -6,8 +6,10 @@ import { answer } from "../../compare/answer.js";
 import { type ExampleRequest, type Examples, examplesOf } from "../../compare/notes/examples.js";
 import type { Answer, Question } from "../../compare/versions.js";
 import { recorder } from "../../coverage/recorder.js";
-import type { Regrowth } from "../../fuzz/repair.js";
-import { regrow, replayRow } from "../../fuzz/repair.js";
+import { featureOf, KIND } from "../../fuzz/features.js";
+import { Vocabulary } from "../../fuzz/realign.js";
+import { Regrower, type Regrowth } from "../../fuzz/regrow.js";
+import { replayRow } from "../../fuzz/repair.js";
 import { hashing } from "../../hash/hash.js";
 import type { Shape } from "../../hash/shape.js";
 import { noteShape } from "../../hash/shape.js";
@@ -23,13 +25,13 @@ import { Game } from "../../play/game.js";
 
 import { lineFrom } from "../../play/line.js";
 
-import { sum } from "../../util/data.js";
+import { sum, without } from "../../util/data.js";
 import type { JobContext } from "./context.js";
 import { inTime, playEach } from "./context.js";
 
 export interface LinesJob {
   /** A pin has its name. */
-  lines: (LinePlan & { name?: string; print?: string })[];
+  lines: (LinePlan & { name?: string })[];
 
   /** The labels of the whole corpus. Given those, the lines are rows of it, and one that turned illegal is repaired. */
   vocabulary?: Set<string>;
@@ -41,9 +43,10 @@ export async function linesJob(
   context: JobContext,
 ): Promise<{ lines: StoredLine[]; stretches: Stretch[]; shape: Shape }> {
   const { onView, stretches } = new StretchFinder();
+  const ofCorpus = vocabulary && new Vocabulary(vocabulary);
   const play = (walker: Walker, line: LinesJob["lines"][number]): StoredLine => {
     if (line.name !== undefined) walker.game.faults.source = { text: `on the pinned line "${line.name}"` };
-    if (vocabulary) return replayRow(walker, line, vocabulary);
+    if (ofCorpus) return replayRow(walker, line as StoredLine, ofCorpus);
     return playLine(walker, line);
   };
   const shape: Shape = new Map();
@@ -59,11 +62,18 @@ export async function linesJob(
   };
 }
 
-export function regrowJob(regrowth: Regrowth, context: JobContext): Promise<StoredLine[]> {
-  return inTime(
-    context,
-    regrow(new Walker(context.game, { inPlace: true }), regrowth, context.scenario.samples?.prefer),
-  );
+export interface RegrowJob extends Regrowth {
+  /** Changed lines by the path of their file, and the branches that play has run. The rest of theirs are wanted too. */
+  code?: { changed: Record<string, number[]>; ran: Set<number> };
+}
+
+export function regrowJob({ code, ...regrowth }: RegrowJob, context: JobContext): Promise<StoredLine[]> {
+  recorder.count(false);
+  const unrun = code ? without(recorder.branchesOn(code.changed), code.ran) : [];
+  const branches = new Set(unrun.map((id) => featureOf(KIND.branch, id)));
+  const aims = unrun.length > 0 ? { branches, take: () => recorder.takeBranches() } : undefined;
+  const walker = new Walker(context.game, { inPlace: true });
+  return inTime(context, new Regrower(walker, regrowth, context.scenario.samples?.prefer, aims).run());
 }
 
 export function auditJob(

@@ -1,22 +1,29 @@
-import type { Limit } from "../../fuzz/limit.js";
+import { type Limit, sharedTime } from "../../fuzz/limit.js";
 import { Pool } from "../../fuzz/pool.js";
-import type { FuzzTask } from "../../fuzz/task.js";
-import type { StoredLine } from "../../lines/stored-line.js";
+import { type FuzzResult, type FuzzTask, type Given, LONGEST_LINE } from "../../fuzz/task.js";
+import { inParts, type StoredLine } from "../../lines/stored-line.js";
 import { unlessInterrupted } from "../../play/deadline.js";
 import type { Source } from "../../play/fault-list.js";
 import type { Line } from "../../play/line.js";
 import type { ScenarioInfo } from "../../project/config.js";
 import { seedAt } from "../../rules/generator.js";
-import { realTime } from "../../rules/randomness.js";
 import { counted } from "../../util/text.js";
 import type { FuzzJob, FuzzJobResult } from "../jobs/fuzz.js";
 import type { Runner } from "./runner.js";
+
+export interface Import extends Given {
+  onRefused(line: number, steps: number): void;
+}
 
 export interface FuzzingOptions {
   seed: number;
   limit: Limit;
   /** The corpus that there is, to go on from. */
   stored: readonly Line[];
+  /** Further lines to play first, in batches. */
+  imports?: AsyncIterable<Import>;
+  /** Set for a short hunt, which has no room for whole games or bots. */
+  isHunt?: boolean;
   changed?: FuzzJob["changed"];
   source: Source;
   /** Told of every line with its fingerprints. True ends the fuzzing. */
@@ -26,10 +33,12 @@ export interface FuzzingOptions {
 export interface Fuzzed {
   pool: Pool;
   triesCheaply: boolean;
+  /** What it took of a limit in time. */
+  seconds: number;
 }
 
 const MOST_HANG_SECONDS = 30;
-const LINES_PER_SURVEY = 50;
+export const STEPS_PER_SURVEY = 2000;
 /** Under a limit in steps, so many tasks are planned before the first is heard from, however many cores there are. */
 const TASKS_AHEAD = 6;
 const [FIRST_TASK_STEPS, LONGEST_TASK_STEPS] = [100, 20_000];
@@ -44,65 +53,116 @@ export function hangSecondsOf({ timeoutSeconds }: ScenarioInfo): number {
   return Math.min(timeoutSeconds, MOST_HANG_SECONDS);
 }
 
-/** Shares one scenario's fuzzing out in tasks, and joins their results in order. The runner must watch branches. */
+/** Hands a limit out to tasks. They start small, since all that is new to one is new to those beside it too. */
+class Schedule {
+  private readonly started = sharedTime();
+  /** Steps that were played, and that running tasks may still play. */
+  private steps = 0;
+  private planned = 0;
+
+  constructor(private readonly limit: Limit) {}
+
+  get seconds(): number {
+    return (sharedTime() - this.started) / 1000;
+  }
+
+  get share(): number {
+    return Math.min(1, "steps" in this.limit ? this.planned / this.limit.steps : this.seconds / this.limit.seconds);
+  }
+
+  next(): Pick<FuzzTask, "limit" | "end"> | undefined {
+    const { limit, seconds } = this;
+    if ("seconds" in limit) {
+      const own = { seconds: Math.min(LONGEST_TASK_SECONDS, FIRST_TASK_SECONDS + seconds / 10) };
+      return seconds < limit.seconds ? { limit: own, end: { time: this.started + limit.seconds * 1000 } } : undefined;
+    }
+    const left = limit.steps - this.steps;
+    const steps = Math.min(LONGEST_TASK_STEPS, FIRST_TASK_STEPS + Math.floor(this.planned / 12), left);
+    const end = Math.max(steps, Math.min(steps + LONGEST_LINE, Math.floor(left / 2)));
+    this.steps += end;
+    this.planned += steps;
+    return steps > 0 ? { limit: { steps }, end: { steps: end } } : undefined;
+  }
+
+  finish({ limit, end }: FuzzTask, { steps }: FuzzResult): void {
+    if (!("steps" in end && "steps" in limit)) return;
+    this.steps += steps - end.steps;
+    this.planned += steps - limit.steps;
+  }
+}
+
+/** Shares one scenario's fuzzing out in tasks, and joins their results. The runner must watch branches. */
 export async function runFuzzing(runner: Runner, name: string, options: FuzzingOptions): Promise<Fuzzed> {
-  const { seed, limit, stored, changed, source, onLines } = options;
-  const fuzzed: Fuzzed = { pool: new Pool(), triesCheaply: false };
+  const { seed, limit, stored, imports = [], isHunt, changed, source, onLines } = options;
+  const fuzzed: Fuzzed = { pool: new Pool(), triesCheaply: false, seconds: 0 };
   const { pool } = fuzzed;
   const hangSeconds = hangSecondsOf(runner.info(name) as ScenarioInfo);
-  const started = realTime();
-  const secondsUsed = (): number => (realTime() - started) / 1000;
-  const running: [FuzzTask, Promise<FuzzJobResult | undefined>][] = [];
+  const ahead = "steps" in limit ? TASKS_AHEAD : runner.options.jobs + 1;
+  const running = new Map<FuzzTask, Promise<[FuzzTask, FuzzJobResult | undefined]>>();
+  const onRefused = new Map<FuzzTask, Import["onRefused"]>();
+  let schedule: Schedule | undefined;
   let isOver = false;
-  let planned = 0;
 
-  const start = (task: FuzzTask, isFirst: boolean): void => {
+  const start = (task: FuzzTask, isFirst = false): void => {
     const job = { task, hangSeconds, changed: isFirst ? changed : undefined };
     const done = runner
       .run("fuzz", name, job, { seconds: 2 * hangSeconds, keepsModules: true, isUnrepeatable: true, source })
-      .catch(unlessInterrupted);
+      .catch(unlessInterrupted)
+      .then((result): [FuzzTask, FuzzJobResult | undefined] => [task, result]);
     // It is awaited in its turn, which may come after it has failed.
     done.catch(() => {});
-    running.push([task, done]);
+    running.set(task, done);
   };
   const finishOne = async (): Promise<void> => {
-    const [task, pending] = running.shift() as (typeof running)[number];
-    const done = await pending;
+    // Only a limit in steps needs one order. Otherwise a long line would keep the other cores waiting.
+    const [task, done] = await Promise.race([...running.values()].slice(0, "steps" in limit ? 1 : Infinity));
+    running.delete(task);
     // Play goes on past a violation, to find the others too. A hang would cost its time limit in every task.
     isOver ||= !done;
     if (isOver || !done) return;
-    const { triesCheaply, aims, printed } = done;
-    fuzzed.triesCheaply = triesCheaply;
-    if (aims.length > 0) pool.aims = new Set(aims);
+    fuzzed.triesCheaply = done.triesCheaply;
+    if (done.aims.length > 0) pool.aims = new Set(done.aims);
+    for (const [line, steps] of done.refused) onRefused.get(task)?.(line, steps);
+    onRefused.delete(task);
     pool.add(task, done);
-    isOver = (await onLines?.(printed)) || isOver;
-    const share = "steps" in limit ? pool.steps / limit.steps : secondsUsed() / limit.seconds;
+    schedule?.finish(task, done);
+    isOver = (await onLines?.(done.printed)) || isOver;
     const counts = `${counted(pool.lines, "line")}, ${counted(pool.steps, "step")}, ${counted(pool.branches, "branch", "branches")}`;
-    runner.options.onProgress?.(name, `${Math.min(100, Math.floor(100 * share))}%, ${counts}`);
+    runner.options.onProgress?.(
+      name,
+      schedule ? `${Math.floor(100 * schedule.share)}%, ${counts}` : "playing the lines that there are",
+    );
   };
-  /** Tasks start small, since all that is new to one is new to those beside it too. */
-  const nextLimit = (turn: number): Limit | undefined => {
-    if ("seconds" in limit) {
-      const seconds = Math.min(
-        LONGEST_TASK_SECONDS,
-        FIRST_TASK_SECONDS + secondsUsed() / 10,
-        limit.seconds - secondsUsed(),
-      );
-      return seconds > 0 || turn === 0 ? { seconds: Math.max(seconds, FIRST_TASK_SECONDS) } : undefined;
-    }
-    const steps = Math.min(LONGEST_TASK_STEPS, FIRST_TASK_STEPS + Math.floor(planned / 12), limit.steps - planned);
-    planned += steps;
-    return steps > 0 ? { steps } : undefined;
+  const finishAll = async (): Promise<void> => {
+    while (running.size > 0) await finishOne();
+  };
+  const give = async (given: Given, refusals?: Import["onRefused"]): Promise<void> => {
+    const task = { ...pool.task(seed, { steps: 0 }, { steps: 0 }), forks: [], given };
+    if (refusals) onRefused.set(task, refusals);
+    start(task);
+    if (running.size >= ahead) await finishOne();
   };
 
-  for (let at = 0; at < stored.length; at += LINES_PER_SURVEY)
-    start({ ...pool.task(seed, { steps: 0 }), survey: stored.slice(at, at + LINES_PER_SURVEY) }, false);
-  while (running.length > 0) await finishOne();
-  const ahead = "steps" in limit ? TASKS_AHEAD : runner.options.jobs + 1;
-  for (let turn = 0, next = nextLimit(0); next && !isOver; next = nextLimit(++turn)) {
-    start({ ...pool.task(seedAt(seed ^ stored.length, turn), next), printsLines: onLines !== undefined }, turn === 0);
-    if (running.length >= ahead) await finishOne();
+  // Even with no lines, these make the processes load the rules, which the limit does not count.
+  const parts = inParts(stored, STEPS_PER_SURVEY);
+  for (let at = 0; at < Math.max(parts.length, "seconds" in limit ? runner.options.jobs : 0); at++)
+    await give({ kind: "stored", lines: parts[at] ?? [] });
+  await finishAll();
+  for await (const { onRefused, ...given } of imports) if (!isOver) await give(given, onRefused);
+  await finishAll();
+
+  schedule = new Schedule(limit);
+  for (let turn = 0; !isOver; ) {
+    const next = running.size < ahead ? schedule.next() : undefined;
+    if (next) {
+      const task = pool.task(seedAt(seed ^ stored.length, turn), next.limit, next.end, turn === 0 && !isHunt);
+      start(
+        { ...task, ...(isHunt && { shares: { games: 0, bots: 0 } }), printsLines: onLines !== undefined },
+        turn++ === 0,
+      );
+    } else if (running.size > 0) await finishOne();
+    else break;
   }
-  while (running.length > 0) await finishOne();
-  return fuzzed;
+  await finishAll();
+  return { ...fuzzed, seconds: schedule.seconds };
 }

@@ -1,18 +1,17 @@
 import type { Suspect } from "../../audit/lines.js";
 import { TRYING } from "../../audit/offers.js";
 import type { Pins } from "../../baseline/pins.js";
-import type { Regrowth } from "../../fuzz/repair.js";
 import type { Shape } from "../../hash/shape.js";
 import { addShape, storedPaths } from "../../hash/shape.js";
 import type { StoredLine } from "../../lines/stored-line.js";
-import { firstChange, planOf, stepsIn } from "../../lines/stored-line.js";
+import { firstChange, inParts, planOf } from "../../lines/stored-line.js";
 import { unlessInterrupted } from "../../play/deadline.js";
 import type { Source } from "../../play/fault-list.js";
 import type { Line } from "../../play/line.js";
 import { originOf } from "../../play/line.js";
 import { misbehaviour, violationOn } from "../../play/violation.js";
 import { sortedRecord } from "../../util/data.js";
-import type { LinesJob } from "../jobs/lines.js";
+import type { RegrowJob } from "../jobs/lines.js";
 import type { JobOptions, Runner } from "./runner.js";
 
 /** Small enough to keep all cores busy to the end, and large enough to be worth a job. */
@@ -39,11 +38,7 @@ export async function replayRows(
   rows: readonly StoredLine[],
 ): Promise<{ rows: StoredLine[]; shapes: Shape[] }> {
   const vocabulary = labelsIn(rows);
-  const parts: LinesJob["lines"][] = [];
-  for (const row of rows) {
-    if (parts.length === 0 || stepsIn(parts[parts.length - 1]) >= STEPS_PER_PART) parts.push([]);
-    parts[parts.length - 1].push({ ...planOf(row), print: row.print });
-  }
+  const parts = inParts(rows, STEPS_PER_PART);
   const results = await allOf(parts.map((lines) => runner.run("lines", name, { lines, vocabulary }, ON_THE_CORPUS)));
   const stretches = results.flatMap(({ stretches }) => stretches);
   if (stretches.length > 0 && !runner.faultsOf(name).hasFailed)
@@ -57,9 +52,9 @@ export function pathsIn(shapes: readonly Shape[]): string[] {
   return Object.keys(storedPaths(total));
 }
 
-/** Rows for what the corpus met and no longer does. */
-export async function regrowRows(runner: Runner, name: string, regrowth: Regrowth): Promise<StoredLine[]> {
-  return regrowth.wanted.size > 0 ? runner.run("regrow", name, regrowth, ON_THE_CORPUS) : [];
+/** Rows for what the corpus does not meet. */
+export async function regrowRows(runner: Runner, name: string, job: RegrowJob): Promise<StoredLine[]> {
+  return job.wanted.size > 0 || job.code ? runner.run("regrow", name, job, ON_THE_CORPUS) : [];
 }
 
 /** The lines that are new, or not as they were. */

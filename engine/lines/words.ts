@@ -1,0 +1,25 @@
+// Labels are the only names that every game has. Their parts stand in for cards and kinds of move where no list names those.
+
+/** The parts of a label such as "Nxf3+", or {"card":"axe","target":2}. */
+export function partsOf(label: string): string[] {
+  return label.split(/[\s,;:|"{}[\]()]+/).filter((part) => part !== "");
+}
+
+/** A part without its numbers and coordinates. */
+export function shapeOf(part: string): string {
+  return part.replace(/[a-z]?\d+/gi, "");
+}
+
+/** The words that some labels hold, each once. */
+export function wordsIn(labels: Iterable<string>): Set<string> {
+  const wordsOf = (label: string): string[] => label.replace(/\b[a-z]\d+/gi, " ").match(/\p{L}[\p{L}_]+/gu) ?? [];
+  return new Set([...new Set(labels)].flatMap(wordsOf));
+}
+
+/** Whether a text holds a name, and not as part of a longer word or number. */
+export function mentions(text: string, name: string): boolean {
+  const isInWord = (at: number): boolean => /[\p{L}\p{N}]/u.test(text[at] ?? "");
+  for (let at = name === "" ? -1 : text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1))
+    if (!isInWord(at - 1) && !isInWord(at + name.length)) return true;
+  return false;
+}
