@@ -168,6 +168,6 @@ test("the merge commit of the head before is refused", async () => {
   hub.api.pull.head.sha = hub.origin.commit("A later push");
   expect(await hub.judge()).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining("lacks the pull request's head"),
+    log: expect.stringContaining("lacks the pull request's head"),
   });
 });

@@ -19,9 +19,9 @@ test("the corpus sees a late change that the search misses, and `fuzz` will not 
   expect([verdict, after.fields.floor, before.fields.hp - after.fields.hp]).toEqual(["drift", "4", 4]);
 });
 
-test("a refactor and a new card leave every row as it is", async () => {
+test("a refactor and a new card leave every row as it is, and the card gets one of its own", async () => {
   const project = await fuzzedDungeon();
-  const corpus = project.read(CORPUS);
+  const rows = rowsOf(project);
   project.edit("rules.js", "let bite = 1;", "let bite = state.floor === 4 && foe <= 9 ? 3 : 1;");
   project.edit("rules.js", "state.floor === 4 && foe < 10", "false");
   expect(await project.rulegate("check")).toMatchObject({
@@ -30,7 +30,8 @@ test("a refactor and a new card leave every row as it is", async () => {
   });
   project.edit("cards.js", "  bow:", "  bomb: { damage: 9 },\n  bow:");
   expect((await project.rulegate("update")).code).toBe(0);
-  expect(project.read(CORPUS)).toBe(corpus);
+  expect(rowsOf(project).filter((row) => !row.includes("bomb"))).toEqual(rows);
+  expect(rowsOf(project)).toHaveLength(rows.length + 1);
 });
 
 test("a violation is shrunk, its start too, and nothing is saved", async () => {

@@ -45,7 +45,7 @@ test("a scenario's pinned lines are not removed without a word", async () => {
   await project.rulegate("replay", "walk", "on", "on", "--pin", "--name", "twice");
   project
     .edit("rulegate.config.js", "walk: { maxDepth: 30", "run: { maxDepth: 3")
-    .edit("rulegate.config.js", '["on"]', '["go"]');
+    .edit("rulegate.config.js", '0, actions: () => ["on"]', '5, actions: () => ["go"]');
   const { code, stdout } = await project.rulegate("update");
   expect([code, stdout]).toEqual([1, expect.stringMatching(/"twice" goes with its scenario.*on on/s)]);
 });

@@ -200,8 +200,8 @@ rulegate.serve(initial=lambda: DECK, actions=lambda deck: [], apply=lambda deck,
     ),
   );
   expect([one.violations, own.violations, loose.violations]).toMatchObject([[], [], [{ check: "nondeterminism" }]]);
-  expect(again.fields).toEqual(one.fields);
-  expect(other.fields).not.toEqual(one.fields);
+  expect(again.fingerprints).toEqual(one.fingerprints);
+  expect(other.fingerprints).not.toEqual(one.fingerprints);
 });
 
 const WELL = `import rulegate, well

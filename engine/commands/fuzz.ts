@@ -71,8 +71,11 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
       recordings.has(name) ||
       !isWholeGame(checked.scenarios[name].after as Baseline),
   );
+  // One scenario may run over, as it finishes with its last lines. That must not starve the next.
+  const secondsFor = (left: number, used: number): number =>
+    Math.max((seconds - used) / left, seconds / names.length / 2);
   const limitFor = (left: number, used: number): Limit =>
-    steps === undefined ? { seconds: Math.max(0, seconds - used) / left } : { steps: Math.ceil(steps / names.length) };
+    steps === undefined ? { seconds: secondsFor(left, used) } : { steps: Math.ceil(steps / names.length) };
   const fuzzAll = async ({ runner }: Project): Promise<[string, FuzzedScenario][]> => {
     const done: [string, FuzzedScenario][] = [];
     let used = 0;
@@ -85,11 +88,11 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
         limit: limitFor(names.length - at, used),
         stored: rows,
         imports: recorded && importsOf(recorded, rows),
+        onImported: () => runner.faultsOf(name).hasFailed || recorded?.demandGames(),
         source: { text: "" },
       });
       used += fuzzed.seconds;
       for (const entry of guarded) fuzzed.pool.known.delete(entry);
-      if (!runner.faultsOf(name).hasFailed) recorded?.demandGames();
       if (!runner.faultsOf(name).hasFailed && fuzzed.pool.moves === 0)
         throw new RulegateError(`${name}: not one move was played. Give it more time, or a start that has moves.`);
       const share = branchShare(fuzzed.pool.branches, runner.usage?.branches.get(name)?.totals ?? {});

@@ -241,14 +241,18 @@ export class Fuzzer {
 
   private *playNewLine(source: Source): Stepped<Played> {
     const { roll, task, game, walker } = this;
-    const { fork, isFromPeak, isWhole } = source;
+    const { isFromPeak, isWhole } = source;
     const metric = (roll() < 0.8 && this.rising) || this.pick([...task.peaks.keys()]);
-    const peak = isFromPeak ? task.peaks.get(metric)?.line : undefined;
+    const top = isFromPeak ? task.peaks.get(metric)?.line : undefined;
     const stepsBefore = this.result.steps;
-    const from =
-      (fork === undefined ? undefined : task.forks[fork].line) ??
-      (peak && prefixOf(peak, goingBack(peak.labels.length, roll))) ??
-      lineFrom(game.originFor(Math.floor(roll() * 2 ** 32)));
+    const earlier =
+      source.fork === undefined
+        ? top && prefixOf(top, goingBack(top.labels.length, roll))
+        : task.forks[source.fork].line;
+    // The way to a fork counts too, and there may be no room left for it.
+    const fits = earlier && !("steps" in task.end && stepsBefore + earlier.labels.length >= task.end.steps);
+    const [fork, peak] = fits ? [source.fork, top] : [];
+    const from = fits ? earlier : lineFrom(game.originFor(Math.floor(roll() * 2 ** 32)));
     const kept = from.labels.length;
     const newSteps = isWhole ? Infinity : FEWEST_NEW_STEPS * (MOST_NEW_STEPS / FEWEST_NEW_STEPS) ** roll();
     const length = Math.min(LONGEST_LINE, kept + newSteps);

@@ -1,6 +1,6 @@
 import { randomly } from "../lines/choosers.js";
 import type { Goals } from "../lines/goals.js";
-import type { Chooser } from "../lines/walker.js";
+import type { Chooser, Walker } from "../lines/walker.js";
 import { partsOf } from "../lines/words.js";
 import { type Line, lineId } from "../play/line.js";
 import { seededRandom } from "../rules/generator.js";
@@ -11,6 +11,8 @@ import { seededRandom } from "../rules/generator.js";
 
 /** The most steps of one prompt. */
 const LONGEST_PROMPT = 4;
+/** As much as a fifth of the parts in common. */
+const WORTH_OF_A_NEW_PART = 0.2;
 
 /** The labels of a whole corpus, and their parts. */
 export class Vocabulary {
@@ -27,18 +29,23 @@ export function seedOf(line: Line): number {
 
 /** There may be a new prompt after every move. */
 export function longestRepair({ labels }: Line): number {
-  return 2 * labels.length + LONGEST_PROMPT;
+  return (1 + LONGEST_PROMPT) * labels.length;
+}
+
+/** The refused label that the latest other moves stand in for: its place in the old line, and the depth in the new one. */
+interface Owed {
+  place: number;
+  depth: number;
 }
 
 export class Realigner {
-  /** Whether it took a label for renamed that it could have skipped. */
+  /** Whether it replaced a label that it could have skipped. */
   wasInDoubt = false;
   /** The depth of the old line at which it takes the latest state to be. */
   oldDepth = 0;
-  private readonly roll: () => number;
-  /** The place of the next label, and of the one that the latest run of other moves stands in for. */
+  /** The place of the next label. */
   private next = 0;
-  private owed: number | undefined;
+  private owed: Owed | undefined;
   private repaid = -1;
   private hasStrayed = false;
 
@@ -46,44 +53,68 @@ export class Realigner {
     private readonly line: Line & Goals,
     private readonly vocabulary: Vocabulary,
     private readonly prefersSkipping = false,
-  ) {
-    this.roll = seededRandom(seedOf(line));
-  }
+    private readonly roll = seededRandom(seedOf(line)),
+  ) {}
 
   readonly choose: Chooser = (walker) => {
     const { labels } = this.line;
     if (walker.depth >= longestRepair(this.line)) return undefined;
-    const isFirstTry = walker.refused.size === 0;
-    if (isFirstTry && this.owed !== undefined) {
-      const isBack = this.next - this.owed <= LONGEST_PROMPT && walker.listed().includes(labels[this.owed]);
-      if (isBack) [this.next, this.repaid, this.owed] = [this.owed, this.owed, undefined];
-      else if (walker.listed().includes(labels[this.next])) this.owed = undefined;
-    }
-    if (!isFirstTry) return this.instead(walker);
+    if (walker.refused.size > 0) return this.instead(walker);
+    if (this.owed) this.goBackIfDue(this.owed, walker);
     this.oldDepth = this.next;
     if (this.next < labels.length) return labels[this.next++];
+    if (this.owed && walker.listed().length === 1) return walker.listed()[0];
     // A line that went another way is played out, as far as the old one was.
     const length = this.line.outcome === undefined ? labels.length : Math.ceil(1.25 * labels.length);
     return this.hasStrayed && walker.depth < length ? randomly(this.roll)(walker) : undefined;
   };
 
+  /** Notes the label that was just refused. Each is gone back to only once. */
+  private owe(depth: number): void {
+    if (this.next - 1 > this.repaid) this.owed ??= { place: this.next - 1, depth };
+  }
+
+  private goBackIfDue({ place, depth }: Owed, walker: Walker): void {
+    const { labels } = this.line;
+    const listed = walker.listed();
+    const isDue = listed.includes(labels[place]);
+    if (isDue) [this.next, this.repaid] = [place, place];
+    const goesOn = listed.length > 1 && listed.includes(labels[this.next]);
+    if (isDue || goesOn || walker.depth - depth >= LONGEST_PROMPT) this.owed = undefined;
+  }
+
+  /** The labels most like a refused one, if any is: by the parts that they share, and by one that no row has, as after a rename. */
+  private nearestTo(refused: string, offered: readonly string[]): string[] {
+    const own = new Set(partsOf(refused));
+    const scores = offered.map((label) => {
+      const parts = new Set(partsOf(label));
+      const shared = [...parts].filter((part) => own.has(part)).length;
+      const isNew = [...parts].some((part) => !this.vocabulary.parts.has(part));
+      return shared / Math.max(1, own.size + parts.size - shared) + (isNew ? WORTH_OF_A_NEW_PART : 0);
+    });
+    const best = Math.max(WORTH_OF_A_NEW_PART, ...scores);
+    return offered.filter((_, at) => scores[at] === best);
+  }
+
   private readonly instead: Chooser = (walker) => {
     const { line, vocabulary, roll } = this;
     const offered = walker.namesOf(walker.choices());
     const unheard = offered.filter((label) => !vocabulary.labels.has(label));
-    const renamed = unheard.filter((label) => !partsOf(label).every((part) => vocabulary.parts.has(part)));
+    const nearest = this.nearestTo([...walker.refused][0], offered);
     const skipped = line.labels
       .slice(this.next, this.next + LONGEST_PROMPT)
       .findIndex((label) => offered.includes(label));
-    if (skipped >= 0 && (this.prefersSkipping || renamed.length === 0)) {
+    if (skipped >= 0 && (this.prefersSkipping || nearest.length === 0)) {
+      // A forced move may as well be a new prompt, after which the refused label is due.
+      if (offered.length === 1) this.owe(walker.depth);
+      else this.owed = undefined;
       this.next += skipped;
-      this.owed = undefined;
       return line.labels[this.next++];
     }
     this.wasInDoubt ||= skipped >= 0;
     this.hasStrayed = true;
-    if (this.next - 1 > this.repaid) this.owed ??= this.next - 1;
-    const others = renamed.length > 0 ? renamed : unheard;
+    this.owe(walker.depth);
+    const others = nearest.length > 0 ? nearest : unheard;
     return others.length > 0 ? others[Math.floor(roll() * others.length)] : randomly(roll)(walker);
   };
 }

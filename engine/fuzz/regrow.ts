@@ -1,7 +1,7 @@
 import { byBot } from "../lines/bots.js";
 import { type Prefer, randomly, upTo } from "../lines/choosers.js";
 import { goingBack, playOn } from "../lines/fork.js";
-import { GoalLog, goalsOf, outcomeGoal, wordGoal } from "../lines/goals.js";
+import { GoalLog, goalsOf, wordGoal } from "../lines/goals.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import type { Chooser, Walker } from "../lines/walker.js";
 import { mentions, wordsIn } from "../lines/words.js";
@@ -10,6 +10,7 @@ import { type Line, lineFrom, type Origin, prefixOf } from "../play/line.js";
 import { seededRandom } from "../rules/generator.js";
 import { type Feature, featureOf, KIND } from "./features.js";
 import { locateBranches, type TakeBranches } from "./locate.js";
+import { Realigner, Vocabulary } from "./realign.js";
 import { REPAIRING, soundRow } from "./repair.js";
 
 // Adds rows for goals that the corpus lost, or never had. Unlike `fuzz`, it knows what it is looking for, and stops there.
@@ -17,6 +18,8 @@ import { REPAIRING, soundRow } from "./repair.js";
 const EXTRA_STEPS = 50;
 /** Drawing a start plays no move. So many find one card of a thousand in a small hand. */
 const MOST_DRAWS = 1000;
+/** A bot may be slow, and no budget counts its thinking. */
+const MOST_BOT_MOVES = 10_000;
 
 export interface Regrowth {
   /** What the rows were, in the same order, if they have lost goals. */
@@ -41,7 +44,9 @@ export class Regrower {
   private readonly roll = seededRandom(0);
   private readonly grown: StoredLine[] = [];
   private readonly metBefore: string[][];
+  private readonly vocabulary: Vocabulary;
   private doStartsMention: boolean;
+  private botMovesLeft = MOST_BOT_MOVES;
 
   constructor(
     private readonly walker: Walker,
@@ -50,6 +55,7 @@ export class Regrower {
     private readonly aims?: Aims,
   ) {
     this.metBefore = regrowth.stored.map((row) => allGoalsOf(row).filter((goal) => regrowth.wanted.has(goal)));
+    this.vocabulary = new Vocabulary(new Set(regrowth.stored.flatMap(({ labels }) => labels)));
     this.doStartsMention = walker.game.starts !== undefined;
   }
 
@@ -73,17 +79,18 @@ export class Regrower {
 
   private *tryOnce(): Stepped<void> {
     const { walker, roll, aims } = this;
-    const { rows, wanted } = this.regrowth;
+    const { stored, rows, wanted } = this.regrowth;
     const names = [...wanted].map(nameIn);
-    const near = rows.filter((_, at) => this.metBefore[at]?.some((goal) => wanted.has(goal)));
-    const row = this.pick(near.length > 0 && roll() < 0.7 ? near : rows);
+    const near = [...rows.keys()].filter((at) => this.metBefore[at]?.some((goal) => wanted.has(goal)));
+    const at = near.length > 0 && roll() < 0.7 ? this.pick(near) : Math.floor(roll() * rows.length);
+    const [row, old] = [rows[at], near.includes(at) && roll() < 0.5 ? stored[at] : undefined];
     // What no row ever met is seldom close to one.
-    const isNew = roll() < (near.length > 0 ? 0.3 : 0.7);
-    const line = isNew ? lineFrom(this.originFor(names)) : prefixOf(row, goingBack(row.labels.length, roll));
+    const isNew = !old && roll() < (near.length > 0 ? 0.3 : 0.7);
+    const line = isNew ? lineFrom(this.originFor(names)) : prefixOf(row, old ? 0 : goingBack(row.labels.length, roll));
     const log = new GoalLog(walker);
     const found = new Set<string>();
     let length = -1;
-    for (const step of playOn(walker, { line }, upTo(2 * row.labels.length + EXTRA_STEPS, this.chooser(names)))) {
+    for (const step of playOn(walker, { line }, upTo(2 * row.labels.length + EXTRA_STEPS, this.chooser(names, old)))) {
       log.note(step);
       const words = [...wordsIn(step ? [step.label] : [])].map(wordGoal);
       const news = [...goalsOf([log.goals]), ...words].filter((goal) => wanted.has(goal) && !found.has(goal));
@@ -124,15 +131,14 @@ export class Regrower {
     return draw();
   }
 
-  /** It favours moves that mention one of the names. A bot may be slow, so one is asked only for an ending. */
-  private chooser(names: readonly string[]): Chooser {
+  /** It favours moves that mention one of the names. Otherwise it keeps as close as it can to `old`, the row that met one. */
+  private chooser(names: readonly string[], old?: StoredLine): Chooser {
     const { roll, walker } = this;
     const bots = Object.keys(walker.game.rules.bots ?? {});
-    const wantsEnding = names.some((name) => this.regrowth.wanted.has(outcomeGoal(name)));
-    const usual =
-      bots.length > 0 && wantsEnding && roll() < 0.7
-        ? byBot(this.pick(bots), roll)
-        : randomly(roll, roll() < 0.5 ? this.prefer : undefined);
+    const bot = bots.length > 0 && roll() < 0.6 ? byBot(this.pick(bots), roll) : undefined;
+    const any = randomly(roll, roll() < 0.5 ? this.prefer : undefined);
+    const usual: Chooser = () => (bot && this.botMovesLeft-- > 0 ? bot : any)(walker);
+    const guide = old && new Realigner(old, this.vocabulary, roll() < 0.3, roll);
     const isNaming = new Map<string, boolean>();
     const naming = (label: string): boolean => {
       if (!isNaming.has(label))
@@ -144,7 +150,9 @@ export class Regrower {
     };
     return () => {
       const named = walker.namesOf(walker.choices()).filter(naming);
-      return named.length > 0 && roll() < 0.8 ? this.pick(named) : usual(walker);
+      const own = guide?.choose(walker);
+      if (named.length === 0 || roll() > 0.8) return own ?? usual(walker);
+      return own !== undefined && named.includes(own) ? own : this.pick(named);
     };
   }
 }

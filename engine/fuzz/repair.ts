@@ -1,11 +1,9 @@
-import { goalsOf } from "../lines/goals.js";
 import type { LinePlan, StoredLine } from "../lines/stored-line.js";
 import { asRow, playLine } from "../lines/stored-line.js";
 import type { Chooser, Walker } from "../lines/walker.js";
 import type { Source } from "../play/fault-list.js";
 import { violationsAmong } from "../play/faults.js";
 import { lineFrom, prefixOf } from "../play/line.js";
-import { without } from "../util/data.js";
 import { Realigner, seedOf, type Vocabulary } from "./realign.js";
 
 // Keeps a corpus playable when the rules change. None of this reads V8's counters, so it gives the same rows on every machine.
@@ -16,11 +14,10 @@ export const REPAIRING: Source = { text: "on a line that was played to repair th
 export function replayRow(walker: Walker, old: StoredLine, vocabulary: Vocabulary): StoredLine {
   const first = new Realigner(old, vocabulary);
   const row = realigned(walker, old, first, vocabulary);
-  const lostBy = (line: StoredLine): number => without(goalsOf([old]), goalsOf([line])).length;
-  if (!first.wasInDoubt || lostBy(row) === 0) return row;
+  if (!first.wasInDoubt || row.outcome === old.outcome) return row;
   const other = realigned(walker, old, new Realigner(old, vocabulary, true), vocabulary);
   // The walker is left at the end of the row that counts.
-  return lostBy(other) < lostBy(row) ? other : soundRow(walker, row);
+  return other.outcome === old.outcome ? other : walker.game.faults.from(REPAIRING, () => soundRow(walker, row));
 }
 
 function realigned(walker: Walker, old: StoredLine, realigner: Realigner, vocabulary: Vocabulary): StoredLine {

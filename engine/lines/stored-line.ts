@@ -2,7 +2,7 @@ import { hashText } from "../hash/hash.js";
 import type { Moves } from "../play/checked-rules.js";
 import type { Line } from "../play/line.js";
 import { lineFrom } from "../play/line.js";
-import { namesIn, own, sortedRecord, sum } from "../util/data.js";
+import { groupBy, namesIn, own, sortedRecord, sum } from "../util/data.js";
 import { following } from "./choosers.js";
 import type { Goals } from "./goals.js";
 import { GoalLog } from "./goals.js";
@@ -74,12 +74,11 @@ export function playLine(
   onStep?: (step: Step | undefined) => void,
 ): StoredLine {
   const log = new GoalLog(walker);
-  const endings = new Map<string, number[]>();
+  const tried: [outcome: string, depth: number, label: string][] = [];
   const noteEndings = ({ count, labels, states }: Moves, made?: string): void => {
     for (const [at, label] of labels.slice(0, count).entries()) {
       const outcome = walker.nameOf(label) === made ? undefined : walker.checked.outcome(states[at], label);
-      if (typeof outcome === "string" && !endings.get(outcome)?.push(walker.depth))
-        endings.set(outcome, [walker.depth]);
+      if (typeof outcome === "string") tried.push([outcome, walker.depth, walker.nameOf(label)]);
     }
   };
   const prints = Array.from(walkPrinting(walker, plan, choose, noteEndings), ({ step, choices, state }) => {
@@ -92,13 +91,18 @@ export function playLine(
   prints.push(walker.choicesPrint());
   // Asking finds a dead end.
   walker.choices();
+  // A repair may have made another move than the one that it began with.
+  const unmade = tried.filter(([, depth, label]) => walker.line.labels[depth] !== label);
+  const endings = [...groupBy(unmade, ([outcome]) => outcome)].map(
+    ([outcome, all]) => [outcome, all.map(([, depth]) => depth)] as const,
+  );
   const tries = plan.tries && { tries: plan.tries.filter((depth) => depth <= walker.depth) };
   return {
     ...walker.line,
     ...tries,
     ...(plan.known && { known: plan.known }),
     ...log.goals,
-    ...(endings.size > 0 && { endings: sortedRecord(endings) }),
+    ...(endings.length > 0 && { endings: sortedRecord(endings) }),
     prints,
     print: hashText(prints),
   };

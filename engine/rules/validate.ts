@@ -16,6 +16,8 @@ function demand(condition: boolean, message: string): asserts condition {
 
 /** Whether a value has the shape of a part: `players: 2` is no misspelling of `player`. */
 function couldBe(part: string, value: unknown): boolean {
+  // A helper called `bot` or `boss` hides no check.
+  if (part === "bots") return false;
   if (part === "alphabet") return Array.isArray(value);
   if (part === "domains" || part === "covers") return isPlain(value);
   return isFunction(value) || (NAMED_FUNCTIONS.includes(part) && isPlain(value));

@@ -218,7 +218,9 @@ export function legalityDrafts(comparison: Comparison, isBrief = false): { draft
     const edited = judged.filter(
       (place) => place.pair.differing.length > 0 && place.pair.differing.every((field) => isEdited(place, field)),
     );
-    if (edited.length >= judged.length / 2) return draftsOf(edited, { isInferred: true });
+    // One place is enough where only one field could be the cause.
+    if (edited.length >= judged.length / 2 || edited.some(({ pair }) => pair.differing.length === 1))
+      return draftsOf(edited, { isInferred: true });
     const unexplained = judged.filter((place) => !follows(place));
     const where = unexplained.length >= judged.length / 2 ? whereIs(all) : undefined;
     const isByOtherFields =

@@ -352,3 +352,76 @@ describe("up to five edits to a generated card game", () => {
     );
   });
 });
+
+describe("what lies behind a rename or a changed start", () => {
+  test("a renamed move that does something else in other states is named", async () => {
+    const game = (isNew) =>
+      gameOf(
+        { gold: 5, sword: 0, foe: 500 },
+        {
+          [isNew ? "strike" : "hit"]: ({ foe, sword }) => ({ foe: foe - (sword ? (isNew ? 90 : 9) : 2) }),
+          buy: ({ gold, sword }) => !sword && { sword: 1, gold: gold - (isNew ? 4 : 3) },
+        },
+      );
+    const { texts, patch } = await notesBetween(game(false), game(true));
+    expect([texts, patch.consequences]).toEqual([
+      ["buy: gold −3 → −4", "hit: is now called strike"],
+      ["what strike does"],
+    ]);
+  });
+
+  test("a move that lost its price has a row", async () => {
+    const game = (isNew) =>
+      gameOf(
+        { gold: isNew ? 6 : 3, foe: 100 },
+        {
+          mine: ({ gold }) => ({ gold: gold + 1 }),
+          nuke: ({ gold, foe }) => (isNew || gold >= 7) && { foe: foe - 20 },
+        },
+      );
+    expect(await rowsOfEdit(game, { maxDepth: 6 })).toContainEqual(expect.stringMatching(/^nuke: now legal.*inferred/));
+  });
+
+  test.each([
+    [
+      (isNew) => ({ player: ({ turn }) => (isNew || turn % 2 === 0 ? "ann" : "bob") }),
+      "go: next player bob → ann (inferred)",
+    ],
+    [
+      (isNew) => ({ outcome: ({ turn }) => (turn < 3 ? undefined : isNew ? "lost" : "won") }),
+      "go: outcome won → lost (inferred)",
+    ],
+  ])("so has another player or ending (%#)", async (parts, row) => {
+    const game = (isNew) =>
+      gameOf({ gold: isNew ? 6 : 5, turn: 0 }, { go: ({ turn }) => ({ turn: turn + 1 }) }, parts(isNew));
+    expect(await rowsOfEdit(game)).toEqual(["the start: gold 5 → 6", row]);
+  });
+
+  test("an effect that in some states never comes is not called late", async () => {
+    const game = (isNew) =>
+      gameOf(
+        { turn: 0, gold: 10, asks: "" },
+        {
+          buy: ({ turn, gold, asks }) => !asks && { turn: turn + 1, asks: "buy", gold: isNew ? gold : gold - 3 },
+          wait: ({ turn, asks }) => !asks && { turn: turn + 1, asks: "wait" },
+          ok: ({ turn, gold, asks }) =>
+            asks && { turn: turn + 1, asks: "", gold: isNew && asks === "buy" && turn < 5 ? gold - 3 : gold },
+        },
+      );
+    expect(await rowsOfEdit(game, { maxDepth: 6 })).toEqual(["buy: gold −3 → ±0"]);
+  });
+
+  test("moves with other symbols or lists do not share a row", async () => {
+    const game = (isNew) =>
+      gameOf(
+        { trump: "-", deck: ["x"] },
+        {
+          a: () => ({ trump: isNew ? "♠" : "♥" }),
+          b: () => ({ trump: isNew ? "♦" : "♣" }),
+          c: () => ({ deck: isNew ? ["fire", "curse"] : ["fire"] }),
+          d: () => ({ deck: isNew ? ["curse", "ice"] : ["ice"] }),
+        },
+      );
+    expect((await rowsOfEdit(game, { maxDepth: 1 })).map((row) => row.split(":")[0])).toEqual(["a", "b", "c", "d"]);
+  });
+});

@@ -60,7 +60,12 @@ export function noteRows(judgements: Noted): NoteRow[] {
   const alike = groupBy([...byMove.values()].flat(), (row) => (isOfMove(row) ? valuesOf(row) : row));
   return [...alike.values()]
     .map(([first, ...others]) => merge(first, others))
-    .sort((a, b) => NOTE_KINDS.indexOf(a.kind) - NOTE_KINDS.indexOf(b.kind) || compareText(a.move, b.move));
+    .sort(
+      (a, b) =>
+        Number(!a.isNew) - Number(!b.isNew) ||
+        NOTE_KINDS.indexOf(a.kind) - NOTE_KINDS.indexOf(b.kind) ||
+        compareText(a.move, b.move),
+    );
 }
 
 /** As much of some judgements as patch notes need. */

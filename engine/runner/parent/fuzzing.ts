@@ -22,6 +22,7 @@ export interface FuzzingOptions {
   stored: readonly Line[];
   /** Further lines to play first, in batches. */
   imports?: AsyncIterable<Import>;
+  onImported?(): void;
   /** Set for a short hunt, which has no room for whole games or bots. */
   isHunt?: boolean;
   changed?: FuzzJob["changed"];
@@ -150,6 +151,7 @@ export async function runFuzzing(runner: Runner, name: string, options: FuzzingO
   await finishAll();
   for await (const { onRefused, ...given } of imports) if (!isOver) await give(given, onRefused);
   await finishAll();
+  options.onImported?.();
 
   schedule = new Schedule(limit);
   for (let turn = 0; !isOver; ) {
