@@ -45,6 +45,8 @@ export interface FuzzOptions extends Selection {
 
 export const FUZZ_DEFAULTS = { seed: 1, seconds: 60 } as const;
 
+const [LEAST_SHRINKING_MOVES, LEAST_SHRINKING_SECONDS] = [10_000, 3];
+
 export interface FuzzReport {
   passed: boolean;
   /** What `check` found first. Nothing is fuzzed unless that passes. */
@@ -91,7 +93,7 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
         onImported: () => runner.faultsOf(name).hasFailed || recorded?.demandGames(),
         source: { text: "" },
       });
-      used += fuzzed.seconds;
+      used += fuzzed.seconds ?? 0;
       for (const entry of guarded) fuzzed.pool.known.delete(entry);
       if (!runner.faultsOf(name).hasFailed && fuzzed.pool.moves === 0)
         throw new RulegateError(`${name}: not one move was played. Give it more time, or a start that has moves.`);
@@ -139,6 +141,14 @@ function withKnown(plans: LinePlan[], known: Iterable<LinePlan>, stored: readonl
   return [...byId.values()];
 }
 
+/** Half of what the run played, or what so fast an engine plays in a few seconds. A limit in steps gives one result anywhere. */
+function movesForShrinking({ pool, seconds }: Fuzzed): number {
+  return Math.max(
+    pool.steps / 2,
+    seconds === undefined ? LEAST_SHRINKING_MOVES : (pool.steps / seconds) * LEAST_SHRINKING_SECONDS,
+  );
+}
+
 async function saveCorpus(
   project: Project,
   name: string,
@@ -164,7 +174,7 @@ async function saveCorpus(
     lateFinds: pool.lateFinds,
     hasBots: (runner.info(name) as ScenarioInfo).bots.length > 0,
     branchShare: share ?? null,
-    ...(await judgeFaults(project, name)),
+    ...(await judgeFaults(project, name, undefined, () => movesForShrinking(fuzzed))),
   };
   if (played.violations.length > 0) return { ...played, corpus: null };
   const dropped = new Set(without(stored.map(lineId), keptRows.map(lineId)));

@@ -35,7 +35,7 @@ export interface Fuzzed {
   pool: Pool;
   triesCheaply: boolean;
   /** What it took of a limit in time. */
-  seconds: number;
+  seconds?: number;
 }
 
 const MOST_HANG_SECONDS = 30;
@@ -95,7 +95,7 @@ class Schedule {
 /** Shares one scenario's fuzzing out in tasks, and joins their results. The runner must watch branches. */
 export async function runFuzzing(runner: Runner, name: string, options: FuzzingOptions): Promise<Fuzzed> {
   const { seed, limit, stored, imports = [], isHunt, changed, source, onLines } = options;
-  const fuzzed: Fuzzed = { pool: new Pool(), triesCheaply: false, seconds: 0 };
+  const fuzzed: Fuzzed = { pool: new Pool(), triesCheaply: false };
   const { pool } = fuzzed;
   const hangSeconds = hangSecondsOf(runner.info(name) as ScenarioInfo);
   const ahead = "steps" in limit ? TASKS_AHEAD : runner.options.jobs + 1;
@@ -166,5 +166,5 @@ export async function runFuzzing(runner: Runner, name: string, options: FuzzingO
     else break;
   }
   await finishAll();
-  return { ...fuzzed, seconds: schedule.seconds };
+  return { ...fuzzed, ...("seconds" in limit && { seconds: schedule.seconds }) };
 }
