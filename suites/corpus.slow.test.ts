@@ -325,10 +325,11 @@ describe("staying deep", () => {
     const { code, outputs, summary } = await hub.run();
     expect([code, summary]).toEqual([0, expect.stringMatching(/bomb.*An update adds lines/s)]);
 
+    hub.api.addRun();
     const payload = {
       action: "created",
       issue: { number: 1, pull_request: {} },
-      comment: hub.api.comment("author", "/rulegate update"),
+      comment: hub.api.comment("writer", "/rulegate update"),
     };
     const inputs = { mode: "commit", measurements: outputs["measurement-path"] };
     hub.origin.git("switch", "main");

@@ -1,9 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { corpusFindings } from "../engine/compare/corpus.js";
+import { goalFindings } from "../engine/compare/goals.js";
 import { lostWords } from "../engine/fuzz/corpus.js";
 import { explore, mutable, shuffled, staged } from "../engine/index.js";
+import { sidesOf } from "../engine/measure/depths.js";
 import { fuzzed, repaired, rowOf } from "./support/fuzzing.js";
+import { baselineOf } from "./support/judging.js";
 
 /** A ladder that only the right one of eight moves climbs. */
 const ladder = (more = {}) => ({
@@ -255,5 +258,44 @@ describe("shuffled", () => {
     ).toBe("cbfaed");
     expect(() => shuffled(cards, undefined)).toThrow("as its seed");
     expect(() => shuffled(cards, 1, ({ id }) => id)).toThrow("a name for each item");
+  });
+});
+
+describe("a rare card that the corpus no longer plays", () => {
+  const cards = Array.from({ length: 200 }, (_, at) => `card${at}`);
+  const row = (seed, labels) => ({
+    seed,
+    labels,
+    uses: { cards: labels },
+    prints: ["", ...labels, ""],
+    print: labels.join(),
+  });
+  const verdictOf = (repairedRow, count = 199) => {
+    const baseline = (last) => ({
+      ...baselineOf({
+        rules: {
+          initial: () => 0,
+          actions: () => [],
+          apply: () => 0,
+          covers: { cards: { items: [...cards, "fresh"], uses: () => undefined } },
+        },
+      }),
+      corpus: [row(1, cards.slice(0, count)), row(2, last)],
+    });
+    const findings = goalFindings(sidesOf(baseline(["card0", "card1", "card199"]), baseline(repairedRow)));
+    return findings.map(({ verdict, message }) => [verdict, message.includes("card199")]);
+  };
+
+  test("is drift if a new card changed its deal", () => {
+    expect(verdictOf(["card0", "fresh", "card2"])).toEqual([["drift", true]]);
+  });
+
+  test("is weakened if its own move is refused, if no card is new, or in a small game", () => {
+    const losses = [
+      verdictOf(["card0", "card1", "fresh"]),
+      verdictOf(["card0", "card3", "card2"]),
+      verdictOf(["card0", "fresh", "card2"], 50),
+    ];
+    expect(losses).toEqual(Array(3).fill([["weakened", true]]));
   });
 });

@@ -86,7 +86,7 @@ const cardOf = (page, scenario) => page.locator(".card", { has: page.locator(`h3
 const focusedText = (page) => page.evaluate(() => document.activeElement.textContent);
 
 async function tabTo(page, target) {
-  for (let presses = 0; presses < 80; presses++) {
+  for (let presses = 0; presses < 200; presses++) {
     await page.keyboard.press("Tab");
     if (await target.evaluate((element) => element === document.activeElement)) return;
   }

@@ -14,15 +14,15 @@ import type { JudgeRequest } from "./judge.js";
 import { type Mutant, shuffled } from "./mutants.js";
 import { BenchProject } from "./project.js";
 
-// npm run bench:detection [-- [--mutants N] [--seed N] [name…]]
+// npm run bench:detection [-- [--mutants N] [--seeds 1,2,3] [name…]]
 
 const { values, positionals } = parseArgs({
-  options: { mutants: { type: "string" }, seed: { type: "string", default: "1" } },
+  options: { mutants: { type: "string" }, seeds: { type: "string", default: "1,2,3" } },
   allowPositionals: true,
 });
 if (positionals.some((word) => !ENGINES.some(({ name }) => name === word))) {
   console.error(
-    `Usage: npm run bench:detection -- [--mutants N] [--seed N] [name…]\nNames: ${ENGINES.map(({ name }) => name).join(", ")}`,
+    `Usage: npm run bench:detection -- [--mutants N] [--seeds 1,2,3] [name…]\nNames: ${ENGINES.map(({ name }) => name).join(", ")}`,
   );
   process.exit(2);
 }
@@ -82,16 +82,17 @@ function describe({ engineFolder }: BenchProject, { file, from, to, replacement,
   return `${file}:${text.slice(0, from).split("\n").length} ${entry} ${short(text.slice(entry ? text.lastIndexOf("\n", from) : from, to))} → ${short(replacement)}`;
 }
 
-async function hold(engine: Engine, scratch: string): Promise<void> {
+/** How many mutants the corpus of this seed catches. */
+async function hold(engine: Engine, seed: string, scratch: string): Promise<number> {
   const projects = Array.from(
     { length: availableParallelism() },
-    (_, at) => new BenchProject(join(scratch, `${engine.name}-${at}`), engine),
+    (_, at) => new BenchProject(join(scratch, `${engine.name}-${seed}-${at}`), engine),
   );
   const [first] = projects;
   await first.rulegate("update");
   const without = await checkSeconds(first);
-  const { output } = await first.rulegate("fuzz", "--seconds", String(engine.fuzzSeconds), "--seed", values.seed);
-  console.log(`\n${engine.name}\n${output.split("\n", 2).join("\n")}`);
+  const { output } = await first.rulegate("fuzz", "--seconds", String(engine.fuzzSeconds), "--seed", seed);
+  console.log(`\n${engine.name}, seed ${seed}\n${output.split("\n", 3).join("\n")}`);
   const withCorpus = await checkSeconds(first);
   console.log(
     `  check: ${without.toFixed(1)} s without the corpus, ${withCorpus.toFixed(1)} s with it (${(withCorpus / without).toFixed(2)}×)`,
@@ -142,6 +143,7 @@ async function hold(engine: Engine, scratch: string): Promise<void> {
   console.log(
     `  Of ${verdicts.length} mutants that change play: the search ${caught("search")}, with samples ${caught("samples")}, with the corpus ${caught("corpus")}`,
   );
+  return verdicts.filter(({ corpus }) => corpus).length;
 }
 
 /** A mutant in code that the random runs never enter cannot change them, so it need not be tried. */
@@ -164,6 +166,11 @@ async function reachedBy(project: BenchProject, request: JudgeRequest): Promise<
 makeIgnoredFolder(dirname(CACHE));
 mkdirSync(CACHE, { recursive: true });
 await withScratch(async (scratch) => {
-  for (const engine of ENGINES)
-    if (positionals.length === 0 || positionals.includes(engine.name)) await hold(engine, scratch);
+  for (const engine of ENGINES.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
+    const caught: number[] = [];
+    for (const seed of values.seeds.split(",")) caught.push(await hold(engine, seed, scratch));
+    console.log(
+      `\n${engine.name}: the corpus catches ${Math.min(...caught)} to ${Math.max(...caught)}, over seeds ${values.seeds}`,
+    );
+  }
 });

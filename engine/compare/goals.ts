@@ -1,7 +1,9 @@
 import type { Baseline } from "../baseline/baseline.js";
-import { lostWords } from "../fuzz/corpus.js";
+import { lostWords, type Succession } from "../fuzz/corpus.js";
 import type { Goals } from "../lines/goals.js";
 import { classGoal, goalsOf, itemGoal, outcomeGoal, wordGoal } from "../lines/goals.js";
+import { firstChange } from "../lines/stored-line.js";
+import { mentions } from "../lines/words.js";
 import type { Sides } from "../measure/depths.js";
 import { coveredDepth, isOneRunOfLuck } from "../measure/depths.js";
 import type { MaybeReach } from "../measure/figures/outcomes.js";
@@ -16,6 +18,8 @@ import { usedIn } from "./gaps.js";
 
 // What a scenario reaches is judged once, over its search, samples, pins and corpus together. So a loss cannot slip
 // between them, and what only moved from one to another is no loss.
+
+const SHARE_LOST_BY_LUCK = 0.01;
 
 /** The goals that each kind of play met, in words. */
 type Reached = Record<"search" | "samples" | "lines", Set<string>>;
@@ -88,6 +92,38 @@ function lossInSamples(
   return finding("collapse", "samples", `${goal} lost`, message);
 }
 
+/**
+ * A new card shifts the deals that draw it, and a card that few games can play may then be out of any budget's reach. That
+ * is luck if it takes very few items and words, and no row that had one turned illegal at a move which names it.
+ */
+function isByOtherDeals(
+  { before, after }: Sides<Baseline>,
+  successions: readonly Succession[],
+  lost: readonly string[],
+  words: readonly string[],
+): boolean {
+  const itemsOf = (baseline: Baseline): [goal: string, name: string][] =>
+    Object.keys(baseline.covers).flatMap((list) =>
+      [...new Set(usedIn(baseline, list))].map((item): [string, string] => [itemGoal(list, item), item]),
+    );
+  const olds = new Map(itemsOf(before));
+  if (lost.length > olds.size * SHARE_LOST_BY_LUCK || itemsOf(after).every(([goal]) => olds.has(goal))) return false;
+  const names = new Map([...olds, ...words.map((word): [string, string] => [wordGoal(word), word])]);
+  return lost.every((goal) => {
+    const name = names.get(goal);
+    if (name === undefined) return false;
+    const holders = successions.filter(([old]) => old.labels.some((label) => mentions(label, name)));
+    const partedSooner = ([old, now]: Succession): boolean => {
+      const shared = now && firstChange(old, now)?.shared;
+      const isLater = shared !== undefined && old.labels.slice(shared + 1).some((label) => mentions(label, name));
+      return isLater && !mentions(old.labels[shared], name);
+    };
+    return (
+      holders.length > 0 && holders.filter(([old]) => !olds.has(goal) || goalsOf([old]).has(goal)).every(partedSooner)
+    );
+  });
+}
+
 export function goalFindings(sides: Sides<Baseline>): Finding[] {
   const { before, after } = sides;
   const [old, now] = [before, after].map(reachedIn);
@@ -129,8 +165,13 @@ export function goalFindings(sides: Sides<Baseline>): Finding[] {
   const isOfCorpus = without(offLines, goalsOf(before.corpus ?? [])).length === 0;
   const played = [...Object.values(after.pins), ...(after.corpus ?? [])].flatMap(({ labels }) => labels);
   const { successions } = successionsOf(before.corpus ?? [], after.corpus ?? []);
-  offLines.push(...lostWords(successions, [...played, ...Object.keys(after.labels)]).map(wordGoal));
+  const words = lostWords(successions, [...played, ...Object.keys(after.labels)]);
+  offLines.push(...words.map(wordGoal));
   if (offLines.length === 0) return findings;
+  if (isOfCorpus && isByOtherDeals(sides, successions, offLines, words)) {
+    const message = `the new items changed some deals, and the corpus no longer meets ${listed(offLines)}: \`fuzz\` may find that again`;
+    return [...findings, drift("corpus", `dealt away ${offLines}`, message)];
+  }
   const message = `${isOfCorpus ? "the corpus no longer meets" : "no stored line meets"} ${listed(offLines)}, and no other play does`;
   return [...findings, finding("weakened", "corpus", `lost ${offLines}`, message)];
 }

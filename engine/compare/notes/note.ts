@@ -71,7 +71,7 @@ export function overlap(one: News, other: News): boolean {
 }
 
 /** What a note says, without its move and its line. Notes may share a row only if this is equal. */
-export function valuesOf(note: News): string {
+export function valuesOf(note: News, skipsLong = note.kind === "allowed"): string {
   const { kind, move, where, delay } = note;
   const values = note.effects.map((effect) => {
     const [from, before] = [numberIn(effect.from), numberIn(effect.before)];
@@ -79,7 +79,7 @@ export function valuesOf(note: News): string {
     const field = effect.field.replace(/\[(\d+)\]/g, (index, at) => (move.match(/\d+/g)?.includes(at) ? "[]" : index));
     if (gapOf(effect) !== undefined) return [field, gapOf(effect), tidied((before as number) - (from ?? 0))];
     // Of a new move's long values, a row says only that they change.
-    if (!isShort(effect)) return [field, kind === "allowed" ? "" : wordsMoved(effect.before, effect.after, move)];
+    if (!isShort(effect)) return [field, skipsLong ? "" : wordsMoved(effect.before, effect.after, move)];
     return [field, ...[effect.before, effect.after].map((text) => text?.replaceAll(JSON.stringify(move), '""'))];
   });
   return JSON.stringify([kind, values, where, delay]);

@@ -425,3 +425,17 @@ describe("what lies behind a rename or a changed start", () => {
     expect((await rowsOfEdit(game, { maxDepth: 1 })).map((row) => row.split(":")[0])).toEqual(["a", "b", "c", "d"]);
   });
 });
+
+test.each([
+  [9, 9],
+  [30, 1],
+])("%i moves that each leave another long text take %i rows", async (count, rows) => {
+  const game = (isNew) => {
+    const moves = Array.from({ length: count }, (_, at) => [
+      `write ${"x".repeat(at + 1)}`,
+      () => ({ page: `${"lorem ipsum ".repeat(5)}${isNew ? at : "none"}` }),
+    ]);
+    return gameOf({ page: "" }, Object.fromEntries(moves));
+  };
+  expect(await rowsOfEdit(game, { maxDepth: 1 })).toHaveLength(rows);
+});

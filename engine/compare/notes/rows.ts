@@ -1,7 +1,11 @@
 import { originOf } from "../../play/line.js";
 import { compareText, groupBy } from "../../util/data.js";
 import type { Judgement } from "../judgement.js";
+import { isShort } from "./effects.js";
 import { absorb, NOTE_KINDS, overlap, type PatchNote, valuesOf } from "./note.js";
+
+/** Of a board or a long list, a row says only that it differs. More rows than this that say so of one field are one row. */
+const MOST_THAT_ONLY_DIFFER = 10;
 
 /** One edit, over all the moves and scenarios that show it. Its line is that of the first of each. */
 export interface NoteRow extends PatchNote {
@@ -58,8 +62,12 @@ export function noteRows(judgements: Noted): NoteRow[] {
   }
   const isOfMove = ({ kind, move }: NoteRow): boolean => ["effect", "refused", "allowed"].includes(kind) && move !== "";
   const alike = groupBy([...byMove.values()].flat(), (row) => (isOfMove(row) ? valuesOf(row) : row));
-  return [...alike.values()]
-    .map(([first, ...others]) => merge(first, others))
+  const rows = [...alike.values()].map(([first, ...others]) => merge(first, others));
+  const vague = groupBy(rows, (row) => (isOfMove(row) && !row.effects.every(isShort) ? valuesOf(row, true) : row));
+  return [...vague.values()]
+    .flatMap(([first, ...others]) =>
+      others.length < MOST_THAT_ONLY_DIFFER ? [first, ...others] : merge(first, others),
+    )
     .sort(
       (a, b) =>
         Number(!a.isNew) - Number(!b.isNew) ||
