@@ -160,6 +160,31 @@ describe("recorded games", () => {
     });
   });
 
+  test("diff counts a game whose reward, player or chance is another", async () => {
+    const project = await new TempProject({
+      [CONFIG]: `const BUG = false;
+        const game = (part) => ({ rules: { initial: () => 0, actions: (at) => (at < 3 ? ["a", "b"] : []), apply: (at) => at + 1, ...part } });
+        export default { scenarios: {
+          reward: game({ reward: (at) => (BUG && at === 2 ? -9 : 1) }),
+          player: game({ player: (at) => (BUG && at === 2 ? "bob" : "ann") }),
+          chance: game({ chance: (at, move) => (BUG && at === 2 && move === "a" ? 0 : 1) }),
+        } };`,
+    }).record();
+    const files = ["reward", "player", "chance"].map((name) => `old/${name}.corpus.jsonl`);
+    project
+      .write(Object.fromEntries(files.map((file) => [file, '{"labels":["a","a","a"]}'])))
+      .edit(CONFIG, "BUG = false", "BUG = true");
+    const { code, json } = await project.rulegate("diff", ...files.map((file) => `--from=${file}`), "--json");
+    expect([code, json().scenarios]).toMatchObject([
+      1,
+      {
+        reward: { recorded: { changed: 1 } },
+        player: { recorded: { changed: 1 } },
+        chance: { recorded: { broken: 1 } },
+      },
+    ]);
+  });
+
   test("the nightly workflow, step by step, ends with one corpus that has what each machine found", async () => {
     const { jobs } = parse(readFileSync(`${REPOSITORY}/examples/workflows/nightly/rulegate.fuzz.yml`, "utf8"));
     const origin = await dungeon().record();
@@ -225,7 +250,11 @@ describe("staying deep", () => {
     project.git("restore", ".");
     const { code, json } = await project.rulegate("check", "--json");
     expect([code, json().warnings]).toEqual([0, []]);
-    expect(rowsIn(project, "pot").flatMap(({ known = [] }) => known)).toEqual(["fold"]);
+    const knownIn = () => rowsIn(project, "pot").flatMap(({ known = [] }) => known);
+    expect(knownIn()).toEqual(["fold"]);
+    project.git("mv", "baselines/pot.corpus.jsonl", "other.jsonl");
+    await project.rulegate("fuzz", "--from", "other.jsonl", "--steps", "1");
+    expect(knownIn()).toEqual(["fold"]);
   });
 
   test("a new card that reshuffles the deck is drift, is named, and leaves every card played", async () => {
@@ -311,6 +340,14 @@ describe("staying deep", () => {
     expect((await project.rulegate("update")).stdout).not.toContain("Recorded");
     project.edit(CONFIG, "next = 1;", "next = 2;");
     expect((await project.rulegate("check")).code).toBe(1);
+  });
+
+  test("a new card that crashes fails `check --base`, though no stored line plays it", async () => {
+    const project = (await fuzzedDungeon()).edit("cards.js", "  bow:", "  bomb: null,\n  bow:");
+    expect(await project.rulegate("check", "--base", "HEAD")).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/violation.*bomb/s),
+    });
   });
 
   test("`/rulegate update` commits a line for a new card, though the check is green without it", async () => {

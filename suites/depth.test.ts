@@ -120,6 +120,18 @@ describe("bots", () => {
     const clone = (game) => ({ ...game });
     expect(sampled(meddler, { clone }).fingerprint).toBe(sampled(climber, { clone }).fingerprint);
     expect(() => sampled(meddler)).toThrow('The bot "bot" changes the game that it is given');
+    expect(() =>
+      sampled(meddler, { view: ({ rung }) => rung, outcome: ({ rolls }) => (rolls > 9 ? `${rolls}` : undefined) }),
+    ).toThrow("changes the game");
+    const pure = {
+      initial: () => ({ gold: 0 }),
+      actions: () => ["a"],
+      apply: (state) => ({ ...state }),
+      bots: { bot: (state) => [state.gold++, "a"][1] },
+    };
+    expect(() => explore(pure, { maxDepth: 1, samples: { count: 1, depth: 3, seed: 1, bot: "bot" } })).toThrow(
+      "changes the game",
+    );
   });
 
   test.each([
@@ -196,7 +208,7 @@ describe("repair", () => {
       way.map((move) => move.replace("l", "left")),
     );
     const renamed = repaired(corridor([], [], "west"), before, [before, { labels: ["up"] }]);
-    expect([renamed.outcome, lostWords([[before, renamed]], renamed.labels)]).toEqual(["out", []]);
+    expect([renamed.outcome, lostWords([[before, renamed]], renamed.labels, () => true)]).toEqual(["out", []]);
   });
 
   test("a move that is out of reach is a lost word", () => {
@@ -210,6 +222,33 @@ describe("repair", () => {
     const old = rowOf(mine(2), ["mine", "mine", "vault", "mine", "mine"]);
     const row = repaired(mine(9), old);
     expect(lostWords([[old, row]], row.labels)).toEqual(["vault"]);
+  });
+
+  test.each([
+    ["buy sword", "resign", ["buy", "sword"]],
+    ["card17", "card18", ["card17"]],
+    ["♞", "♜", ["♞"]],
+  ])("%s is lost, though %s takes its place", (gone, other, words) => {
+    const game = (move, gain) => ({
+      rules: { initial: () => 0, actions: () => ["card0", move], apply: (hp, made) => hp + (made === move ? gain : 1) },
+    });
+    const old = rowOf(game(gone, 7), ["card0", gone, "card0", "card0"]);
+    const row = repaired(game(other, -100), old);
+    expect([row.labels[1], lostWords([[old, row]], row.labels)]).toEqual([other, words]);
+  });
+
+  test.each(["abort", "quit"])("a new prompt gets the answer that lets the line go on, and not %s", (stop) => {
+    const game = (asks) => ({
+      rules: {
+        initial: () => ({ at: 0, isAsking: false }),
+        actions: ({ isAsking }) => (isAsking ? [stop, "confirm"] : ["on", "back"]),
+        apply: ({ at, isAsking }, move) =>
+          isAsking ? { at: move === stop ? -1 : at, isAsking: false } : { at: at + 1, isAsking: asks },
+        outcome: ({ at }) => (at < 0 ? "gave up" : undefined),
+      },
+    });
+    const row = repaired(game(true), rowOf(game(false), Array(6).fill("on")));
+    expect(row.labels.join(" ")).toBe(Array(6).fill("on").join(" confirm "));
   });
 
   test("rows that were fuzzed anew are not taken for repaired ones", () => {

@@ -32,7 +32,7 @@ export interface CheckOptions extends AssessOptions {
   accept?: readonly Approvable[];
   /** Adds the lines that the scenarios ran to the result. */
   coverage?: boolean;
-  /** Also finds the rows that an update would add, for what is new since the base. */
+  /** Against a base, new items are played as an update would. With this, so is changed code that no line runs. */
   topsUp?: boolean;
   /** Told once the check is sure to fail, before the work of explaining why. */
   onFailure?(result: GateResult): void;
@@ -48,7 +48,8 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     ? parseStore(baseFilesAt(project.root, commit), (name) => project.names.includes(name))
     : undefined;
   const edits = commit ? changesSince(project.root, commit) : [];
-  const news = options.topsUp && commit ? await newsIn(project, readStore(project), commit) : undefined;
+  const found = commit ? await newsIn(project, readStore(project), commit) : undefined;
+  const news = found && (options.topsUp ? found : { ...found, changed: {} });
   const started = realTime();
   const [assessment, seen] = await watching(
     project,

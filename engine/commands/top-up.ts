@@ -95,7 +95,7 @@ export async function topUp(
     );
     if (grown.length === 0 || runner.faultsOf(name).hasFailed) return undefined;
     newItems = without(newItems, goalsOf(grown));
-    const corpusPaths = pathsIn([...shapes, ...(await replayRows(runner, name, grown)).shapes]);
+    const corpusPaths = pathsIn([...shapes, ...(await replayRows(runner, name, grown, true)).shapes]);
     return { ...baseline, corpus: inRowOrder([...rows, ...grown]), corpusPaths };
   };
   const toppedUp = new Map<string, Baseline>();

@@ -36,9 +36,9 @@ export function refusalsOf(judgements: Judgements, accept: readonly Approvable[]
 /** The files that recording a judgement writes, and without a text those that it removes. */
 export function filesFor(
   name: string,
-  { after, toppedUp = after, renamedFrom, adopted = [], branchShare, findings }: Judgement,
+  { before, after, toppedUp = after, renamedFrom, adopted = [], branchShare }: Judgement,
 ): [string, string | undefined][] {
-  const isStale = isRepaired(findings);
+  const isStale = isRepaired(before, after);
   const share = after?.corpus && !isStale ? makeBranchesFile(branchShare) : undefined;
   return [
     ...(renamedFrom === undefined ? [] : makeFiles(renamedFrom, undefined)),

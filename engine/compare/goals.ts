@@ -5,7 +5,7 @@ import { classGoal, goalsOf, itemGoal, outcomeGoal, wordGoal } from "../lines/go
 import { firstChange } from "../lines/stored-line.js";
 import { mentions } from "../lines/words.js";
 import type { Sides } from "../measure/depths.js";
-import { coveredDepth, isOneRunOfLuck } from "../measure/depths.js";
+import { coveredDepth, firstDifference, isOneRunOfLuck } from "../measure/depths.js";
 import type { MaybeReach } from "../measure/figures/outcomes.js";
 import { isInSight } from "../measure/figures/outcomes.js";
 import type { Finding } from "../measure/finding.js";
@@ -13,8 +13,8 @@ import { drift, finding, settingChange } from "../measure/finding.js";
 import { rateInterval } from "../measure/statistics.js";
 import { mapRecord, namesIn, own, without } from "../util/data.js";
 import { counted, listed, percent, quoted, within } from "../util/text.js";
-import { successionsOf } from "./corpus.js";
 import { usedIn } from "./gaps.js";
+import { successionsOf } from "./successions.js";
 
 // What a scenario reaches is judged once, over its search, samples, pins and corpus together. So a loss cannot slip
 // between them, and what only moved from one to another is no loss.
@@ -165,7 +165,10 @@ export function goalFindings(sides: Sides<Baseline>): Finding[] {
   const isOfCorpus = without(offLines, goalsOf(before.corpus ?? [])).length === 0;
   const played = [...Object.values(after.pins), ...(after.corpus ?? [])].flatMap(({ labels }) => labels);
   const { successions } = successionsOf(before.corpus ?? [], after.corpus ?? []);
-  const words = lostWords(successions, [...played, ...Object.keys(after.labels)]);
+  // The search proves a rename if it played the old label, and meets the very states that it did.
+  const isRenamed = (label: string): boolean =>
+    Object.hasOwn(before.labels, label) && firstDifference(sides, (row) => row?.views) === undefined;
+  const words = lostWords(successions, [...played, ...Object.keys(after.labels)], isRenamed);
   offLines.push(...words.map(wordGoal));
   if (offLines.length === 0) return findings;
   if (isOfCorpus && isByOtherDeals(sides, successions, offLines, words)) {

@@ -49,7 +49,7 @@ export function judge(
     before: stored?.baseline,
     after,
     ...upgrade,
-    branchShare: isRepaired(found) ? undefined : stored?.branchShare,
+    branchShare: isRepaired(stored, after) ? undefined : stored?.branchShare,
     ...(stored?.adopted && { adopted: stored.adopted }),
     ...(renamedFrom !== undefined && { renamedFrom }),
   });

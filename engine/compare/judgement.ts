@@ -1,6 +1,6 @@
 import type { Baseline } from "../baseline/baseline.js";
 import { type Finding, finding, type Topic, VERDICTS, type Verdict } from "../measure/finding.js";
-import { originOf } from "../play/line.js";
+import { lineId, originOf } from "../play/line.js";
 import type { Violation } from "../play/violation.js";
 import type { Difference } from "./difference.js";
 import type { PatchNote } from "./notes/note.js";
@@ -85,6 +85,7 @@ export function isOfPlay({ findings }: Pick<Judgement, "findings">): boolean {
 }
 
 /** Whether rows of the corpus were replaced, so that what `fuzz` said of it no longer holds. */
-export function isRepaired(findings: readonly Finding[]): boolean {
-  return findings.some(({ topic, subject }) => topic === "corpus" && ["illegal", "removed"].includes(subject));
+export function isRepaired(before: Pick<Baseline, "corpus"> | undefined, after: Baseline | undefined): boolean {
+  const ids = new Set(after?.corpus?.map(lineId));
+  return before?.corpus?.some((row) => !ids.has(lineId(row))) ?? false;
 }

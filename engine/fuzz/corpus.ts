@@ -38,16 +38,30 @@ export function isShortcut([old, now]: Succession): boolean {
   return at === now.labels.length && endsAlike;
 }
 
-/** The words that the old rows played and `labels` do not. Those of a prompt that is gone, or of a renamed move, are no loss. */
-export function lostWords(rows: readonly Succession[], labels: Iterable<string>): string[] {
-  const olds = wordsIn(rows.flatMap(([old]) => old.labels));
-  const lost = without(olds, wordsIn(labels));
+/** Beyond so many, the parts of labels are squares and amounts, of which any change loses some. */
+const MOST_PARTS = 300;
+
+/**
+ * The words that the old rows played and `labels` do not. Those of a prompt that is gone are no loss, and neither are those
+ * of a move that only has another label. That takes proof: the row goes on as it did, or `isRenamed` says so.
+ */
+export function lostWords(
+  rows: readonly Succession[],
+  labels: Iterable<string>,
+  isRenamed: (label: string) => boolean = () => false,
+): string[] {
+  const played = rows.flatMap(([old]) => old.labels);
+  const all = wordsIn(played);
+  const lost = without(all.size <= MOST_PARTS ? all : wordsIn(played, false), wordsIn(labels));
   if (lost.length === 0) return [];
-  const isNew = (label = ""): boolean => without(wordsIn([label]), olds).length > 0;
+  const isNew = (label = ""): boolean => without(wordsIn([label]), all).length > 0;
   const excused = rows.flatMap(([old, now]) => {
     const gone = old.labels.flatMap((label, at) => (label === now?.labels[at] ? [] : { label, at }));
-    const isRenaming = old.labels.length === now?.labels.length && gone.every(({ at }) => isNew(now.labels[at]));
-    return isRenaming || isShortcut([old, now]) ? gone.map(({ label }) => label) : [];
+    if (isShortcut([old, now])) return gone.map(({ label }) => label);
+    if (old.labels.length !== now?.labels.length || !gone.every(({ at }) => isNew(now.labels[at]))) return [];
+    const goesOnAlike = (at: number): boolean =>
+      at + 1 < old.labels.length && old.prints[at + 2] === now.prints[at + 2];
+    return gone.flatMap(({ label, at }) => (goesOnAlike(at) || isRenamed(label) ? label : []));
   });
   // Items are goals of their own, which know whether they still exist.
   const items = rows.flatMap(([{ uses = {} }]) => Object.values(uses).flat());

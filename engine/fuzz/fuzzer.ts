@@ -6,8 +6,7 @@
 import { auditLuck } from "../audit/lines.js";
 import { byBot, demandSameEnd } from "../lines/bots.js";
 import type { Prefer } from "../lines/choosers.js";
-import { following } from "../lines/choosers.js";
-import { goingBack } from "../lines/fork.js";
+import { after, goingBack } from "../lines/fork.js";
 import { playLine } from "../lines/stored-line.js";
 import type { Chooser } from "../lines/walker.js";
 import { Walker } from "../lines/walker.js";
@@ -217,7 +216,11 @@ export class Fuzzer {
   private *playGiven({ kind, lines }: Given): Stepped<void> {
     const { walker, take, result } = this;
     for (const [at, line] of lines.entries()) {
-      const played = yield* this.reader.play(lineFrom(line), following(line.labels));
+      const tryKnown: Chooser = ({ depth, refused }) =>
+        kind === "merged" && depth === line.labels.length
+          ? line.known?.find((label) => !refused.has(label))
+          : undefined;
+      const played = yield* this.reader.play(lineFrom(line), after(line.labels, tryKnown));
       const ran = take().map((id) => featureOf(KIND.branch, id));
       if (kind === "stored") {
         for (const [feature, depth] of yield* locateBranches(walker, line, take)) played.features.set(feature, depth);
@@ -225,7 +228,7 @@ export class Fuzzer {
       } else if (played.line.labels.length < line.labels.length) result.refused.push([at, played.line.labels.length]);
       else {
         this.judge(played);
-        if (this.hasNews(played, ran)) this.addBranches(played, yield* locateBranches(walker, line, take));
+        if (this.hasNews(played, ran)) this.addBranches(played, yield* locateBranches(walker, played.line, take));
         if (played.news.length > 0) result.kept.push(played);
       }
     }

@@ -2,7 +2,9 @@ import { randomly } from "../lines/choosers.js";
 import type { Goals } from "../lines/goals.js";
 import type { Chooser, Walker } from "../lines/walker.js";
 import { partsOf } from "../lines/words.js";
+import { CheckedRules } from "../play/checked-rules.js";
 import { type Line, lineId } from "../play/line.js";
+import { FAILED } from "../play/results.js";
 import { seededRandom } from "../rules/generator.js";
 
 // Follows a line under rules that may refuse some of it. A refused label is one of three things. It answered a prompt that
@@ -11,6 +13,7 @@ import { seededRandom } from "../rules/generator.js";
 
 /** The most steps of one prompt. */
 const LONGEST_PROMPT = 4;
+const MOST_ANSWERS = 6;
 /** As much as a fifth of the parts in common. */
 const WORTH_OF_A_NEW_PART = 0.2;
 
@@ -48,6 +51,7 @@ export class Realigner {
   private owed: Owed | undefined;
   private repaid = -1;
   private hasStrayed = false;
+  private readonly answers = new Map<string, string[]>();
 
   constructor(
     private readonly line: Line & Goals,
@@ -96,6 +100,33 @@ export class Realigner {
     return offered.filter((_, at) => scores[at] === best);
   }
 
+  /** If these are the few answers to a new prompt, those after which the refused label is due. Each prompt is tried once. */
+  private answersAmong(labels: string[], walker: Walker): string[] {
+    const { game, state, line } = walker;
+    const due = this.owed && this.line.labels[this.owed.place];
+    if (
+      labels.length < 2 ||
+      labels.length > MOST_ANSWERS ||
+      labels.length < walker.listed().length ||
+      due === undefined
+    )
+      return labels;
+    const key = JSON.stringify(labels);
+    if (!this.answers.has(key)) {
+      const checked = new CheckedRules(game, { line: () => line });
+      const worths = labels.map((label) => {
+        const next = checked.follow(state, label);
+        if (next === FAILED || checked.outcome(next) !== undefined) return 0;
+        return checked.list(next).labels.includes(game.labels.idOf(due)) ? 2 : 1;
+      });
+      this.answers.set(
+        key,
+        labels.filter((_, at) => worths[at] === Math.max(...worths)),
+      );
+    }
+    return this.answers.get(key) as string[];
+  }
+
   private readonly instead: Chooser = (walker) => {
     const { line, vocabulary, roll } = this;
     const offered = walker.namesOf(walker.choices());
@@ -114,7 +145,7 @@ export class Realigner {
     this.wasInDoubt ||= skipped >= 0;
     this.hasStrayed = true;
     this.owe(walker.depth);
-    const others = nearest.length > 0 ? nearest : unheard;
+    const others = this.answersAmong(nearest.length > 0 ? nearest : unheard, walker);
     return others.length > 0 ? others[Math.floor(roll() * others.length)] : randomly(roll)(walker);
   };
 }

@@ -8,7 +8,10 @@ import { Realigner, seedOf, type Vocabulary } from "./realign.js";
 
 // Keeps a corpus playable when the rules change. None of this reads V8's counters, so it gives the same rows on every machine.
 
-export const REPAIRING: Source = { text: "on a line that was played to repair the corpus", isFurther: true };
+export const REPAIRING: Source = {
+  text: "on a line that was played to repair the corpus or top it up",
+  isFurther: true,
+};
 
 /** Replays a row. One that turned illegal is realigned. */
 export function replayRow(walker: Walker, old: StoredLine, vocabulary: Vocabulary): StoredLine {

@@ -24,7 +24,7 @@ export type ByPlayer = Record<"games" | "bots", number>;
 /** Lines to play in place of new ones: the corpus that there is, rows of another, or recorded games. */
 export interface Given {
   kind: "stored" | "merged" | "recorded";
-  lines: Line[];
+  lines: LinePlan[];
 }
 
 /** A share of the fuzzing. Its result follows from this data alone, whichever process takes it. */

@@ -15,6 +15,13 @@ function botError(name: string, { labels }: Line, problem: string): RulegateErro
   return new RulegateError(`The bot "${name}", ${place}, ${problem}`);
 }
 
+function meddlingError(name: string): RulegateError {
+  return new RulegateError(
+    `The bot "${name}" changes the game that it is given, if only by drawing from the game's own generator. ` +
+      "Let it draw from Math.random and try moves on a copy, or give a `mutable` engine a `clone`.",
+  );
+}
+
 /** The place of a bot's answer among the choices: it is one of the actions, or has the label of one. */
 function placeOf(walker: Walker, choices: Choices, answer: unknown): number {
   const at = choices.actions.slice(0, choices.count).indexOf(answer);
@@ -45,6 +52,7 @@ export function byBot(name: string, roll: () => number, onPick?: (weights: numbe
     };
     walker.checked.enter(`bots.${name}`);
     const at = ask();
+    if (!walker.isAsItWas()) throw meddlingError(name);
     onPick?.(
       labels.map((_, place) => Number(place === at)),
       at,
@@ -60,8 +68,5 @@ export function demandSameEnd(walker: Walker, name: string, line: Line, print: s
   walker.finish(following(line.labels), lineFrom(line));
   // If two replays differ as well, the fault is in the rules, and their audit will name it.
   if (walker.print !== replayed) return;
-  throw new RulegateError(
-    `The bot "${name}" changes the game that it is given, as by drawing from the game's own generator: its line ends ` +
-      "elsewhere without it. Let it draw from Math.random and try moves on a copy, or give the engine a `clone`.",
-  );
+  throw meddlingError(name);
 }

@@ -276,6 +276,13 @@ export class Walker {
     return step;
   }
 
+  /** Whether the current state still has the view that it had on arrival. What lies in another process cannot change here. */
+  isAsItWas(): boolean {
+    return (
+      this.game.hints !== undefined || this.print === "" || this.printOf(this.checked.view(this.state)) === this.print
+    );
+  }
+
   /** Ends the line if one of these moves changed the state that it was played from. */
   private checkUnchanged(played: () => string[]): void {
     const { checked, game, line, state } = this;

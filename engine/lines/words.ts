@@ -10,9 +10,12 @@ export function shapeOf(part: string): string {
   return part.replace(/[a-z]?\d+/gi, "");
 }
 
-/** The words that some labels hold, each once. */
-export function wordsIn(labels: Iterable<string>): Set<string> {
-  const wordsOf = (label: string): string[] => label.replace(/\b[a-z]\d+/gi, " ").match(/\p{L}[\p{L}_]+/gu) ?? [];
+/** The words that some labels hold, each once. With `keepsAll`, so are numbers, symbols and names such as `card17`. */
+export function wordsIn(labels: Iterable<string>, keepsAll = true): Set<string> {
+  const wordsOf = (label: string): string[] => [
+    ...(label.replace(/\b[a-z]\d+/gi, " ").match(/\p{L}[\p{L}_]+/gu) ?? []),
+    ...(keepsAll ? partsOf(label) : []),
+  ];
   return new Set([...new Set(labels)].flatMap(wordsOf));
 }
 

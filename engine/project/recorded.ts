@@ -12,6 +12,8 @@ const rowSchema = z.object({
   labels: z.array(z.string()),
   start: z.json().optional(),
   seed: seedSchema.nullish(),
+  /** A row of a corpus may have it. */
+  known: z.array(z.string()).optional(),
   name: z.union([z.string(), z.number()]).nullish(),
 });
 
@@ -94,7 +96,7 @@ export class Recordings {
         throw new RulegateError("it has a start, but the scenario has no `starts`");
       if (seed !== undefined && !this.settings.random)
         throw new RulegateError("it has a seed, but the scenario has no `random`");
-      const line = lineFrom({ start, seed }, row.labels);
+      const line = { ...lineFrom({ start, seed }, row.labels), ...(row.known && { known: row.known }) };
       return { line, place: name === undefined ? place : `${place} (${name})`, isRow: "print" in row };
     } catch (error) {
       this.skip(

@@ -1,7 +1,5 @@
 import { type Difference, NO_DIFFERENCE, type RecordedChanges } from "../../compare/difference.js";
 import type { PatchNote } from "../../compare/notes/note.js";
-import type { StoredLine } from "../../lines/stored-line.js";
-import { isSameState } from "../../lines/stored-line.js";
 import type { Line } from "../../play/line.js";
 import { prefixOf } from "../../play/line.js";
 import type { RecordedGame, Recordings } from "../../project/recorded.js";
@@ -24,21 +22,15 @@ interface Kind {
   broken: number;
 }
 
-/** The first step after which a game is in another state, or has none. Moves that it did not make have no part in that. */
-function partingStep(old: StoredLine, now: StoredLine): number | undefined {
-  for (let step = 0; step <= old.labels.length; step++) if (!isSameState(old, now, step)) return step;
-  return undefined;
-}
-
 export async function diffRecorded(versions: Versions, recordings: Recordings): Promise<Difference> {
   const kinds = new Map<string, Kind>();
   const changes: RecordedChanges = { games: 0, skipped: 0, problems: [], changed: 0, broken: 0, groups: [] };
-  const add = ({ line, place }: RecordedGame, old: StoredLine, now: StoredLine): void => {
-    const step = partingStep(old, now);
-    if (step === undefined) return;
-    const breaks = now.labels.length < line.labels.length;
+  const add = ({ line, place }: RecordedGame, old: string[], now: string[]): void => {
+    const step = old.findIndex((print, at) => print !== now[at]);
+    if (step < 0) return;
+    const breaks = now.length < old.length;
     changes[breaks ? "broken" : "changed"]++;
-    const isBroken = step > now.labels.length;
+    const isBroken = step >= now.length;
     const key = JSON.stringify([line.labels[step - 1], isBroken]);
     const kind = kinds.get(key) ?? { line, place, isBroken, games: 0, broken: 0 };
     if (kind.games === 0 || step < kind.line.labels.length) Object.assign(kind, { line: prefixOf(line, step), place });
@@ -46,11 +38,15 @@ export async function diffRecorded(versions: Versions, recordings: Recordings): 
     kinds.set(key, kind);
   };
   for await (const batch of recordings.batches(STEPS_PER_BATCH)) {
-    const [olds, news] = await askBoth(versions, "lines", { lines: batch.map(({ line }) => ({ ...line, tries: [] })) });
+    const [olds, news] = await askBoth(
+      versions,
+      "courses",
+      batch.map(({ line }) => line),
+    );
     for (const [at, game] of batch.entries()) {
-      const old = olds.lines[at];
-      if (old.labels.length < game.line.labels.length) recordings.refuse(game, old.labels.length, "the old rules");
-      else add(game, old, news.lines[at]);
+      const steps = olds[at].length - 1;
+      if (steps < game.line.labels.length) recordings.refuse(game, Math.max(0, steps), "the old rules");
+      else add(game, olds[at], news[at]);
     }
     versions.now.runner.options.onProgress?.(versions.name, `${recordings.games} recorded games`);
   }
@@ -94,7 +90,7 @@ function noteFor(
   names: readonly string[],
 ): PatchNote | undefined {
   if (line.labels.length === 0) return notes.find(({ kind }) => kind === "start" || kind === "view");
-  const kinds = isBroken ? ["refused", "renamed"] : ["effect", "luck", "view"];
+  const kinds = isBroken ? ["refused", "renamed", "effect"] : ["effect", "luck", "view"];
   const fitting = notes.filter(({ kind }) => kinds.includes(kind));
   const isNamed = ({ move, moves = [move] }: PatchNote): boolean => moves.some((one) => names.includes(one));
   return fitting.find(isNamed) ?? fitting.find(({ move }) => move === "");

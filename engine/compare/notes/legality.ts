@@ -146,6 +146,34 @@ function isRuledOut(played: Played, offering: PlayedState[], field: string, valu
   return spread(played.states, STATES_TO_READ).some((state) => state.offered && isBeyond(Number(state.after(field))));
 }
 
+/**
+ * Of places of one kind where the states already differ: those that no differing field accounts for, and those at which each
+ * is shown not to. `offers` are the states that have the move.
+ */
+function judgeParted(
+  comparison: Comparison,
+  places: Place[],
+  offers: Record<"old" | "now", Set<PlayedState>>,
+): { unexplained: Place[]; edited: Place[] } {
+  const offering = { old: spread([...offers.old], STATES_TO_READ), now: spread([...offers.now], STATES_TO_READ) };
+  const [lacking, having] = places[0].kind === "allowed" ? (["old", "now"] as const) : (["now", "old"] as const);
+  const rulesOut = (side: "old" | "now", field: string, state: PlayedState): boolean =>
+    isRuledOut(comparison[side], offering[side], field, state.after(field));
+  const isCause = ({ pair }: Place, field: string): boolean =>
+    rulesOut("old", field, pair[lacking]) || rulesOut("now", field, pair[lacking]);
+  // The version that lacks the move would lack it at the other's number too, or never had it at all.
+  const isNoCause = ({ pair }: Place, field: string): boolean => {
+    if (numberIn(pair[having].after(field)) === undefined) return false;
+    if (offering[lacking].length === 0) return lacking === "old";
+    return rulesOut(lacking, field, pair.old) && rulesOut(lacking, field, pair.now);
+  };
+  const parted = places.filter(({ pair }) => pair.differing.length > 0);
+  return {
+    unexplained: places.filter((place) => !place.pair.differing.some((field) => isCause(place, field))),
+    edited: parted.filter((place) => place.pair.differing.every((field) => isNoCause(place, field))),
+  };
+}
+
 function draftOf(places: Place[], more: Partial<Draft>): Draft {
   const { pair, kind, name, label, result } = places.find(({ result }) => result) ?? places[0];
   if (kind === "refused" || !result)
@@ -198,30 +226,11 @@ export function legalityDrafts(comparison: Comparison, isBrief = false): { draft
       whereOf([...new Set(some.map(({ pair }) => pair.now))], outside);
     if (direct.length > 0) return draftsOf(direct, { where: whereIs(direct) });
 
-    const offering = { old: spread([...olds], STATES_TO_READ), now: spread([...news], STATES_TO_READ) };
-    const [lacking, having] = kind === "allowed" ? (["old", "now"] as const) : (["now", "old"] as const);
-    // The version that lacks the move would lack it at the other's number too, so that field is not why.
-    const isEdited = ({ pair }: Place, field: string): boolean =>
-      numberIn(pair[having].after(field)) !== undefined &&
-      (offering[lacking].length === 0
-        ? kind === "allowed"
-        : [having, lacking].every((side) =>
-            isRuledOut(comparison[lacking], offering[lacking], field, pair[side].after(field)),
-          ));
-    const follows = ({ pair }: Place): boolean =>
-      pair.differing.some((field) =>
-        (["old", "now"] as const).some((side) =>
-          isRuledOut(comparison[side], offering[side], field, pair[lacking].after(field)),
-        ),
-      );
     const judged = spread(all, PLACES_TO_JUDGE);
-    const edited = judged.filter(
-      (place) => place.pair.differing.length > 0 && place.pair.differing.every((field) => isEdited(place, field)),
-    );
+    const { edited, unexplained } = judgeParted(comparison, judged, { old: olds, now: news });
     // One place is enough where only one field could be the cause.
     if (edited.length >= judged.length / 2 || edited.some(({ pair }) => pair.differing.length === 1))
       return draftsOf(edited, { isInferred: true });
-    const unexplained = judged.filter((place) => !follows(place));
     const where = unexplained.length >= judged.length / 2 ? whereIs(all) : undefined;
     const isByOtherFields =
       where !== undefined && !all.some(({ pair }) => pair.differing.some((field) => where.includes(field)));

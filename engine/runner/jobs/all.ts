@@ -4,6 +4,7 @@ import { fuzzJob } from "./fuzz.js";
 import {
   auditJob,
   compareJob,
+  coursesJob,
   examplesJob,
   fitJob,
   fractionsJob,
@@ -21,6 +22,7 @@ export const JOBS = {
   measure: measureJob,
   older: olderJob,
   lines: linesJob,
+  courses: coursesJob,
   fit: fitJob,
   regrow: regrowJob,
   checkCode: checkCodeJob,

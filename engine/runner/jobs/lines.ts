@@ -10,9 +10,10 @@ import { featureOf, KIND } from "../../fuzz/features.js";
 import { Vocabulary } from "../../fuzz/realign.js";
 import { Regrower, type Regrowth } from "../../fuzz/regrow.js";
 import { replayRow } from "../../fuzz/repair.js";
-import { hashing } from "../../hash/hash.js";
+import { hashing, hashText } from "../../hash/hash.js";
 import type { Shape } from "../../hash/shape.js";
 import { noteShape } from "../../hash/shape.js";
+import { following } from "../../lines/choosers.js";
 
 import type { LinePlan, StoredLine } from "../../lines/stored-line.js";
 import { asRow, playLine } from "../../lines/stored-line.js";
@@ -23,7 +24,7 @@ import { reportRepeated, StretchFinder } from "../../measure/loops/counters.js";
 
 import { Game } from "../../play/game.js";
 
-import { lineFrom } from "../../play/line.js";
+import { type Line, lineFrom } from "../../play/line.js";
 
 import { sum, without } from "../../util/data.js";
 import type { JobContext } from "./context.js";
@@ -35,13 +36,16 @@ export interface LinesJob {
 
   /** The labels of the whole corpus. Given those, the lines are rows of it, and one that turned illegal is repaired. */
   vocabulary?: Set<string>;
+  /** Set for lines that no baseline holds, so that the code which they run does not count as seen. */
+  isAside?: boolean;
 }
 
 /** Plays pins or rows of the corpus. */
 export async function linesJob(
-  { lines, vocabulary }: LinesJob,
+  { lines, vocabulary, isAside }: LinesJob,
   context: JobContext,
 ): Promise<{ lines: StoredLine[]; stretches: Stretch[]; shape: Shape }> {
+  if (isAside) recorder.count(false);
   const { onView, stretches } = new StretchFinder();
   const ofCorpus = vocabulary && new Vocabulary(vocabulary);
   const play = (walker: Walker, line: LinesJob["lines"][number]): StoredLine => {
@@ -74,6 +78,22 @@ export function regrowJob({ code, ...regrowth }: RegrowJob, context: JobContext)
   const aims = unrun.length > 0 ? { branches, take: () => recorder.takeBranches() } : undefined;
   const walker = new Walker(context.game, { inPlace: true });
   return inTime(context, new Regrower(walker, regrowth, context.scenario.samples?.prefer, aims).run());
+}
+
+/**
+ * For each line, a fingerprint of its start and of each step that can be played: the state, who is next, and the move's chance
+ * and reward. What else was offered has no part in them.
+ */
+export function coursesJob(lines: Line[], context: JobContext): Promise<string[][]> {
+  return playEach(context, lines, (walker, line) => {
+    const prints: string[] = [];
+    for (const step of walker.walk(following(line.labels), lineFrom(line))) {
+      if (step?.weight === 0) break;
+      const player = walker.outcome === undefined ? walker.checked.playerAt(walker.state) : undefined;
+      prints.push(hashText([walker.print, player, step?.weight, step?.reward]));
+    }
+    return prints;
+  });
 }
 
 export function auditJob(

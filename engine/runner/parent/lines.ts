@@ -36,10 +36,13 @@ export async function replayRows(
   runner: Runner,
   name: string,
   rows: readonly StoredLine[],
+  isAside = false,
 ): Promise<{ rows: StoredLine[]; shapes: Shape[] }> {
   const vocabulary = labelsIn(rows);
   const parts = inParts(rows, STEPS_PER_PART);
-  const results = await allOf(parts.map((lines) => runner.run("lines", name, { lines, vocabulary }, ON_THE_CORPUS)));
+  const results = await allOf(
+    parts.map((lines) => runner.run("lines", name, { lines, vocabulary, isAside }, ON_THE_CORPUS)),
+  );
   const stretches = results.flatMap(({ stretches }) => stretches);
   if (stretches.length > 0 && !runner.faultsOf(name).hasFailed)
     await runner.run("stretches", name, stretches, ON_THE_CORPUS);
