@@ -219,7 +219,8 @@ describe("recorded games", () => {
     expect(artifacts.read("rulegate-corpus/dungeon.corpus.jsonl")).toBe(merged.read(CORPUS));
     const goalsOf = (project) =>
       rowsIn(project, "dungeon").flatMap(({ outcome, uses }) => [outcome, ...(uses?.cards ?? [])]);
-    expect(new Set(goalsOf(merged))).toEqual(new Set(machines.flatMap(goalsOf)));
+    // The merge plays a little too, and may find more.
+    expect(goalsOf(merged)).toEqual(expect.arrayContaining(machines.flatMap(goalsOf)));
     const startsOf = (project) => rowsIn(project, "dungeon").map(({ start }) => String(start));
     for (const [own, other] of [machines, machines.toReversed()].map((both) => both.map(startsOf)))
       expect(startsOf(merged).some((start) => own.includes(start) && !other.includes(start))).toBe(true);

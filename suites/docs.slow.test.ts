@@ -71,7 +71,9 @@ test.concurrent("the example of a class that must stay in reach fails where it s
 });
 
 test.concurrent("the example of many starts gets every card played", async () => {
-  const project = await new TempProject(filesOn("docs/guide/large-game.md"))
+  const project = await new TempProject({
+    "rulegate.config.ts": codeBlock("docs/guide/large-game.md", "Give it decks, teams or boards", "ts"),
+  })
     .install("rulegate")
     .install("fast-check")
     .record();

@@ -45,7 +45,11 @@ test("an edit to one card changes only the rows that hold it, and two such branc
     project.git("merge", "club", "--no-edit");
   } catch {
     const conflicts = project.read(CORPUS).match(/^<{7}.*?^>{7}/gms) ?? [];
-    for (const conflict of conflicts) expect(conflict).toMatch(/club.*wand|wand.*club/);
+    // A line that was played on has a new place in the file, which may be next to a row that the other branch changed.
+    const lineOf = (row: string) => row.slice(0, row.indexOf("]", row.indexOf('"labels"')));
+    const isNew = (row: string) => row.startsWith("{") && !rows.map(lineOf).includes(lineOf(row));
+    for (const conflict of conflicts.filter((text) => !text.split("\n").some(isNew)))
+      expect(conflict).toMatch(/club.*wand|wand.*club/);
     expect((await project.rulegate("check")).code).toBe(2);
   }
   expect((await project.rulegate("update")).code).toBe(0);
@@ -88,7 +92,7 @@ test("a start with a card that was removed is replaced, and is no violation", as
 test("new code has no line yet, so `diff` and `check --base` hunt for one", async () => {
   const project = await fuzzedDungeon();
   const secret =
-    'if (state.floor === 3 && state.hp === 17 && action === "dart") {\n      bite = 9;\n    }\n    if (state.floor === 4';
+    'if (state.floor === 3 && state.hp === 16 && action === "dart") {\n      bite = 9;\n    }\n    if (state.floor === 4';
   project.edit("rules.js", "if (state.floor === 4", secret);
   const checked = await project.rulegate("check", "--base", "HEAD", "--json");
   expect(checked.code).toBe(0);

@@ -66,7 +66,7 @@ describe("a change that is grave", () => {
     const { passed, warnings } = await againstBase(project);
     expect([passed, warnings[0].message]).toEqual([true, expect.stringContaining('never "overkill" changed')]);
     project.edit(CONFIG, "hit = 4", "hit = 7");
-    expect((await againstBase(project)).base.scenarios.duel.findings).toContainEqual(
+    expect((await againstBase(project)).scenarios.duel.findings).toContainEqual(
       expect.objectContaining({ verdict: "weakened", message: expect.stringContaining('never "overkill"') }),
     );
   });

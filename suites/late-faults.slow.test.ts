@@ -75,7 +75,9 @@ test("a repair that meets an older bug warns, and records only what passes", asy
     }) } } };`,
     FUZZ,
   );
-  // The corpus now passes the bug by, and nothing excuses it.
+  // Without its row for the known bug, the corpus passes the bug by, and then nothing excuses it.
+  const corpus = "baselines/run.corpus.jsonl";
+  project.write({ [corpus]: project.read(corpus).replace(/^.*"jump".*\n/m, "") });
   await project.edit(CONFIG, KNOWN, "").edit(CONFIG, "BUG = true", "BUG = false").record();
   project.edit(CONFIG, "BUG = false", "BUG = true");
   const { code, warnings } = await violations(project, "update", "--accept", "weakened");

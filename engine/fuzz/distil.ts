@@ -128,7 +128,7 @@ function addEndings(cover: SetCover, { stored, kept }: Pool, steps: number): voi
 export function distil(
   pool: Pool,
   rows: readonly StoredLine[],
-  triesMoves: boolean,
+  { triesMoves, hasBots }: { triesMoves: boolean; hasBots: boolean },
 ): { plans: Plan[]; keptRows: StoredLine[] } {
   const { knowledge, stored, kept } = pool;
   const essential = (feature: Feature): number => Number(isEssential(feature));
@@ -147,7 +147,10 @@ export function distil(
     return !isSpare;
   });
   const stepsBefore = cover.steps;
-  addEndings(cover, pool, Math.min(CORPUS_BUDGET / 3, Math.max(LEAST_ALLOWANCE, least.steps * (2 / 3))));
+  const forEndings = Math.min(CORPUS_BUDGET / 3, Math.max(LEAST_ALLOWANCE, least.steps * (2 / 3)));
+  // A bot's games are like real ones, in which a fault may show long after the branch that caused it.
+  const forBots = hasBots ? Math.min(CORPUS_BUDGET * (2 / 3), CORPUS_BUDGET - 2 * least.steps) : 0;
+  addEndings(cover, pool, Math.max(forEndings, forBots));
   const allowance = Math.max(LEAST_ALLOWANCE + cover.steps - stepsBefore, 2 * least.steps);
   cover.fill(kept, essential, Infinity);
   // A large tile or a late level takes a long line, for which short ones would leave no room.

@@ -39,5 +39,11 @@ export async function fuzzed(scenario, steps, options = {}) {
     source: { text: "" },
     ...options,
   });
-  return { pool, violations, rows: distil(pool, [], false).plans.map((plan) => rowOf(scenario, plan.labels, plan)) };
+  return {
+    pool,
+    violations,
+    rows: distil(pool, [], { triesMoves: false, hasBots: false }).plans.map((plan) =>
+      rowOf(scenario, plan.labels, plan),
+    ),
+  };
 }

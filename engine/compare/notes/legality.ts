@@ -229,13 +229,13 @@ export function legalityDrafts(comparison: Comparison, isBrief = false): { draft
     const judged = spread(all, PLACES_TO_JUDGE);
     const { edited, unexplained } = judgeParted(comparison, judged, { old: olds, now: news });
     // One place is enough where only one field could be the cause.
-    if (edited.length >= judged.length / 2 || edited.some(({ pair }) => pair.differing.length === 1))
-      return draftsOf(edited, { isInferred: true });
-    const where = unexplained.length >= judged.length / 2 ? whereIs(all) : undefined;
+    const isEdited = edited.length >= judged.length / 2 || edited.some(({ pair }) => pair.differing.length === 1);
+    const isUnexplained = unexplained.length >= judged.length / 2;
+    const where = isEdited || isUnexplained ? whereIs(all) : undefined;
     const isByOtherFields =
       where !== undefined && !all.some(({ pair }) => pair.differing.some((field) => where.includes(field)));
-    if (unexplained.length >= judged.length / 2 && (inBoth.length === 0 || isByOtherFields))
-      return draftsOf(unexplained, { isInferred: true, ...(isByOtherFields && { where }) });
+    if (isEdited || (isUnexplained && (inBoth.length === 0 || isByOtherFields)))
+      return draftsOf(isEdited ? edited : unexplained, { isInferred: true, ...(isByOtherFields && { where }) });
     followers.add(all[0].name);
     return [];
   });
