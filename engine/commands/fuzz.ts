@@ -161,7 +161,7 @@ async function saveCorpus(
   const faults = runner.faultsOf(name);
   const { plans, keptRows } = faults.hasFailed
     ? { plans: [], keptRows: stored }
-    : distil(pool, stored, { triesMoves: fuzzed.triesCheaply, hasBots: !!runner.info(name)?.bots.length });
+    : distil(pool, stored, fuzzed.triesCheaply);
   const all = faults.hasFailed ? [] : withKnown(plans, pool.known.values(), keptRows);
   const rows = (await auditedRows(runner, name, all).catch(unlessInterrupted)) ?? [];
   const { shapes } =

@@ -2,7 +2,7 @@ import type { LinePlan, StoredLine } from "../lines/stored-line.js";
 import { stepsIn } from "../lines/stored-line.js";
 import { originOf, prefixOf } from "../play/line.js";
 import { compareText, groupBy, sum, without } from "../util/data.js";
-import { type Feature, groupOf, KIND, kindOf, outcomeFeatures } from "./features.js";
+import { BOT_GAMES, type Feature, groupOf, KIND, kindOf, outcomeFeatures } from "./features.js";
 import { CORPUS_BUDGET, LEAST_ALLOWANCE } from "./limit.js";
 import type { Pool } from "./pool.js";
 import { isDropped, type KeptLine, type Knowledge, mostWitnesses } from "./witnesses.js";
@@ -12,6 +12,9 @@ const STEPS_PER_START = 3;
 
 /** Room for a thousand pairs or more, where lines are short. */
 const STEPS_FOR_PAIRS = CORPUS_BUDGET / 5;
+
+/** They take what is spare, but leave some for the lines of new cards. */
+const ROOM_FOR_BOT_GAMES = CORPUS_BUDGET * (3 / 4);
 
 type Plan = LinePlan & { tries: number[] };
 
@@ -128,7 +131,7 @@ function addEndings(cover: SetCover, { stored, kept }: Pool, steps: number): voi
 export function distil(
   pool: Pool,
   rows: readonly StoredLine[],
-  { triesMoves, hasBots }: { triesMoves: boolean; hasBots: boolean },
+  triesMoves: boolean,
 ): { plans: Plan[]; keptRows: StoredLine[] } {
   const { knowledge, stored, kept } = pool;
   const essential = (feature: Feature): number => Number(isEssential(feature));
@@ -147,10 +150,7 @@ export function distil(
     return !isSpare;
   });
   const stepsBefore = cover.steps;
-  const forEndings = Math.min(CORPUS_BUDGET / 3, Math.max(LEAST_ALLOWANCE, least.steps * (2 / 3)));
-  // A bot's games are like real ones, in which a fault may show long after the branch that caused it.
-  const forBots = hasBots ? Math.min(CORPUS_BUDGET * (2 / 3), CORPUS_BUDGET - 2 * least.steps) : 0;
-  addEndings(cover, pool, Math.max(forEndings, forBots));
+  addEndings(cover, pool, Math.min(CORPUS_BUDGET / 3, Math.max(LEAST_ALLOWANCE, least.steps * (2 / 3))));
   const allowance = Math.max(LEAST_ALLOWANCE + cover.steps - stepsBefore, 2 * least.steps);
   cover.fill(kept, essential, Infinity);
   // A large tile or a late level takes a long line, for which short ones would leave no room.
@@ -158,6 +158,7 @@ export function distil(
   cover.fill(kept, (feature) => (kindOf(feature) < KIND.ending ? mostWitnesses(knowledge, feature) : 0), allowance);
   cover.addTries();
   cover.fill(kept, (feature) => Number(kindOf(feature) === KIND.pair), allowance + STEPS_FOR_PAIRS);
+  cover.fill(kept, (feature) => Number(groupOf(feature) === BOT_GAMES), ROOM_FOR_BOT_GAMES);
   const plans = [...cover.lengths].map(([kept, length]) => ({
     ...prefixOf(kept.line, length),
     tries: [...(cover.tries.get(kept) ?? [])].sort((a, b) => a - b),

@@ -31,6 +31,7 @@ export const KIND = {
 
 /** A fault in an ending shows in only a few of the games that reach it, so this many are told apart. */
 export const WAYS_TO_END = 64;
+const MOST_BOT_GAMES = 256;
 const LONGEST_TEXT = 24;
 const MOST_REMEMBERED = 100_000;
 
@@ -58,6 +59,13 @@ export function outcomeFeatures(outcome: string): { goal: Feature; ways: number 
     goal: featureOf(KIND.goal, idOf(outcomeGoal(outcome))),
     ways: groupOf(featureOf(KIND.ending, 0, idOf(outcome))),
   };
+}
+
+export const BOT_GAMES = groupOf(featureOf(KIND.ending, 0));
+
+/** A bot's whole game is like a real one, in which a fault may show long after its cause. So each counts, up to a point. */
+export function botGameFeature(lastPrint: string): Feature {
+  return featureOf(KIND.ending, (idOf(lastPrint) >>> 0) % MOST_BOT_GAMES);
 }
 
 function combine(one: number, other: number): number {

@@ -14,10 +14,11 @@ import type { Stepped } from "../play/deadline.js";
 import type { Game } from "../play/game.js";
 import { type Line, lineFrom, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
+import { engineOf } from "../rules/external/engine.js";
 import { seededRandom } from "../rules/generator.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { randomness, realTime } from "../rules/randomness.js";
-import { type Feature, featureOf, KIND } from "./features.js";
+import { botGameFeature, type Feature, featureOf, KIND } from "./features.js";
 import { sharedTime } from "./limit.js";
 import { locateBranches, type TakeBranches, wholeLineBranches } from "./locate.js";
 import { LineReader, type Played } from "./reading.js";
@@ -31,6 +32,7 @@ const LARGEST_BATCH = 256;
 const [STEPS_PER_RUN, MS_PER_RUN] = [150, 40];
 /** The share of play that goes on from a peak: more while that still gains. */
 const [PEAK_SHARE, RISING_PEAK_SHARE] = [0.25, 0.6];
+const WHOLE_BOT_LINES = 0.8;
 const SHORT_LINE = 48;
 /** How often a bot's line has a move that is not the bot's. */
 const STRAYING = [0, 0.02, 0.1, 0.3];
@@ -117,15 +119,19 @@ export class Fuzzer {
     return "steps" in end ? this.result.steps < end.steps : sharedTime() < end.time;
   }
 
+  private get bots(): string[] {
+    return Object.keys(this.game.rules.bots ?? {});
+  }
+
   private pick<Item>(items: readonly Item[]): Item {
     return items[Math.floor(this.roll() * items.length)];
   }
 
   private nextSource(): Source {
-    const { task, result, roll } = this;
-    const bots = Object.keys(this.game.rules.bots ?? {});
+    const { task, result, roll, bots } = this;
     const bot = bots.length > 0 && task.owed.bots + result.owed.bots > 0 ? this.pick(bots) : undefined;
-    if (task.owed.games + result.owed.games > 0 || (bot !== undefined && roll() < 0.5)) return { bot, isWhole: true };
+    if (task.owed.games + result.owed.games > 0 || (bot !== undefined && roll() < WHOLE_BOT_LINES))
+      return { bot, isWhole: true };
     if (task.peaks.size > 0 && roll() < (this.rising ? RISING_PEAK_SHARE : PEAK_SHARE))
       return { bot, isFromPeak: true };
     const isFork = task.forks.length > 0 && roll() < task.forkShare;
@@ -206,10 +212,13 @@ export class Fuzzer {
   private *playWithBot(source: Source, bot: string): Stepped<void> {
     const { walker, take } = this;
     const played = yield* this.playNewLine(source);
-    take();
-    const branches = yield* locateBranches(walker, played.line, take);
-    demandSameEnd(walker, bot, played.line, played.print);
-    this.addBranches(played, branches);
+    const ran = take().map((id) => featureOf(KIND.branch, id));
+    // An external engine keeps its bot apart from play by itself.
+    if (!engineOf(this.game.rules) || this.hasNews(played, ran)) {
+      const branches = yield* locateBranches(walker, played.line, take);
+      demandSameEnd(walker, bot, played.line, played.print);
+      this.addBranches(played, branches);
+    }
     if (played.news.length > 0) this.result.kept.push(played);
   }
 
@@ -227,7 +236,7 @@ export class Fuzzer {
         result.kept.push(played);
       } else if (played.line.labels.length < line.labels.length) result.refused.push([at, played.line.labels.length]);
       else {
-        this.judge(played);
+        this.judge(played, kind === "merged" && this.bots.length > 0);
         if (this.hasNews(played, ran)) this.addBranches(played, yield* locateBranches(walker, played.line, take));
         if (played.news.length > 0) result.kept.push(played);
       }
@@ -274,13 +283,15 @@ export class Fuzzer {
       this.hasAudited = true;
     }
     if (fork !== undefined) this.result.forkSteps += this.result.steps - stepsBefore;
-    this.judge(played);
+    this.judge(played, source.bot !== undefined);
     return played;
   }
 
   /** Notes what is new about the line that the walker has just played. */
-  private judge(played: Played): void {
+  private judge(played: Played, isByBot: boolean): void {
     const { walker, result, task } = this;
+    if (isByBot && played.isFresh && played.outcome !== undefined)
+      played.features.set(botGameFeature(played.print), played.line.labels.length);
     for (const [feature, depth] of played.features) {
       if (!this.isNews(played, feature, depth)) continue;
       played.news.push(feature);

@@ -17,7 +17,7 @@ const LARGEST_FACTOR = 8;
 /** More would not fit the corpus. */
 const MOST_PAIRS = 4000;
 /** The shares of play for whole games and for bots. Where no game has ended, the first is smaller. */
-const [FOR_GAMES, FOR_ENDLESS_GAMES, FOR_BOTS] = [0.3, 0.05, 0.4];
+const [FOR_GAMES, FOR_ENDLESS_GAMES, FOR_BOTS] = [0.3, 0.05, 0.6];
 
 /** All that the tasks of one scenario have found. It hands out the next. */
 export class Pool {

@@ -42,8 +42,6 @@ export async function fuzzed(scenario, steps, options = {}) {
   return {
     pool,
     violations,
-    rows: distil(pool, [], { triesMoves: false, hasBots: false }).plans.map((plan) =>
-      rowOf(scenario, plan.labels, plan),
-    ),
+    rows: distil(pool, [], false).plans.map((plan) => rowOf(scenario, plan.labels, plan)),
   };
 }
