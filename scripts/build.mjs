@@ -25,7 +25,6 @@ await build({
     "fast-check": "engine/fuzz/playthroughs.ts",
     child: "engine/runner/child/main.ts",
     thread: "engine/runner/child/thread.ts",
-    hooks: "engine/runner/child/hooks.ts",
   },
   platform: "node",
   external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),

@@ -1,3 +1,5 @@
+import { readdirSync, statSync, truncateSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TempProject } from "./support/project.js";
 
@@ -107,4 +109,62 @@ test.each([
     code: 2,
     stderr: expect.stringMatching(message),
   });
+});
+
+test("classes and functions keep the names that they were written with", async () => {
+  const project = new TempProject({
+    "shadowed.ts": `class Card {} const hit = () => Card;
+      export function names() { class Card {} const hit = () => 1; return [Card.name, hit.name]; }
+      export { hit };`,
+    "nameless.cts": "export default class {}",
+    "decorated.ts": "const marked = (made) => made;\n@marked export class Relic { static own = () => Relic; }",
+    "rulegate.config.ts": `import { names } from "./shadowed"; import nameless from "./nameless.cts"; import { Relic } from "./decorated";
+      throw new Error([...names(), nameless.default.name, Relic.name].join());`,
+  });
+  expect((await project.rulegate("check")).stderr).toContain("Card,hit,default,Relic\n");
+});
+
+test("a module reads a file beside it, and `import.meta` is as Node's, in both kinds of module", async () => {
+  const reader = `import { readFileSync } from "node:fs";
+    const places = [new URL("top.txt", import.meta.url), import.meta.dirname + "/top.txt", new URL(import.meta.resolve("./top.txt"))];
+    export const top = places.reduce((total, place) => total + Number(readFileSync(place, "utf8")), 0);`;
+  const project = new TempProject({
+    "my cards/top.txt": "2",
+    "my cards/a.mts": reader,
+    "my cards/b.cts": reader,
+    "my cards/later.cts": "export default 1;",
+    "rulegate.config.ts": `import * as a from "./my cards/a.mjs"; import * as b from "./my cards/b.cjs";
+      const { default: later } = await import("./my cards/later.cjs");
+      export default { scenarios: { game: { rules: ${rulesTo("a.top + b.top + later")} } } };`,
+  });
+  expect(await statesIn(project)).toEqual([14]);
+});
+
+test("a native addon loads, for each scenario", async () => {
+  const project = new TempProject({
+    "rulegate.config.ts": `import Database from "libsql";
+      const { top } = new Database(":memory:").prepare("select 3 as top").get();
+      export default { scenarios: { a: { rules: ${rulesTo("top")} }, b: { rules: ${rulesTo("top + 1")} } } };`,
+  }).install("libsql");
+  expect(await statesIn(project, "--jobs", "1")).toEqual([4, 5]);
+});
+
+test("compiled code is kept by its content, and a damaged entry is compiled again", async () => {
+  const temp = new TempProject().root;
+  const env = { TMPDIR: temp };
+  // Bytecode is kept too, for a file of this size.
+  const padding = `export const lore = "${"x".repeat(30_000)}";`;
+  const project = new TempProject({ "rulegate.config.ts": `${padding}\n${configWith("")}` });
+  const entries = () => {
+    const folder = join(temp, `rulegate-cache-${process.getuid()}`);
+    return readdirSync(folder).map((name) => join(folder, name));
+  };
+  expect(await statesIn(project, { env })).toEqual([4]);
+  const written = entries().map((path) => statSync(path).mtimeMs);
+  expect(await statesIn(project, { env })).toEqual([4]);
+  expect(written.length).toBeGreaterThanOrEqual(2);
+  expect(entries().map((path) => statSync(path).mtimeMs)).toEqual(written);
+  for (const path of entries()) truncateSync(path, 10_000);
+  expect(await statesIn(project, { env })).toEqual([4]);
+  expect(await statesIn(project.edit("rulegate.config.ts", "n < 3", "n < 5"), { env })).toEqual([6]);
 });

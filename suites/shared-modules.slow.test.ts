@@ -1,47 +1,125 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { CONFIG, withBug } from "./support/bug.js";
 import { TempProject } from "./support/project.js";
 
-/** Twenty scenarios, each of which takes its length from `take(at)`. `prelude` may keep the first answer. */
-async function lengthsWith(prelude: string) {
-  const project = new TempProject({
+const WEAK = "const kept = new WeakMap(); const keep = (at) => kept.get(kept) ?? kept.set(kept, at).get(kept);";
+
+/** Each defines `keep`, which gives the first number that it was ever given. */
+const IN_MODULES = {
+  variable: "let kept; const keep = (at) => (kept ??= at);",
+  destructured: "let kept; const keep = (at) => { if (!kept) [kept] = [at]; return kept; };",
+  "name-in-chinese": "let 记; const keep = (at) => (记 ??= at);",
+  closure: "const keep = (() => { let kept; return (at) => kept || (kept = at); })();",
+  map: "const kept = new Map(); const keep = (at) => kept.get(0) ?? kept.set(0, at).get(0);",
+  "typed-array": "const kept = new Int32Array(1); const keep = (at) => (kept[0] ||= at);",
+  prototype: "class Card {} const keep = (at) => (Card.prototype.kept ??= at);",
+  "private-field":
+    "const box = new (class { #kept; keep(at) { return (this.#kept ??= at); } })(); const keep = (at) => box.keep(at);",
+  "weak-map": WEAK,
+  this: "const { keep } = new (class { keep = (at) => (this.kept ??= at); })();",
+  "bound-function": "const keep = function (at) { return (this.kept ??= at); }.bind({});",
+  generator:
+    "const run = (function* () { const kept = yield; for (;;) yield kept; })(); run.next(); const keep = (at) => run.next(at).value;",
+  "import-meta": "const keep = (at) => (import.meta.kept ??= at);",
+  json: 'import data from "./data.json"; const keep = (at) => (data.kept ??= at);',
+  environment: "const keep = (at) => Number((process.env.KEPT ??= String(at)));",
+  "package-closure": 'import { once } from "memo"; const keep = once((at) => at);',
+  "commonjs-package": 'import { keep } from "weak/index.cjs";',
+  "es-package": 'import { keep } from "weak/index.mjs";',
+  "required-package":
+    'import { createRequire } from "node:module"; const keep = (at) => createRequire(import.meta.url)("weak/index.cjs").keep(at);',
+  "imported-later": 'const { keep } = await import("weak/index.mjs");',
+};
+
+/** No evaluation undoes these, so they take a new process. */
+const IN_THE_PROCESS = {
+  global: "const keep = (at) => (globalThis.kept ??= at);",
+  "symbol-keyed-global": 'const keep = (at) => (globalThis[Symbol.for("kept")] ??= at);',
+  "hidden-global":
+    'const keep = (value) => globalThis.kept ?? Object.defineProperty(globalThis, "kept", { value }).kept;',
+  process: "const keep = (at) => (process.kept ??= at);",
+  "built-in": "const keep = (at) => (Math.kept ??= at);",
+  "node-module": 'import util from "node:util"; const keep = (at) => (util.kept ??= at);',
+  "data-url":
+    'import { box } from "data:text/javascript,export const box = {}"; const keep = (at) => (box.kept ??= at);',
+};
+
+/** Three scenarios for each place, whose lengths should be 1, 2 and 3. */
+function projectWith(places: Record<string, string>) {
+  const names = Object.keys(places);
+  return new TempProject({
     "node_modules/memo/package.json": '{ "name": "memo" }',
     "node_modules/memo/index.js": "exports.once = (read) => { let kept; return (at) => (kept ??= read(at)); };",
-    "state.ts": prelude,
+    "node_modules/weak/package.json": '{ "name": "weak" }',
+    "node_modules/weak/index.cjs": `${WEAK} exports.keep = keep;`,
+    "node_modules/weak/index.mjs": `${WEAK} export { keep };`,
+    "data.json": "{}",
+    ...Object.fromEntries(names.map((name) => [`${name}.ts`, `${places[name]}\nexport default keep;`])),
     "rulegate.config.ts": `import { mutable } from "rulegate";
-      import { take } from "./state";
-      const rules = (at) => mutable({ create: () => ({ left: take(at) }), actions: ({ left }) => (left > 0 ? ["down"] : []), play: (game) => { game.left--; } });
-      export default { scenarios: Object.fromEntries(Array.from({ length: 20 }, (_, at) => ["s" + (at + 10), { rules: rules(at + 1) }])) };`,
+      ${names.map((name, at) => `import keep${at} from "./${name}";`).join("\n")}
+      const keeps = { ${names.map((name, at) => `"${name}": keep${at}`)} };
+      const rules = (take) => mutable({ create: () => ({ left: take() }), actions: ({ left }) => (left > 0 ? ["down"] : []), play: (game) => { game.left--; } });
+      const scenarios = Object.entries(keeps).flatMap(([name, keep]) => [1, 2, 3].map((at) => [name + "/" + at, { rules: rules(() => keep(at)) }]));
+      export default { scenarios: Object.fromEntries(scenarios) };`,
   });
-  const { scenarios } = (await project.rulegate("explore", "--json", "--jobs", "1")).json();
-  return Object.values(scenarios).map(({ states }) => states.total - 1);
 }
 
-const OWN_LENGTHS = Array.from({ length: 20 }, (_, at) => at + 1);
+async function expectOwnLengths(places: Record<string, string>, ...words: string[]) {
+  const { scenarios } = (await projectWith(places).rulegate("explore", "--json", ...words)).json();
+  const lengths = Object.entries(scenarios).map(([name, { states }]) => [name, states.total - 1]);
+  const own = Object.keys(places).flatMap((name) => [1, 2, 3].map((at) => [`${name}/${at}`, at]));
+  expect(Object.fromEntries(lengths)).toEqual(Object.fromEntries(own));
+}
 
-test.each([
-  ["a variable", "let kept; const keep = (at) => (kept ??= at);"],
-  [
-    "a variable that is destructured into",
-    "let kept; const keep = (at) => { if (!kept) [kept] = [at]; return kept; };",
-  ],
-  ["a variable with a name in Chinese", "let 记; const keep = (at) => (记 ??= at);"],
-  ["a closure", "const keep = (() => { let kept; return (at) => kept || (kept = at); })();"],
-  ["a Map", "const kept = new Map(); const keep = (at) => kept.get(0) ?? kept.set(0, at).get(0);"],
-  ["a typed array", "const kept = new Int32Array(1); const keep = (at) => (kept[0] ||= at);"],
-  ["a prototype", "class Card {} const keep = (at) => (Card.prototype.kept ??= at);"],
-  [
-    "a private field",
-    "const box = new (class { #kept; keep(at) { return (this.#kept ??= at); } })(); const keep = (at) => box.keep(at);",
-  ],
-  ["a WeakMap", "const kept = new WeakMap(); const keep = (at) => kept.get(kept) ?? kept.set(kept, at).get(kept);"],
-  ["an arrow function's `this`", "const { keep } = new (class { keep = (at) => (this.kept ??= at); })();"],
-  ["a bound function", "const keep = function (at) { return (this.kept ??= at); }.bind({});"],
-  [
-    "a generator",
-    "const run = (function* () { const kept = yield; for (;;) yield kept; })(); run.next(); const keep = (at) => run.next(at).value;",
-  ],
-  ["a package's closure", 'import { once } from "memo"; const keep = once((at) => at);'],
-])("state in %s reaches no other scenario", async (_where, prelude) => {
-  const lengths = await lengthsWith(`${prelude}\nexport const take = (at) => (at < 6 ? at : keep(at));`);
-  expect(lengths).toEqual(OWN_LENGTHS);
+test.each(["1", "2"])("state in a module reaches no other scenario, with %s jobs", (jobs) =>
+  expectOwnLengths(IN_MODULES, "--jobs", jobs),
+);
+
+test.each(Object.entries(IN_THE_PROCESS))("state in the process reaches no other scenario: %s", (name, code) =>
+  expectOwnLengths({ [name]: code }, "--jobs", "1"),
+);
+
+describe("the verdict is the same for any selection and any number of jobs", () => {
+  const level = (damage: string) =>
+    `({ maxDepth: 1, rules: { initial: () => ({ hp: 100 }), actions: () => ["wait"], apply: (s) => ({ hp: s.hp - ${damage} }) } })`;
+  const verdictsOf = async (project, last: string) => {
+    const runs = [["--jobs", "1"], ["--jobs", "2"], [last]].map((words) =>
+      project.rulegate("check", "--json", ...words),
+    );
+    return (await Promise.all(runs)).map(({ json }) => json().scenarios[last].verdict);
+  };
+
+  test("with a cache that only an arrow function's `this` reaches", async () => {
+    const project = await withBug(`class Bestiary {
+        cache = new Map();
+        damageOf = (name, level) => this.cache.get(name) ?? this.cache.set(name, BUG && level === 16 ? 90 : level).get(name);
+      }
+      const { damageOf } = new Bestiary();
+      const level = (n) => ${level('damageOf("ogre", n)')};
+      export default { scenarios: Object.fromEntries(Array.from({ length: 16 }, (_, at) => ["level/" + (10 + at), level(at + 1)])) };`);
+    expect(await verdictsOf(project, "level/25")).toEqual(["drift", "drift", "drift"]);
+    expect(await verdictsOf(project.edit(CONFIG, "BUG = true", "BUG = false"), "level/25")).toEqual([
+      "same",
+      "same",
+      "same",
+    ]);
+  });
+
+  test("with a registry inside a package", async () => {
+    const project = new TempProject({
+      "node_modules/kit/package.json": '{ "type": "module", "main": "kit.js" }',
+      "node_modules/kit/kit.js":
+        "const all = new Map(); export const define = (name, card) => all.get(name) ?? (all.set(name, card), card);",
+      [CONFIG]: `import { define } from "kit";
+        const level = (damage) => ${level('define("ogre", { damage }).damage')};
+        export default { scenarios: { easy: level(3), hard: level(6) } };`,
+    });
+    await project.rulegate("update", "--jobs", "1");
+    expect(await verdictsOf(project, "hard")).toEqual(["same", "same", "same"]);
+    expect(await verdictsOf(project.edit(CONFIG, "level(6)", "level(60)"), "hard")).toEqual([
+      "drift",
+      "drift",
+      "drift",
+    ]);
+  });
 });

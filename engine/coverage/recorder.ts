@@ -13,12 +13,12 @@ const noUsage = (): Usage => ({ files: [], scripts: [], ran: [], branches: { ran
 
 // What rulegate itself calls while the rules are played.
 const TOOL =
-  /\/node_modules\/(fast-check|pure-rand|tsx|esbuild|get-tsconfig|acorn|picomatch|fastest-levenshtein|error-stack-parser-es|@jridgewell|@sinonjs)\//;
+  /\/node_modules\/(fast-check|pure-rand|cjs-module-lexer|esbuild|get-tsconfig|acorn|picomatch|fastest-levenshtein|error-stack-parser-es|@jridgewell|@sinonjs)\//;
 
 /** Records what the rules of this thread load and run. Until it is started, it does nothing. */
 class Recorder {
   /** All that this thread has imported or read. */
-  loadedFiles: () => Set<string> = () => new Set();
+  readonly loadedFiles = new Set<string>();
   private usage = noUsage();
   private watch: Watch | undefined;
   private filesSent = 0;
@@ -39,10 +39,12 @@ class Recorder {
   async start(watch: Watch | undefined): Promise<void> {
     this.watch = watch;
     if (watch === undefined) return;
-    if (watch !== "branches") this.loadedFiles = watchReads((path) => this.readInPlay.add(path));
+    if (watch !== "branches")
+      watchReads((path) => {
+        this.loadedFiles.add(path);
+        this.readInPlay.add(path);
+      });
     if (watch === "files") return;
-    // Without this, tsx leaves the source maps out of CommonJS.
-    process.setSourceMapsEnabled(true);
     this.parser = await import("./parse.js");
     this.session = new (await import("node:inspector")).Session();
     this.session.connect();
@@ -56,6 +58,10 @@ class Recorder {
     ask(this.session, "Debugger.setSkipAllPauses", { skip: true });
     ask(this.session, "Profiler.enable");
     ask(this.session, "Profiler.startPreciseCoverage", { callCount: true, detailed: true });
+  }
+
+  get countsBranches(): boolean {
+    return this.session !== undefined;
   }
 
   /** The config was imported. What ran since `settle` was no play. */
@@ -167,7 +173,7 @@ class Recorder {
     const data = [...this.readInPlay].filter((path) => !SOURCE_FILE.test(path));
     usage.playedWith = [...data, ...(this.ofEngine?.files ?? [])].filter((path) => !this.readOnImport.has(path));
     this.readInPlay.clear();
-    const latest = [...this.loadedFiles()].slice(this.filesSent);
+    const latest = [...this.loadedFiles].slice(this.filesSent);
     this.filesSent += latest.length;
     return { ...usage, files: [...usage.files, ...latest].filter((path) => isProjectFile(pathToFileURL(path).href)) };
   }

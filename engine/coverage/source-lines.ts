@@ -3,7 +3,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { TraceMap, traceSegment } from "@jridgewell/trace-mapping";
 import type { Node, SourceLocation, Token } from "acorn";
 import convert from "ast-v8-to-istanbul";
-import { parseScript, sourceMapOf } from "./parse.js";
+import { parseScript } from "./parse.js";
+import { sourceMapOf } from "./source-map.js";
 import { type JoinedUsage, type LineRun, ON_IMPORT, type Script, spansOf, UNRUN } from "./usage.js";
 
 /** For each source file's path, whether each of its lines of code ran in full, and when. */

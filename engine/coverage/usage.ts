@@ -21,7 +21,7 @@ export function branchShare(ran: number, totals: BranchRun["totals"]): number | 
   return total > 0 ? Math.min(100, Math.floor((100 * ran) / total)) : undefined;
 }
 
-/** A module as V8 ran it, after tsx compiled it. */
+/** A module as V8 ran it, after it was compiled. */
 export interface Script {
   /** The same for every import of one text. */
   id: string;

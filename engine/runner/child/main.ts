@@ -16,10 +16,10 @@ import { messageOf, RulegateError } from "../../util/errors.js";
 import { JOBS, type JobKind } from "../jobs/all.js";
 import type { JobContext } from "../jobs/context.js";
 import { Journal } from "../journal.js";
+import { Loader, NeedsNewProcess } from "../load/loader.js";
 import type { ChildOptions, FromChild, ToChild } from "../protocol.js";
 import { captureExitAndOutput, takePrinted } from "./capture.js";
 import { endGroup, endWithParent } from "./lifetime.js";
-import { Loader, NeedsNewProcess } from "./loader.js";
 
 // The entry of the process that runs the rules. It loads one config, then does one job at a time.
 
@@ -102,7 +102,6 @@ function receive(message: ToChild): void {
   });
 }
 
-process.setSourceMapsEnabled(true);
 process.on("disconnect", endGroup);
 process.on("message", receive);
 process.on("uncaughtException", (error) => {

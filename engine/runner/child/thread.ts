@@ -6,8 +6,8 @@ import { Game } from "../../play/game.js";
 import { realTime } from "../../rules/randomness.js";
 import { Helper, type Request } from "../../search/parallel/helper.js";
 import { RulegateError } from "../../util/errors.js";
+import { Loader } from "../load/loader.js";
 import { captureExitAndOutput } from "./capture.js";
-import { Loader } from "./loader.js";
 import type { ThreadData, ThreadMessage } from "./worker-threads.js";
 
 // The entry of a helper's thread. It loads the scenario for itself, and answers the search's requests.

@@ -14,7 +14,7 @@ export async function climbJob(job: ClimbJob, context: JobContext): Promise<Clim
   const { name, scenario, game, loader, report } = context;
   // It always keeps a journal, so only its states are worth a word there.
   context.isJournaled = ({ calling }) => calling === "actions";
-  const sources = sourcesFingerprint(loader.options.configPath, recorder.loadedFiles(), recorder.engineFiles());
+  const sources = sourcesFingerprint(loader.options.configPath, recorder.loadedFiles, recorder.engineFiles());
   const { climb } = await import("../../fuzz/climb/climb.js").catch((error) => {
     throw new RulegateError(`The search needs the package libsql, which could not be loaded: ${messageOf(error)}`);
   });

@@ -5,7 +5,7 @@ import type { Stepped } from "../../play/deadline.js";
 import { eachOf, inSlices } from "../../play/deadline.js";
 import type { Call, Game } from "../../play/game.js";
 import type { Scenario } from "../../project/config.js";
-import type { Loader } from "../child/loader.js";
+import type { Loader } from "../load/loader.js";
 import type { JobProgress } from "../protocol.js";
 
 /** What a job has to work with, inside the process that runs the rules. */

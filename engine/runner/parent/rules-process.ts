@@ -13,6 +13,12 @@ export interface Death {
   isTimeout: boolean;
 }
 
+/** The loader links ES modules by itself, and asks Node to resolve them. */
+const LOADER_FLAGS = [
+  "--experimental-vm-modules",
+  "--experimental-import-meta-resolve",
+  "--disable-warning=ExperimentalWarning",
+];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The parent's handle on one process that runs rules. */
@@ -43,13 +49,12 @@ export class RulesProcess {
   }
 
   private constructor(cwd: string, execArgv: string[]) {
-    // The project's own tsconfig counts, not the one that started rulegate.
-    const { TSX_TSCONFIG_PATH: _tsconfig, ...env } = process.env;
+    const { env } = process;
     this.child = fork(new URL("child.js", import.meta.url), {
       cwd,
       // Rules that read the local time zone or locale must measure the same everywhere.
       env: { ...(process.versions.pnp ? withPnpOf(cwd, env) : env), TZ: "UTC", LC_ALL: "en_US.UTF-8" },
-      execArgv,
+      execArgv: [...LOADER_FLAGS, ...execArgv],
       // A group of its own, so that whatever it starts can be ended with it. Windows does that by itself.
       detached: process.platform !== "win32",
       serialization: "advanced",

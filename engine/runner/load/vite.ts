@@ -1,11 +1,12 @@
 import fs, { existsSync, readFileSync } from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { dirname, isAbsolute, join, posix, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { isIgnored } from "../../project/git.js";
 import { foldersFrom } from "../../project/locate.js";
 import { isObject } from "../../util/data.js";
-import type { Compiled } from "./hooks.js";
+import { noteSourceMap } from "./stacks.js";
+import { mapComment } from "./transform.js";
 
 // A Vite project's rules are built by its own Vite, in memory and a module at a time. Each module is then imported under
 // its source's own URL, so `import.meta.url`, stack traces and coverage work as for any other project.
@@ -34,10 +35,13 @@ interface Vite {
   build(config: object): Promise<{ output: Chunk[] } | { output: Chunk[] }[]>;
 }
 
+/** By their URL. `imports` gives the URL of each other one that it names. */
+export type ViteModules = Map<string, { code: string; imports: Record<string, string> }>;
+
 export interface ViteBuild {
   /** The URL of the config's module. */
   entry: string;
-  modules: Compiled;
+  modules: ViteModules;
   /** All that went into it. */
   files: string[];
 }
@@ -149,17 +153,16 @@ export async function buildWithVite(root: string, configPath: string): Promise<V
       `${pathToFileURL(isSource(idOf(chunk)) ? idOf(chunk) : `${configPath}.vite`)}?vite=${at}`,
     ]),
   );
-  const modules: Compiled = new Map();
+  const modules: ViteModules = new Map();
   for (const chunk of chunks) {
     const url = urls.get(chunk.fileName) as string;
     const imports = [...chunk.imports, ...chunk.dynamicImports].flatMap((name) =>
       urls.has(name) ? [[`./${posix.basename(name)}`, urls.get(name)]] : [],
     );
     const map = chunk.map?.sources.length === 1 && { ...chunk.map, sources: [url.replace(/\?.*/, "")] };
-    const mapLine = map
-      ? `\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString("base64")}`
-      : "";
-    modules.set(url, { code: chunk.code + mapLine, imports: Object.fromEntries(imports) });
+    const code = chunk.code + (map ? mapComment(map) : "");
+    noteSourceMap(url, code, fileURLToPath(url));
+    modules.set(url, { code, imports: Object.fromEntries(imports) });
   }
   const entry = chunks.find((chunk) => resolve(idOf(chunk)) === configPath) as Chunk;
   const files = chunks

@@ -1,8 +1,6 @@
 import { readFileSync } from "node:fs";
-import { basename, dirname, relative } from "node:path";
-import { fileURLToPath } from "node:url";
+import { basename, dirname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { runInNewContext } from "node:vm";
 import { isFile } from "../../coverage/project-files.js";
 import { recorder } from "../../coverage/recorder.js";
 import { describeError, sourceOf } from "../../play/violation.js";
@@ -12,9 +10,10 @@ import { enableSettling } from "../../rules/settling.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import { clipped } from "../../util/text.js";
 import type { LoadOptions } from "../protocol.js";
-import { enableImports, importAnew, leaveVite } from "./importer.js";
-import { watchHeap } from "./lifetime.js";
-import { viteRootOf } from "./vite.js";
+import { watchHeap } from "./heap.js";
+import { Importer } from "./importer.js";
+import { watchTraces } from "./traces.js";
+import { buildWithVite, viteRootOf } from "./vite.js";
 import { warmUp } from "./warm-up.js";
 
 /** The scenario cannot have modules of its own in this process. */
@@ -29,7 +28,6 @@ export class NeedsNewProcess extends Error {
 
 // Draws made on import must not be the draws that play begins with.
 const IMPORT_POSITION = 2 ** 30;
-const LIBRARY_GLOBALS = /^(__core-js_shared__|__zod_\w+|regeneratorRuntime)$/;
 
 /** Loads the config, and gives each scenario modules that no other has left a mark on. */
 export class Loader {
@@ -39,11 +37,11 @@ export class Loader {
   importDraws = 0;
   private isUsed = false;
   private canImportAgain = false;
-  private globals = new Set<string>();
+  private hasTraces = (): boolean => false;
   private isFull = (): boolean => false;
   private latest: { name: string; scenario: Scenario } | undefined;
-
   private first: Config | undefined;
+  private importer!: Importer;
 
   constructor(readonly options: LoadOptions) {}
 
@@ -51,20 +49,24 @@ export class Loader {
   async open(told?: Promise<void>): Promise<Config> {
     const { configPath, onlySeed } = this.options;
     try {
-      const isBuiltByVite = told && viteRootOf(configPath);
-      if (isBuiltByVite) await told;
-      const viteError = await enableImports(configPath);
-      if (told && !isBuiltByVite) warmUp();
+      const viteRoot = viteRootOf(configPath);
+      if (told && !viteRoot) warmUp();
       await told;
-      this.globals = new Set(Object.keys(globalThis));
+      let viteError: unknown;
+      const building = viteRoot === undefined ? undefined : buildWithVite(viteRoot, configPath);
+      const built = await building?.catch((error) => {
+        viteError = error;
+      });
+      this.importer = await Importer.open(configPath, built ?? undefined);
       interceptRandomness();
       enableSettling();
+      this.hasTraces = watchTraces();
       const config = await this.importFirst(seededLuck(onlySeed ?? 0), viteError);
       validateConfig(config);
       await recorder.noteImport(dirname(configPath), config.source);
       this.first = config;
       this.isFull = watchHeap();
-      this.canImportAgain = onlySeed === undefined && !config.isolate && this.areGlobalsClean();
+      this.canImportAgain = onlySeed === undefined && !config.isolate && this.isClean();
       return config;
     } catch (error) {
       throw new RulegateError(`${basename(configPath)}: ${explainFailure(error)}`);
@@ -82,7 +84,7 @@ export class Loader {
     const isFirstFit = !this.isUsed && (!random || this.options.onlySeed !== undefined || !this.importUsedLuck);
     this.isUsed = true;
     if (isFirstFit) return scenarioIn(this.first as Config, name);
-    if (!this.canImportAgain || !this.areGlobalsClean()) throw new NeedsNewProcess(!this.canImportAgain);
+    if (!this.canImportAgain || !this.isClean()) throw new NeedsNewProcess(!this.canImportAgain);
     if (this.isFull()) throw new NeedsNewProcess(false);
     const config = await this.importConfig(seededLuck(random?.seed ?? 0));
     if (!config) throw new NeedsNewProcess(true);
@@ -106,7 +108,7 @@ export class Loader {
     if (viteError === undefined) {
       return this.import(luck).catch((error) => {
         const isCommonJs = /^(require|module|exports|__dirname|__filename) is not defined/.test(messageOf(error));
-        return isCommonJs && leaveVite() ? this.import(luck) : Promise.reject(error);
+        return isCommonJs && this.importer.leaveVite() ? this.import(luck) : Promise.reject(error);
       });
     }
     const why = clipped(
@@ -127,7 +129,7 @@ export class Loader {
     randomness.luck = luck;
     randomness.position = IMPORT_POSITION;
     try {
-      return await importAnew(this.options.configPath);
+      return await this.importer.importAnew();
     } finally {
       randomness.luck = undefined;
       this.importUsedLuck = randomness.calls !== calls;
@@ -135,22 +137,16 @@ export class Loader {
     }
   }
 
-  private areGlobalsClean(): boolean {
-    return Object.keys(globalThis).every((name) => this.globals.has(name) || LIBRARY_GLOBALS.test(name));
+  private isClean(): boolean {
+    return !this.importer.hasShared && !this.hasTraces();
   }
 }
 
 function explainFailure(error: unknown): string {
   if (error instanceof RulegateError) return error.message;
-  const text = messageOf(error)
-    .replace(/\?(vite=\d+&)?rulegate=\d+/g, "")
-    .replace(/\nRequire stack:.*/s, "");
-  if (/Top-level await/.test(text))
-    return `${text}\nName the config rulegate.config.mts, or set "type": "module" in package.json.`;
-  if (/:1:0: ERROR: Unexpected "\uFFFD"/.test(text)) return `${text}\nThat file may be in UTF-16. Save it as UTF-8.`;
-  if (/^Transform failed|^Cannot (import|find module|find package)/.test(text))
-    return `it could not be loaded. ${text}`;
-  const where = (error instanceof SyntaxError && placeOfSyntaxError(error)) || sourceOf(error);
+  const text = messageOf(error).replace(/\?vite=\d+|\nRequire stack:.*/gs, "");
+  if (/^Cannot (compile|import|find module|find package)/.test(text)) return `it could not be loaded. ${text}`;
+  const where = sourceOf(error);
   const [, file, line] = /^(.*):(\d+):\d+$/.exec(where ?? "") ?? [];
   const meta =
     file &&
@@ -159,15 +155,4 @@ function explainFailure(error: unknown): string {
   if (meta)
     return `it could not be loaded. ${where} uses ${meta[0]}, which only a bundler provides. Pass those values in from outside the rules, or add vite to this package.`;
   return `it could not be loaded. ${text.length > 400 ? text : describeError(error)}${where ? `\n  at ${where}` : ""}`;
-}
-
-/** Node keeps the place of an ES module's syntax error to itself, until the error passes through a script. */
-function placeOfSyntaxError(error: SyntaxError): string | undefined {
-  try {
-    runInNewContext("throw error", { error });
-  } catch {
-    // Its stack now begins with the place.
-  }
-  const [, url, line] = /^(file:[^?\n]*).*:(\d+)\n/.exec(error.stack ?? "") ?? [];
-  return url && `${relative(process.cwd(), fileURLToPath(url))}:${line}`;
 }

@@ -1,0 +1,66 @@
+import Module, { createRequire } from "node:module";
+import { dirname } from "node:path";
+import vm from "node:vm";
+import { COMMONJS_PARAMETERS, type Compiler } from "./compiler.js";
+import { bundlerError, type Resolver } from "./resolve.js";
+
+// CommonJS goes through Node's own `require`, so that `createRequire`, `require.cache` and Plug'n'Play work as ever.
+// Node is only told how to find and compile a file.
+
+interface Parent {
+  filename?: string | null;
+}
+
+interface Internals {
+  _load(request: string, parent: Parent | undefined, ...rest: unknown[]): unknown;
+  _resolveFilename(request: string, parent: Parent | undefined, isMain?: boolean, options?: unknown): string;
+}
+
+/** What a CommonJS file needs from the ES modules that it is evaluated with. */
+export interface Host {
+  importFrom(path: string): (specifier: string) => Promise<vm.Module>;
+  importMetaOf(path: string): object;
+}
+
+const EXTENSIONS = [".js", ".ts", ".tsx", ".jsx", ".cjs", ".mjs", ".cts", ".mts"];
+const { cache, extensions } = createRequire(import.meta.url);
+
+export function hookRequire(resolver: Resolver, compiler: Compiler, api: object, host: () => Host): void {
+  const internals = Module as unknown as Internals;
+  const { _load: load, _resolveFilename: resolveFilename } = internals;
+  internals._resolveFilename = (request, parent, isMain, options) => {
+    const byNode = (specifier: string): string => resolveFilename.call(Module, specifier, parent, isMain, options);
+    const isPlain = !parent?.filename || Module.isBuiltin(request) || (options as { paths?: unknown })?.paths;
+    return isPlain ? byNode(request) : resolver.required(request, parent.filename as string, byNode);
+  };
+  internals._load = (request, parent, ...rest) => {
+    try {
+      return request === "rulegate" ? api : load.call(Module, request, parent, ...rest);
+    } catch (error) {
+      throw bundlerError(request, request, parent?.filename ?? "") ?? error;
+    }
+  };
+  for (const extension of EXTENSIONS) {
+    // Node tries the listed extensions on a name that has none.
+    Object.defineProperty(extensions, extension, {
+      value: (module: Module, path: string) => evaluate(module, path, compiler, host()),
+      enumerable: !/^\.[cm]/.test(extension),
+      writable: true,
+      configurable: true,
+    });
+  }
+}
+
+function evaluate(module: Module, path: string, compiler: Compiler, host: Host): void {
+  const run = compiler.instantiate(path, "commonjs", ({ code, cachedData }) => {
+    const options = { filename: path, cachedData, importModuleDynamically: host.importFrom(path) };
+    return vm.compileFunction(code, COMMONJS_PARAMETERS, options);
+  });
+  const require = Object.assign((request: string) => module.require(request), createRequire(path));
+  run.call(module.exports, module.exports, require, module, path, dirname(path), host.importMetaOf(path));
+}
+
+/** Makes the next `require` of any file evaluate it afresh. */
+export function forgetRequired(): void {
+  for (const path of Object.keys(cache)) delete cache[path];
+}

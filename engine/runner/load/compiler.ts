@@ -1,0 +1,113 @@
+import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { cachedDataVersionTag } from "node:v8";
+import vm from "node:vm";
+import { isModuleFolder } from "../../project/locate.js";
+import { randomness, withLuck } from "../../rules/randomness.js";
+import { cached } from "./cache.js";
+import { isTypeScript } from "./resolve.js";
+import { noteSourceMap } from "./stacks.js";
+import { type Format, IMPORT_META, transform } from "./transform.js";
+import type { Tsconfig } from "./tsconfig.js";
+
+/** A file as V8 takes it. */
+export interface Compiled {
+  code: string;
+  /** Bytecode, which spares V8 the parsing. */
+  cachedData?: Buffer;
+  /** Whether it was written as an ES module or in TypeScript, and is now CommonJS. */
+  isConverted?: boolean;
+}
+
+export const COMMONJS_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname", IMPORT_META];
+
+/** Below this, parsing is as quick as reading bytecode from the cache. */
+const WORTH_BYTECODE = 20_000;
+const MAY_BE_MODULE = /(^|[;}/])[ \t]*(import( [\w$]|\s*[{*"'])|export( \w|\s*[{*]))|\bimport\.meta\b/m;
+
+/** Compiles each file once, however often it is evaluated. */
+export class Compiler {
+  private readonly compiled = new Map<string, Compiled>();
+  private readonly moduleFolders = new Map<string, boolean>();
+
+  constructor(
+    private readonly tsconfig: Tsconfig,
+    /** V8 counts the branches only of code that it compiles itself. */
+    private readonly usesBytecode: boolean,
+  ) {}
+
+  /** As its name and its package.json declare. */
+  declaredFormatOf(path: string): Format {
+    if (/\.[cm][jt]s$/.test(path)) return /\.m.s$/.test(path) ? "module" : "commonjs";
+    const folder = dirname(path);
+    if (!this.moduleFolders.has(folder)) this.moduleFolders.set(folder, isModuleFolder(folder));
+    return this.moduleFolders.get(folder) ? "module" : "commonjs";
+  }
+
+  /** What an `import` takes it for. Like Node, this tells a `.js` file that is declared as neither by its syntax. */
+  formatOf(path: string): Format {
+    const declared = this.declaredFormatOf(path);
+    return declared === "commonjs" && path.endsWith(".js") && this.compile(path, declared).isConverted
+      ? "module"
+      : declared;
+  }
+
+  compile(path: string, format: Format): Compiled {
+    const key = `${format} ${path}`;
+    if (!this.compiled.has(key))
+      this.compiled.set(
+        key,
+        unseenByRules(() => this.read(path, format)),
+      );
+    return this.compiled.get(key) as Compiled;
+  }
+
+  private read(path: string, format: Format): Compiled {
+    const source = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
+    const isPlain = !isTypeScript(path) && !path.endsWith(".jsx") && (format === "module" || isCommonJs(source));
+    const code = isPlain ? source : transform(path, source, format, this.tsconfig.compilerOptionsFor(path));
+    noteSourceMap(path, code);
+    return { code, isConverted: !isPlain && format === "commonjs", cachedData: this.bytecodeOf(path, code, format) };
+  }
+
+  private bytecodeOf(path: string, code: string, format: Format): Buffer | undefined {
+    // In some versions of Node, code from bytecode cannot say who is asking for an `import()`.
+    if (!this.usesBytecode || code.length < WORTH_BYTECODE || /\bimport\s*\(/.test(code)) return undefined;
+    const make = (): Buffer =>
+      format === "module"
+        ? (new vm.SourceTextModule(code, { identifier: path }) as unknown as vm.Script).createCachedData()
+        : (vm.compileFunction(code, COMMONJS_PARAMETERS, { filename: path, produceCachedData: true })
+            .cachedData as Buffer);
+    return cached([process.version, process.arch, String(cachedDataVersionTag()), format, path, code], make);
+  }
+
+  /** Hands a file's code to V8. If that refuses it, esbuild is asked for the place, which V8 keeps to itself. */
+  instantiate<Result>(path: string, format: Format, use: (compiled: Compiled) => Result): Result {
+    try {
+      return use(this.compile(path, format));
+    } catch (error) {
+      if (error instanceof SyntaxError) unseenByRules(() => transform(path, readFileSync(path, "utf8"), format));
+      throw error;
+    }
+  }
+}
+
+function isCommonJs(source: string): boolean {
+  try {
+    if (MAY_BE_MODULE.test(source)) vm.compileFunction(source, COMMONJS_PARAMETERS);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Whether the compiler has work to do must make no difference to the luck that the rules get. */
+function unseenByRules<Result>(work: () => Result): Result {
+  const { calls, onCall } = randomness;
+  randomness.onCall = undefined;
+  try {
+    return withLuck(undefined, work);
+  } finally {
+    Object.assign(randomness, { calls, onCall });
+  }
+}

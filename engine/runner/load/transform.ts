@@ -1,0 +1,76 @@
+import { createRequire } from "node:module";
+import { extname, relative } from "node:path";
+import type { Loader, TransformFailure, TransformOptions, TransformResult } from "esbuild";
+import { cached } from "./cache.js";
+
+// TypeScript and JSX become JavaScript here, and an ES module becomes CommonJS where it is required.
+
+export type Format = "module" | "commonjs";
+
+/** Stands for `import.meta` in what became CommonJS. */
+export const IMPORT_META = "__importMeta";
+/** Changes with what this file makes of esbuild's output. */
+const REVISION = "1";
+
+const require = createRequire(import.meta.url);
+const { version } = require("esbuild/package.json");
+// It starts a process of its own, which a run with nothing new to compile does without.
+let esbuild: typeof import("esbuild") | undefined;
+
+/** The code ends with its source map, which names no path, so that a copy of the project shares the cache. */
+export function transform(path: string, source: string, format: Format, compilerOptions: object = {}): string {
+  const options: TransformOptions = {
+    loader: extname(path).replace(/^\.[cm]?/, "") as Loader,
+    target: `node${process.versions.node}`,
+    tsconfigRaw: { compilerOptions },
+    sourcemap: "external",
+    sourcesContent: false,
+    logLevel: "silent",
+    ...(format === "commonjs" && { format: "cjs", platform: "node", define: { "import.meta": IMPORT_META } }),
+  };
+  if (!/^[jt]sx?$/.test(options.loader as string)) options.loader = "js";
+  try {
+    const make = (): Buffer => Buffer.from(withInlineMap(withNamesKept(source, options)));
+    return cached([REVISION, version, JSON.stringify(options), source], make).toString();
+  } catch (error) {
+    const [first] = (error as TransformFailure).errors ?? [];
+    if (!first?.location) throw error;
+    const { line, column } = first.location;
+    const place = `${relative(process.cwd(), path)}:${line}:${column + 1}`;
+    throw new Error(`Cannot compile ${place}: ${first.text}${adviceOn(first.text)}`);
+  }
+}
+
+function adviceOn(problem: string): string {
+  if (problem.startsWith("Top-level await"))
+    return '\nName the config rulegate.config.mts, or set "type": "module" in package.json.';
+  return problem === 'Unexpected "\uFFFD"' ? "\nThat file may be in UTF-16. Save it as UTF-8." : "";
+}
+
+/**
+ * A class's name is part of a state's hash, and esbuild renames what shadows another name. `keepNames` puts names back,
+ * but at a cost for every closure that a move makes. So it is used only in a file where a name would be lost.
+ */
+function withNamesKept(source: string, options: TransformOptions): TransformResult {
+  esbuild ??= require("esbuild") as typeof import("esbuild");
+  const plain = esbuild.transformSync(source, options);
+  const renamed: string[] = JSON.parse(plain.map).names;
+  const hasMadeUpName = /\bclass _|\b(class|function\*?) stdin_default\b/.test(plain.code);
+  if (renamed.length === 0 && !hasMadeUpName) return plain;
+  const named = esbuild.transformSync(source, { ...options, keepNames: true });
+  if (!hasMadeUpName && !renamed.some((name) => named.code.includes(`, "${name}")`))) return plain;
+  // A circular import can reach the helper before a `var` is set.
+  const hoisted = 'function $1(target, value) { return Object.defineProperty(target, "name", { value }); }';
+  return { ...named, code: named.code.replace(/^var (__name\d*) = \(target, value\) => .*$/m, hoisted) };
+}
+
+function withInlineMap({ code, map }: TransformResult): string {
+  const parsed: { sources: string[] } = JSON.parse(map);
+  // An empty URL is that of the file itself.
+  const sources = parsed.sources.map((source) => (source === "<stdin>" ? "" : source));
+  return code + mapComment({ ...parsed, sources });
+}
+
+export function mapComment(map: object): string {
+  return `\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString("base64")}`;
+}
