@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { createRequire } from "node:module";
 import { isAbsolute, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isFile, isProjectFile } from "../../coverage/project-files.js";
@@ -9,6 +10,7 @@ import type { Tsconfig } from "./tsconfig.js";
 
 const NEEDS_BUNDLER =
   /\.(png|jpe?g|gif|svg|webp|avif|ico|mp3|ogg|wav|css|s[ac]ss|less|ya?ml|toml|txt|csv|md|html|glsl|vue|svelte|ttf|woff2?)$|\?(raw|url|inline|worker)\b/;
+const EXTENSIONS = ["js", "json", "ts", "tsx", "jsx"];
 const IS_PATH = /^\.\.?([\\/]|$)/;
 const SOURCES_OF: Record<string, string[]> = { js: ["ts", "tsx"], jsx: ["tsx", "ts"], mjs: ["mts"], cjs: ["cts"] };
 
@@ -24,14 +26,19 @@ export function bundlerError(target: string, specifier: string, importer: string
 function spellingsOf(name: string, isFromTypeScript: boolean): string[] {
   const [, stem, extension] = /^(.*)\.([cm]?js|jsx)$/.exec(name) ?? [];
   const sources = stem ? SOURCES_OF[extension].map((other) => `${stem}.${other}`) : [];
-  const extensions = isFromTypeScript ? ["ts", "tsx", "js", "jsx", "json"] : ["js", "json", "ts", "tsx", "jsx"];
-  const isFolder = /(^|[\\/])\.{0,2}$/.test(name);
-  const files = isFolder ? [] : extensions.map((other) => `${name}.${other}`);
-  return isFromTypeScript ? [...sources, name, ...files] : [name, ...sources, ...files];
+  if (!isFromTypeScript) return [name, ...sources, ...(stem ? [] : EXTENSIONS.map((other) => `${name}.${other}`))];
+  if (stem || /\.([cm]?ts|tsx|json)$/.test(name)) return [...sources, name, `${name}.ts`];
+  const files = /(^|[\\/])\.{0,2}$/.test(name) ? [] : ["ts", "tsx", ...EXTENSIONS].map((other) => `${name}.${other}`);
+  return [...files, `${name}/index.ts`, name];
 }
 
-function indexesOf(folder: string, isFromTypeScript: boolean): string[] {
-  return spellingsOf(`${folder.replace(/[\\/]$/, "")}/index`, isFromTypeScript).filter((name) => !/index$/.test(name));
+/** A folder stands for its `main` or its index, as it does for `require`. */
+function entryOf(folder: string, importer: string): string | undefined {
+  try {
+    return createRequire(importer).resolve(folder);
+  } catch {
+    return undefined;
+  }
 }
 
 export class Resolver {
@@ -46,7 +53,7 @@ export class Resolver {
       const asFile = (url: URL): string | undefined => {
         const path = fileURLToPath(url);
         const prefersSource = isTypeScript(importer) && isProjectFile(url.href);
-        const file = [...spellingsOf(path, prefersSource), ...indexesOf(path, prefersSource)].find(isFile);
+        const file = spellingsOf(path, prefersSource).find(isFile) ?? entryOf(path, importer);
         return file && pathToFileURL(realpathSync(file)).href + url.search + url.hash;
       };
       for (const alias of this.aliasesOf(specifier, importer)) {
@@ -63,13 +70,7 @@ export class Resolver {
     return this.remembered(`require ${importer} ${specifier}`, () => {
       const names = [...this.aliasesOf(specifier, importer), specifier];
       const isPath = (name: string): boolean => IS_PATH.test(name) || isAbsolute(name);
-      const spellings = names.flatMap((name) => {
-        const prefersSource = isTypeScript(importer) && isPath(name);
-        // Node adds the extensions by itself, with `.js` first.
-        return prefersSource && !/\.([cm]?[jt]sx?|json|node)$/.test(name)
-          ? [`${name}.ts`, `${name}.tsx`, name]
-          : spellingsOf(name, prefersSource);
-      });
+      const spellings = names.flatMap((name) => spellingsOf(name, isTypeScript(importer) && isPath(name)));
       for (const spelling of spellings) {
         try {
           return byNode(spelling);
