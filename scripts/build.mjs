@@ -1,21 +1,33 @@
 // Builds dist/. Types are made apart, by tsc, as only the published package needs them.
-import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
+import { licencesOf } from "./licences.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = `${root}dist`;
 const manifest = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
-// zod takes a tenth of a second to load as its hundred files, in each of two processes, so it is built in.
+// Every run needs these, and Node loads one file far sooner than a hundred, so they are built in.
+const BUILT_IN = [
+  "zod",
+  "diff",
+  "commander",
+  "@exodus/bytes",
+  "jsonc-parser",
+  "get-tsconfig",
+  "@jridgewell/trace-mapping",
+  "fast-string-width",
+  "error-stack-parser-es",
+];
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
-  (name) => name !== "zod",
+  (name) => !BUILT_IN.includes(name),
 );
 
 for (const name of existsSync(dist) ? readdirSync(dist) : []) {
   if (!name.startsWith("types")) rmSync(`${dist}/${name}`, { recursive: true });
 }
 // Not esbuild: it turns a top-level `const` into `var`, which V8 cannot fold, and that slows the search by a tenth.
-await build({
+const { output } = await build({
   cwd: root,
   // The output is one flat folder, since the entries find each other by name.
   input: {
@@ -27,6 +39,8 @@ await build({
     thread: "engine/runner/child/thread.ts",
   },
   platform: "node",
+  // jsonc-parser's `main` is a UMD file, whose imports a bundler cannot follow.
+  resolve: { mainFields: ["module", "main"] },
   external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),
   output: { dir: dist, format: "esm", comments: false },
 });
@@ -34,4 +48,4 @@ chmodSync(`${dist}/cli.js`, 0o755);
 // Node can require an ES module, but TypeScript gives CommonJS its types only from a CommonJS file.
 for (const name of ["index", "vitest", "fast-check"])
   writeFileSync(`${dist}/${name}.cjs`, `module.exports = require("./${name}.js");\n`);
-copyFileSync(`${root}node_modules/zod/LICENSE`, `${dist}/zod.LICENSE`);
+writeFileSync(`${dist}/LICENSES.txt`, licencesOf(output.flatMap(({ moduleIds = [] }) => moduleIds)));

@@ -1,9 +1,10 @@
 // Builds the GitHub Action into action/, or into `--out DIR`. With `--check`, only says whether that folder is stale.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { licencesOf } from "./licences.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { values } = parseArgs({ options: { check: { type: "boolean" }, out: { type: "string" } } });
@@ -36,22 +37,10 @@ const { outputFiles, metafile } = await build({
   logLevel: "warning",
 });
 
-function licenceOf(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
-  const files = readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  if (files.length === 0) throw new Error(`${name} has no licence file to ship with the bundle.`);
-  const texts = files.sort().map((file) => readFileSync(join(root, folder, file), "utf8").trim());
-  return [`${name} ${version} (${license})`, ...texts].join("\n\n").replaceAll("\r\n", "\n");
-}
-
 const bundled = Object.keys(Object.values(metafile.outputs)[0].inputs);
-const packages = new Set(bundled.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
 const files = Object.entries({
   "index.mjs": outputFiles[0].text,
-  "LICENSES.txt": `${[...packages]
-    .sort()
-    .map(licenceOf)
-    .join(`\n\n${"-".repeat(80)}\n\n`)}\n`,
+  "LICENSES.txt": licencesOf(bundled.map((path) => join(root, path))),
 }).map(([name, text]) => [join(out, name), text]);
 
 if (values.check) {

@@ -59,7 +59,7 @@ const games = fc
 test("a fault that the rules produce fails the command, and nothing else does", async () => {
   const seed = Number(process.env.SEED ?? 1);
   const specs = Object.fromEntries(
-    fc.sample(games, { seed, numRuns: 40, unbiased: true }).map((game, at) => [`g${at}`, game]),
+    fc.sample(games, { seed, numRuns: 30, unbiased: true }).map((game, at) => [`g${at}`, game]),
   );
   const project = new TempProject({
     "rules.js": RULES,

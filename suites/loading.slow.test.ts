@@ -168,3 +168,15 @@ test("compiled code is kept by its content, and a damaged entry is compiled agai
   expect(await statesIn(project, { env })).toEqual([4]);
   expect(await statesIn(project.edit("rulegate.config.ts", "n < 3", "n < 5"), { env })).toEqual([6]);
 });
+
+test("an ES module imports a package's folder by its `main`, and a package without a manifest as CommonJS", async () => {
+  const project = new TempProject({
+    "node_modules/kit/package.json": "{}",
+    "node_modules/kit/core/package.json": '{ "main": "../dist/core.js" }',
+    "node_modules/kit/dist/core.js": "exports.one = 1;",
+    "node_modules/bare/index.js": "exports.two = 2;",
+    "rulegate.config.ts": `import { one } from "kit/core"; import { two } from "bare";
+      export default { scenarios: { game: { rules: ${rulesTo("one + two")} } } };`,
+  });
+  expect(await statesIn(project)).toEqual([4]);
+});

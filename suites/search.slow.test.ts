@@ -17,7 +17,7 @@ const newProject = () => new TempProject({ "rulegate.config.ts": CONFIG }).addGa
 const search = (project, scenario, ...args) =>
   project.rulegate("search", scenario, "--maximize", "value", "--steps", "400000", "--json", ...args);
 
-test("on 4 × 4 the search reaches a 2048 tile, and its pinned line catches a late fault from then on", async () => {
+test.concurrent("on 4 × 4 the search reaches a 2048 tile, and its pinned line catches a late fault from then on", async () => {
   const project = await newProject().record();
   const { passed, best } = (await search(project, "plain", "--pin")).json();
   expect(passed).toBe(true);
@@ -33,7 +33,7 @@ test("on 4 × 4 the search reaches a 2048 tile, and its pinned line catches a la
   expect(stdout).toContain('"a slide keeps the tile sum" failed, on the pinned line');
 });
 
-test("it finds a fault in the merge of two 512s, which the exhaustive search and the samples miss", async () => {
+test.concurrent("it finds a fault in the merge of two 512s, which the exhaustive search and the samples miss", async () => {
   const project = plantFault(await newProject().record());
   expect((await project.rulegate("check")).code).toBe(0);
   for (const scenario of ["gated", "plain"]) {
@@ -47,7 +47,7 @@ test("it finds a fault in the merge of two 512s, which the exhaustive search and
   }
 });
 
-test("rules that block their process are reported as a time-out", async () => {
+test.concurrent("rules that block their process are reported as a time-out", async () => {
   const project = new TempProject({
     "rulegate.config.js": `
       import { spawnSync } from "node:child_process";

@@ -44,7 +44,14 @@ export function addHash(total: Hash, high: number, low: number): void {
 }
 
 export function hex({ high, low }: Hash): string {
-  return (high >>> 0).toString(16).padStart(8, "0") + (low >>> 0).toString(16).padStart(8, "0");
+  return hexOf(high) + hexOf(low);
+}
+
+// Every step of a line is printed, and `toString(16)` is slow on numbers past 2^31.
+const BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+
+function hexOf(word: number): string {
+  return BYTES[word >>> 24] + BYTES[(word >>> 16) & 255] + BYTES[(word >>> 8) & 255] + BYTES[word & 255];
 }
 
 /** The chance that any two of so many states share a hash. */

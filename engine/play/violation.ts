@@ -98,7 +98,9 @@ const OWN_FOLDER = fileURLToPath(new URL(import.meta.url.endsWith(".ts") ? ".." 
 /** The innermost place in the project's own code that a stack names, or else in a package. */
 export function sourceOf(error: unknown): string | undefined {
   const places = parseStack(String((error as Error | undefined)?.stack))
-    .flatMap(({ file, line, col }) => (file && line ? [{ file, position: `:${line}:${col}` }] : []))
+    .flatMap(({ file, line, col }) =>
+      file && line ? [{ file: file.replace(/^async /, ""), position: `:${line}:${col}` }] : [],
+    )
     .map(({ file, position }) => ({ file: file.startsWith("file:") ? fileURLToPath(file) : file, position }))
     .filter(({ file }) => !/^(node:|eval|\[|rulegate:)/.test(file))
     .filter(({ file }) => !file.startsWith(OWN_FOLDER) || file.endsWith(".test.ts"));

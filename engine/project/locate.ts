@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { RulegateError } from "../util/errors.js";
 
 const CONFIG_NAMES = ["ts", "mts", "js", "mjs", "cts", "cjs"].map((extension) => `rulegate.config.${extension}`);
@@ -54,9 +54,12 @@ export function findConfig(cwd: string, named?: string): string {
 
 /** Whether Node takes a .js or .ts file in this folder for an ES module. */
 export function isModuleFolder(folder: string): boolean {
-  const manifest = [...foldersFrom(folder)].map((at) => join(at, "package.json")).find((path) => existsSync(path));
+  const manifest = [...foldersFrom(folder)]
+    .map((at) => join(at, "package.json"))
+    .find((path) => basename(dirname(path)) === "node_modules" || existsSync(path));
+  if (manifest === undefined || !existsSync(manifest)) return false;
   try {
-    return manifest !== undefined && JSON.parse(readFileSync(manifest, "utf8").trim()).type === "module";
+    return JSON.parse(readFileSync(manifest, "utf8").trim()).type === "module";
   } catch {
     throw new RulegateError(`${manifest} is not valid JSON.`);
   }

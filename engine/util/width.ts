@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 
 /** The columns that the widest text takes on a terminal, where some characters take two and some none. */
 export function widest(texts: readonly string[]): number {

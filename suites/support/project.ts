@@ -23,10 +23,10 @@ afterAll(() => {
   for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true });
 });
 
-/** The environment of a user's shell, without what vitest and CI put there. */
+/** The environment of a user's shell, without what vitest and CI put there. Extra certificates triple Node's start-up. */
 export function userEnvironment(extra = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(CI$|VITEST|GITHUB_|GIT_|FORCE_COLOR|NO_COLOR|npm_)/.test(name),
+    ([name]) => !/^(CI$|VITEST|GITHUB_|GIT_|FORCE_COLOR|NO_COLOR|npm_|NODE_EXTRA_CA_CERTS)/.test(name),
   );
   return { ...Object.fromEntries(inherited), ...extra };
 }
