@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const slow = "**/*.slow.test.ts";
+const long = "**/*.long.test.ts";
 const browser = "**/*.browser.test.ts";
 
 export default defineConfig({
@@ -20,9 +21,10 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "quick", include: ["{engine,games,suites}/**/*.test.ts"], exclude: [slow, browser] },
+        test: { name: "quick", include: ["{engine,games,suites}/**/*.test.ts"], exclude: [slow, long, browser] },
       },
       { extends: true, test: { name: "slow", include: [`{games,suites}/${slow}`], testTimeout: 600_000 } },
+      { extends: true, test: { name: "long", include: [`{games,suites}/${long}`], testTimeout: 600_000 } },
       { extends: true, test: { name: "browser", include: [`suites/${browser}`] } },
     ],
   },

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { counted } from "../engine/util/text.js";
 import { compileModel, puzzleModel, twoPhaseModel } from "./peers/spin.js";
 import type { Command, Run } from "./process.js";
-import { ashdeckProject, chessProject, largeEngine, shuffles } from "./projects.js";
+import { ashdeckProject, chessProject, largeEngine, largeViewProject, shuffles } from "./projects.js";
 import type { WorkloadName } from "./workloads.js";
 
 export interface Contestant {
@@ -91,22 +91,26 @@ const checking = (name: string, configIn: (scratch: string) => string, exitCode 
 });
 
 /** Its times are for 1,000 steps. */
-function fuzzChess(seconds: number): Contest {
+function fuzzContest(engine: "chess" | "large-view", seconds: number): Contest {
   const perThousand = (steps: number): number => (1000 * seconds) / steps;
   const fuzzing = (jobs: number): Contestant => ({
     name: `fuzz, ${counted(jobs, "job")}`,
     prepare: (scratch) => {
       const flags = ["--json", "--seconds", String(seconds), "--jobs", String(jobs)];
-      return { words: [NODE, "dist/cli.js", "fuzz", ...flags, "--config", chessProject(scratch, false)] };
+      const config = engine === "chess" ? chessProject(scratch, false) : largeViewProject(scratch);
+      return { words: [NODE, "dist/cli.js", "fuzz", ...flags, "--config", config] };
     },
-    seconds: ({ output }) => perThousand(JSON.parse(output).scenarios.chess.steps),
+    seconds: ({ output }) => perThousand(JSON.parse(output).scenarios[engine].steps),
   });
   const bare: Contestant = {
     name: "a bare loop",
-    prepare: () => ({ words: [NODE, "--import", "tsx", "bench/peers/bare-loop.ts", String(seconds)] }),
+    prepare: () => ({
+      words: [NODE, "--import", "tsx", "bench/peers/bare-loop.ts", engine, String(seconds)],
+      env: { TSX_TSCONFIG_PATH: "bench/peers/tsconfig.json" },
+    }),
     seconds: ({ output }) => perThousand(Number(output)),
   };
-  return { name: `fuzz-chess-${seconds}s`, contestants: [bare, fuzzing(1), fuzzing(2)] };
+  return { name: `fuzz-${engine}-${seconds}s`, contestants: [bare, fuzzing(1), fuzzing(2)] };
 }
 
 /** `slotBits` sizes SPIN's hash table to the model. */
@@ -196,8 +200,9 @@ export const CONTESTS: Contest[] = [
       checking("a failing check", (scratch) => chessProject(scratch, true), 1),
     ],
   },
-  fuzzChess(10),
-  { ...fuzzChess(60), isLong: true },
+  fuzzContest("chess", 10),
+  { ...fuzzContest("chess", 60), isLong: true },
+  { ...fuzzContest("large-view", 60), isLong: true },
   {
     name: "start-up",
     contestants: [

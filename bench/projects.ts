@@ -77,6 +77,12 @@ export function chessProject(scratch: string, isChanged: boolean): string {
   return path;
 }
 
+export function largeViewProject(scratch: string): string {
+  const config = `import { largeView } from "./large-view.js";
+    export default { scenarios: { "large-view": { rules: largeView, maxDepth: 1 } } };`;
+  return project(scratch, config, { "large-view.ts": "bench/models/large-view.ts" });
+}
+
 export function replaceIn(path: string, from: string, to: string): void {
   const text = readFileSync(path, "utf8");
   if (!text.includes(from)) throw new Error(`${path} does not hold: ${from}`);

@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { codeBlock } from "./support/docs.js";
 import { CORPUS, dungeon, fuzzedDungeon } from "./support/dungeon.js";
 import { Hub } from "./support/github.js";
-import { CLI, REPOSITORY, run, TempProject } from "./support/project.js";
+import { CLI, ONE_JOB, REPOSITORY, run, TempProject } from "./support/project.js";
 
 const CONFIG = "rulegate.config.js";
 const rowsIn = (project, name) =>
@@ -21,7 +21,7 @@ async function changedAfterFuzz(config: string, steps: number) {
     .install("fast-check")
     .install("rulegate");
   await project.record();
-  expect(await project.rulegate("fuzz", "--steps", String(steps))).toMatchObject({ code: 0 });
+  expect(await project.rulegate("fuzz", "--steps", String(steps), ...ONE_JOB)).toMatchObject({ code: 0 });
   project.commit();
   return project.edit(CONFIG, "BUG = false", "BUG = true");
 }

@@ -111,6 +111,7 @@ test("with Yarn's Plug'n'Play, patch notes come from the old workspace", async (
     YARN_NPM_REGISTRY_SERVER: registry,
     YARN_UNSAFE_HTTP_WHITELIST: new URL(registry).hostname,
     YARN_ENABLE_TELEMETRY: "0",
+    NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
   };
   const yarn = (...words) =>
     run(process.execPath, [join(REPOSITORY, "node_modules/@yarnpkg/cli-dist/bin/yarn.js"), ...words], {

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { rmSync, statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { CLI, TempProject, userEnvironment } from "./support/project.js";
+import { CLI, ONE_JOB, TempProject, userEnvironment } from "./support/project.js";
 import { changed, rowsOf } from "./support/review.js";
 
 const CONFIG = "rulegate.config.js";
@@ -36,7 +36,7 @@ describe("the moves that a red check asks", () => {
     "are in step with a green one's (%s)",
     async (clone) => {
       const project = await new TempProject({ [CONFIG]: port(clone) }).install("rulegate").record();
-      await project.rulegate("fuzz", "--steps", "3000");
+      await project.rulegate("fuzz", "--steps", "3000", ...ONE_JOB);
       const days = Array.from({ length: 60 }, (_, day) => ["sail", "rest", "mine"][day % 3]);
       await project.rulegate("replay", "port", ...days, "--pin");
       project.commit();

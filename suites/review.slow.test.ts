@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { REPOSITORY, run, TempProject } from "./support/project.js";
+import { ONE_JOB, REPOSITORY, run, TempProject } from "./support/project.js";
 import { changed, rowsOf, sixtyCards, TWO_CHANGES } from "./support/review.js";
 
 describe("Ashdeck's changes read in few rows", () => {
@@ -47,7 +47,7 @@ describe("Ashdeck's changes read in few rows", () => {
       .addGame("ashdeck")
       .addBaselines("ashdeck");
     project.commit();
-    const rows = await rowsOf(project.write({ "rulegate.config.ts": config(change) }));
+    const rows = await rowsOf(project.write({ "rulegate.config.ts": config(change) }), ...ONE_JOB);
     expect(rows.map((row, at) => row.slice(0, starts[at]?.length))).toEqual(starts);
   });
 });
@@ -58,7 +58,7 @@ describe("a game of sixty cards", () => {
     recorded ??= sixtyCards()
       .record()
       .then(async (project) => {
-        expect((await project.rulegate("fuzz", "--steps", "3000")).code).toBe(0);
+        expect((await project.rulegate("fuzz", "--steps", "3000", ...ONE_JOB)).code).toBe(0);
         project.commit();
         return project;
       });

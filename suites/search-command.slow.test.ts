@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { addingProject, BOOK, RULES, SEARCH, searched } from "./support/adding.js";
+import { TempProject } from "./support/project.js";
 
 test("a search prints its best line, keeps its book out of git, and goes on from it", async () => {
   const project = addingProject();
@@ -52,4 +53,22 @@ describe("bad input exits with 2", () => {
     expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
     expect([project.read("rules.js"), project.has(".rulegate")]).toEqual([RULES, false]);
   });
+});
+
+test("rules that block their process are reported as a time-out", async () => {
+  const project = new TempProject({
+    "rulegate.config.js": `
+      import { spawnSync } from "node:child_process";
+      // It waits for a program that lasts as long as this process does.
+      const waiting = "setInterval(() => process.ppid === " + process.pid + " || process.exit(), 200)";
+      const apply = (turn) => {
+        if (turn === 2) spawnSync(process.execPath, ["-e", waiting], { stdio: "ignore" });
+        return turn + 1;
+      };
+      const rules = { initial: () => 0, actions: () => ["go"], apply, metrics: { value: (turn) => turn } };
+      export default { scenarios: { stuck: { rules, timeoutSeconds: 1 } } };`,
+  });
+  const { code, json } = await project.rulegate("search", "stuck", "--maximize", "value", "--json");
+  expect(code).toBe(1);
+  expect(json().violations).toMatchObject([{ check: "timeout", trace: ["go", "go"] }]);
 });

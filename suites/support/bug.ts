@@ -1,4 +1,4 @@
-import { TempProject } from "./project.js";
+import { ONE_JOB, TempProject } from "./project.js";
 
 export const CONFIG = "rulegate.config.js";
 
@@ -6,7 +6,7 @@ export const CONFIG = "rulegate.config.js";
 export async function withBug(config: string, ...setup: string[][]) {
   const project = new TempProject({ [CONFIG]: `const BUG = false;\n${config}` }).install("fast-check");
   for (const args of [["update"], ...setup]) {
-    const { code, stdout, stderr } = await project.rulegate(...args);
+    const { code, stdout, stderr } = await project.rulegate(...args, ...(args[0] === "fuzz" ? ONE_JOB : []));
     if (code !== 0) throw new Error(stdout + stderr);
   }
   project.commit();

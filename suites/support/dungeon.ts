@@ -1,4 +1,4 @@
-import { TempProject } from "./project.js";
+import { ONE_JOB, TempProject } from "./project.js";
 
 const CARDS = `export const cards = {
   axe: { damage: 6 },
@@ -54,7 +54,7 @@ let baselines: Promise<Record<string, string>> | undefined;
 
 async function growBaselines() {
   const project = await dungeon().record();
-  const { code, stdout, stderr } = await project.rulegate("fuzz", "--steps", "3000");
+  const { code, stdout, stderr } = await project.rulegate("fuzz", "--steps", "3000", ...ONE_JOB);
   if (code !== 0) throw new Error(stdout + stderr);
   const paths = ["baselines/dungeon.json", "baselines/dungeon.branches.txt", CORPUS];
   return Object.fromEntries(paths.map((path) => [path, project.read(path)]));

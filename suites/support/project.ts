@@ -18,6 +18,9 @@ import { afterAll } from "vitest";
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(REPOSITORY, "dist/cli.js");
 
+/** For a step that only sets a test up. It writes the same bytes, and spares the other tests a second process. */
+export const ONE_JOB = ["--jobs", "1"];
+
 const made: string[] = [];
 afterAll(() => {
   for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true });
@@ -144,7 +147,7 @@ export class TempProject {
 
   /** Records the baselines and commits. */
   async record() {
-    const { code, stdout, stderr } = await this.rulegate("update", "--accept", "collapse,weakened");
+    const { code, stdout, stderr } = await this.rulegate("update", "--accept", "collapse,weakened", ...ONE_JOB);
     if (code !== 0) throw new Error(stdout + stderr);
     this.commit("Record the baselines");
     return this;

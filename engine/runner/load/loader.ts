@@ -93,7 +93,10 @@ export class Loader {
 
   /** The scenario from another import, made under other luck. Undefined if the config cannot be imported twice. */
   async importAgain(name: string, luck: Luck): Promise<Scenario | undefined> {
-    const config = this.canImportAgain ? await this.importConfig(luck) : undefined;
+    if (!this.canImportAgain) return undefined;
+    // What the earlier modules `require` from now on would be of this import.
+    this.latest = undefined;
+    const config = await this.importConfig(luck);
     return config && scenarioIn(config, name);
   }
 

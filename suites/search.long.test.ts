@@ -46,21 +46,3 @@ test.concurrent("it finds a fault in the merge of two 512s, which the exhaustive
     expect(JSON.stringify(steps.at(-2).fields).match(/512/g)).toHaveLength(2);
   }
 });
-
-test.concurrent("rules that block their process are reported as a time-out", async () => {
-  const project = new TempProject({
-    "rulegate.config.js": `
-      import { spawnSync } from "node:child_process";
-      // It waits for a program that lasts as long as this process does.
-      const waiting = "setInterval(() => process.ppid === " + process.pid + " || process.exit(), 200)";
-      const apply = (turn) => {
-        if (turn === 2) spawnSync(process.execPath, ["-e", waiting], { stdio: "ignore" });
-        return turn + 1;
-      };
-      const rules = { initial: () => 0, actions: () => ["go"], apply, metrics: { value: (turn) => turn } };
-      export default { scenarios: { stuck: { rules, timeoutSeconds: 1 } } };`,
-  });
-  const { code, json } = await search(project, "stuck");
-  expect(code).toBe(1);
-  expect(json().violations).toMatchObject([{ check: "timeout", trace: ["go", "go"] }]);
-});
