@@ -180,3 +180,74 @@ test("an ES module imports a package's folder by its `main`, and a package witho
   });
   expect(await statesIn(project)).toEqual([4]);
 });
+
+const counting = (imports: string) =>
+  `${imports}\nexport default { scenarios: { game: { rules: ${rulesTo("top")} } } };`;
+
+test.each<[string, Record<string, string>]>([
+  [
+    "an alias wins over a module of Node's with that name",
+    {
+      "package.json": "{}",
+      "tsconfig.json": '{ "compilerOptions": { "baseUrl": "src" } }',
+      "src/constants.ts": "export const top = 3;",
+      "rulegate.config.ts": counting('import { top } from "constants";'),
+    },
+  ],
+  [
+    "a file that is declared as neither kind has one instance, for `import` and for `require`",
+    {
+      "package.json": "{}",
+      "registry.js": "export const all = [];",
+      "cards.js": 'import { all } from "./registry.js"; all.push(1, 2, 3);',
+      "game.ts": 'import { all } from "./registry.js"; export const top = all.length;',
+      "rulegate.config.mts": counting('import "./cards.js"; import { top } from "./game.js";'),
+    },
+  ],
+  [
+    "with `allowJs`, JavaScript too imports the source and not a stale build",
+    {
+      "tsconfig.json": '{ "compilerOptions": { "allowJs": true } }',
+      "top.ts": "export const top: number = 3;",
+      "top.js": "export const top = 9;",
+      "rulegate.config.js": counting('import { top } from "./top.js";'),
+    },
+  ],
+  [
+    "a package's main file is TypeScript",
+    {
+      "node_modules/core/package.json": '{ "type": "module", "main": "src/index.js" }',
+      "node_modules/core/src/index.ts": "export const top: number = 3;",
+      "rulegate.config.ts": counting('import { top } from "core";'),
+    },
+  ],
+  [
+    "a file gets the options of the tsconfig that includes it",
+    {
+      "tsconfig.json":
+        '{ "compilerOptions": { "useDefineForClassFields": false }, "references": [{ "path": "./test.json" }, { "path": "./gone.json" }] }',
+      "test.json": '{ "include": ["test"], "compilerOptions": { "paths": { "@/*": ["./*"] } } }',
+      "rulegate.config.ts": counting(
+        "class Unit { hp = 3; } class Ogre extends Unit { hp!: number; } const top = new Ogre().hp;",
+      ),
+    },
+  ],
+  [
+    "`import()` gives the default export of what was compiled to CommonJS",
+    {
+      "built.cjs": "exports.__esModule = true; exports.default = 3;",
+      "rulegate.config.ts": counting('const { default: top } = await import("./built.cjs");'),
+    },
+  ],
+])("%s", async (_what, files) => {
+  expect(await statesIn(new TempProject(files))).toEqual([4]);
+});
+
+test("a missing export names the file that asks for it", async () => {
+  const project = new TempProject({
+    "src/types.ts": "export interface Card {}",
+    "src/index.ts": 'export { Card } from "./types";',
+    "rulegate.config.ts": 'import "./src";',
+  });
+  expect((await project.rulegate("check")).stderr).toMatch(/export named 'Card'\s+at src.index\.ts/);
+});

@@ -28,6 +28,7 @@ const IN_MODULES = {
   "es-package": 'import { keep } from "weak/index.mjs";',
   "required-package":
     'import { createRequire } from "node:module"; const keep = (at) => createRequire(import.meta.url)("weak/index.cjs").keep(at);',
+  "settings-of-zod": 'import { z } from "zod"; const keep = (at) => z.config().kept ?? z.config({ kept: at }).kept;',
   "imported-later": 'const { keep } = await import("weak/index.mjs");',
 };
 
@@ -38,6 +39,14 @@ const IN_THE_PROCESS = {
   "hidden-global":
     'const keep = (value) => globalThis.kept ?? Object.defineProperty(globalThis, "kept", { value }).kept;',
   process: "const keep = (at) => (process.kept ??= at);",
+  "replaced-global":
+    "const keep = (at) => { if (!performance.kept) globalThis.performance = { kept: at }; return performance.kept; };",
+  "redefined-global":
+    'const keep = (kept) => crypto.kept ?? Object.defineProperty(globalThis, "crypto", { value: { kept } }).crypto.kept;',
+  listener:
+    'let sum; process.on("hit", (box) => box.count++); const keep = (at) => { process.emit("hit", (sum = { count: 0 })); return at * sum.count; };',
+  folder:
+    'const moved = process.cwd().endsWith("node_modules"); const keep = (at) => (process.chdir(import.meta.dirname + "/node_modules"), moved ? 9 : at);',
   "built-in": "const keep = (at) => (Math.kept ??= at);",
   "node-module": 'import util from "node:util"; const keep = (at) => (util.kept ??= at);',
   "data-url":
@@ -61,7 +70,7 @@ function projectWith(places: Record<string, string>) {
       const rules = (take) => mutable({ create: () => ({ left: take() }), actions: ({ left }) => (left > 0 ? ["down"] : []), play: (game) => { game.left--; } });
       const scenarios = Object.entries(keeps).flatMap(([name, keep]) => [1, 2, 3].map((at) => [name + "/" + at, { rules: rules(() => keep(at)) }]));
       export default { scenarios: Object.fromEntries(scenarios) };`,
-  });
+  }).install("zod");
 }
 
 async function expectOwnLengths(places: Record<string, string>, ...words: string[]) {

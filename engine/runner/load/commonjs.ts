@@ -30,7 +30,7 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
   const { _load: load, _resolveFilename: resolveFilename } = internals;
   internals._resolveFilename = (request, parent, isMain, options) => {
     const byNode = (specifier: string): string => resolveFilename.call(Module, specifier, parent, isMain, options);
-    const isPlain = !parent?.filename || Module.isBuiltin(request) || (options as { paths?: unknown })?.paths;
+    const isPlain = !parent?.filename || (options as { paths?: unknown })?.paths;
     return isPlain ? byNode(request) : resolver.required(request, parent.filename as string, byNode);
   };
   internals._load = (request, parent, ...rest) => {

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { pathToFileURL } from "node:url";
 import { cachedDataVersionTag } from "node:v8";
 import vm from "node:vm";
+import { isProjectFile } from "../../coverage/project-files.js";
 import { isModuleFolder } from "../../project/locate.js";
 import { randomness, withLuck } from "../../rules/randomness.js";
 import { cached } from "./cache.js";
@@ -44,12 +46,14 @@ export class Compiler {
     return this.moduleFolders.get(folder) ? "module" : "commonjs";
   }
 
-  /** What an `import` takes it for. Like Node, this tells a `.js` file that is declared as neither by its syntax. */
+  /**
+   * What an `import` takes it for. Like Node, this tells a package's `.js` file that is declared as neither by its syntax.
+   * One of the project stays CommonJS, since TypeScript beside it would `require` a second instance.
+   */
   formatOf(path: string): Format {
     const declared = this.declaredFormatOf(path);
-    return declared === "commonjs" && path.endsWith(".js") && this.compile(path, declared).isConverted
-      ? "module"
-      : declared;
+    const isOpen = declared === "commonjs" && path.endsWith(".js") && !isProjectFile(pathToFileURL(path).href);
+    return isOpen && this.compile(path, declared).isConverted ? "module" : declared;
   }
 
   compile(path: string, format: Format): Compiled {

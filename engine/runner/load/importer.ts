@@ -11,6 +11,7 @@ import { Compiler } from "./compiler.js";
 import { Modules, OWN_MODULES, type Tools } from "./modules.js";
 import { Resolver } from "./resolve.js";
 import { mapStacks } from "./stacks.js";
+import { forgetLibraryGlobals } from "./traces.js";
 import { tsconfigIn } from "./tsconfig.js";
 import type { ViteBuild } from "./vite.js";
 
@@ -61,6 +62,7 @@ export class Importer {
     const { configPath, vite, environment } = this;
     for (const name of Object.keys(process.env)) if (!(name in environment)) delete process.env[name];
     Object.assign(process.env, environment);
+    forgetLibraryGlobals();
     forgetRequired();
     this.modules = new Modules(this.tools);
     if (vite || this.tools.compiler.declaredFormatOf(configPath) === "module") {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { runInNewContext } from "node:vm";
 import { isFile } from "../../coverage/project-files.js";
 import { recorder } from "../../coverage/recorder.js";
 import { describeError, sourceOf } from "../../play/violation.js";
@@ -149,7 +150,7 @@ function explainFailure(error: unknown): string {
   if (error instanceof RulegateError) return error.message;
   const text = messageOf(error).replace(/\?vite=\d+|\nRequire stack:.*/gs, "");
   if (/^Cannot (compile|import|find module|find package)/.test(text)) return `it could not be loaded. ${text}`;
-  const where = sourceOf(error);
+  const where = (error instanceof SyntaxError && fileOfSyntaxError(error)) || sourceOf(error);
   const [, file, line] = /^(.*):(\d+):\d+$/.exec(where ?? "") ?? [];
   const meta =
     file &&
@@ -158,4 +159,15 @@ function explainFailure(error: unknown): string {
   if (meta)
     return `it could not be loaded. ${where} uses ${meta[0]}, which only a bundler provides. Pass those values in from outside the rules, or add vite to this package.`;
   return `it could not be loaded. ${text.length > 400 ? text : describeError(error)}${where ? `\n  at ${where}` : ""}`;
+}
+
+/** Node keeps the module that asks for a missing export to itself, until the error passes through a script. */
+function fileOfSyntaxError(error: SyntaxError): string | undefined {
+  try {
+    runInNewContext("throw error", { error });
+  } catch {
+    // Its stack now begins with the place.
+  }
+  const path = /^(.*):\d+\n/.exec(error.stack ?? "")?.[1];
+  return path && isFile(path) ? relative(process.cwd(), path) : undefined;
 }

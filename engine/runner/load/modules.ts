@@ -2,7 +2,7 @@ import { createRequire, isBuiltin } from "node:module";
 import { dirname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import vm from "node:vm";
-import { isFile, OWN_FOLDER } from "../../coverage/project-files.js";
+import { isFile, isProjectFile, OWN_FOLDER } from "../../coverage/project-files.js";
 import { SOURCE_FILE } from "../../coverage/usage.js";
 import { isObject } from "../../util/data.js";
 import type { Host } from "./commonjs.js";
@@ -52,10 +52,10 @@ export class Modules implements Host {
   importFrom(importer: string): (specifier: string, referrer?: unknown, attributes?: object) => Promise<vm.Module> {
     return async (specifier, _referrer, attributes) => {
       const module = await this.import(specifier, importer, attributes);
-      // What was written as an ES module has its own default export, although it runs as CommonJS.
+      // What was written as an ES module has its own default export, although it runs as CommonJS. Packages expect Node's ways.
       const exports = (module.namespace as { default?: unknown }).default;
-      const isConverted = module instanceof vm.SyntheticModule && this.isConverted(module.identifier);
-      if (!isConverted || !isObject(exports) || !exports.__esModule) return module;
+      const isCompiled = module instanceof vm.SyntheticModule && isObject(exports) && exports.__esModule;
+      if (!isCompiled || !isProjectFile(urlOf(importer))) return module;
       const own = synthetic(module.identifier, Object.keys(exports), () => exports);
       await own.link(() => own);
       await own.evaluate();
@@ -68,10 +68,6 @@ export class Modules implements Host {
     const filename = fileURLToPath(url);
     const resolve = (specifier: string): string => this.tools.resolver.imported(specifier, url);
     return { url, filename, dirname: dirname(filename), resolve };
-  }
-
-  private isConverted(name: string): boolean {
-    return SOURCE_FILE.test(name) && isFile(name) && !!this.tools.compiler.compile(name, "commonjs").isConverted;
   }
 
   private instanceOf(specifier: string, importer: string, attributes: object = {}): vm.Module | Promise<vm.Module> {

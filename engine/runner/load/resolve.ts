@@ -32,7 +32,7 @@ function spellingsOf(name: string, isFromTypeScript: boolean): string[] {
   return [...files, `${name}/index.ts`, name];
 }
 
-/** A folder stands for its `main` or its index, as it does for `require`. */
+/** A folder or a package stands for its `main` or its index, as it does for `require`. */
 function entryOf(folder: string, importer: string): string | undefined {
   try {
     return createRequire(importer).resolve(folder);
@@ -52,7 +52,7 @@ export class Resolver {
       const importer = fileURLToPath(importerUrl);
       const asFile = (url: URL): string | undefined => {
         const path = fileURLToPath(url);
-        const prefersSource = isTypeScript(importer) && isProjectFile(url.href);
+        const prefersSource = this.meansSource(importer) && isProjectFile(url.href);
         const file = spellingsOf(path, prefersSource).find(isFile) ?? entryOf(path, importer);
         return file && pathToFileURL(realpathSync(file)).href + url.search + url.hash;
       };
@@ -60,8 +60,15 @@ export class Resolver {
         const url = asFile(pathToFileURL(alias));
         if (url) return url;
       }
-      const url = import.meta.resolve(specifier, importerUrl);
-      return (url.startsWith("file:") && asFile(new URL(url))) || url;
+      try {
+        const url = import.meta.resolve(specifier, importerUrl);
+        return (url.startsWith("file:") && asFile(new URL(url))) || url;
+      } catch (error) {
+        // The main file of a workspace may be TypeScript.
+        const entry = (error as NodeJS.ErrnoException).code === "ERR_MODULE_NOT_FOUND" && entryOf(specifier, importer);
+        if (!entry) throw error;
+        return pathToFileURL(entry).href;
+      }
     });
   }
 
@@ -70,7 +77,7 @@ export class Resolver {
     return this.remembered(`require ${importer} ${specifier}`, () => {
       const names = [...this.aliasesOf(specifier, importer), specifier];
       const isPath = (name: string): boolean => IS_PATH.test(name) || isAbsolute(name);
-      const spellings = names.flatMap((name) => spellingsOf(name, isTypeScript(importer) && isPath(name)));
+      const spellings = names.flatMap((name) => spellingsOf(name, this.meansSource(importer) && isPath(name)));
       for (const spelling of spellings) {
         try {
           return byNode(spelling);
@@ -84,6 +91,10 @@ export class Resolver {
       }
       return byNode(specifier);
     });
+  }
+
+  private meansSource(importer: string): boolean {
+    return isTypeScript(importer) || (this.tsconfig.allowsJs && isProjectFile(pathToFileURL(importer).href));
   }
 
   private aliasesOf(specifier: string, importer: string): string[] {

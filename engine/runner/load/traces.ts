@@ -2,14 +2,11 @@ import { createRequire } from "node:module";
 
 // Modules can be evaluated afresh, but the globals that they write to, and the addons that they load, stay.
 
-/** Node and libraries keep only their own machinery in these. */
-const LIBRARY_GLOBALS = new Set<PropertyKey>([
-  "_eventsCount",
-  "__core-js_shared__",
-  "__zod_globalConfig",
-  "__zod_globalRegistry",
-  "regeneratorRuntime",
-]);
+/** Libraries make these for themselves if they are missing, so they can be taken away. */
+const LIBRARY_GLOBALS = ["__core-js_shared__", "__zod_globalConfig", "__zod_globalRegistry", "regeneratorRuntime"];
+const IGNORED = new Set<PropertyKey>([...LIBRARY_GLOBALS, "_eventsCount"]);
+/** Play never causes these. */
+const NODE_EVENTS = /^(SIG\w+|exit|beforeExit|warning|uncaughtException\w*|unhandledRejection|rejectionHandled)$/;
 const BUILT_IN = [
   Object,
   Function,
@@ -30,35 +27,67 @@ const BUILT_IN = [
 ];
 
 const require = createRequire(import.meta.url);
-const addons = (): string[] => Object.keys(require.cache).filter((path) => path.endsWith(".node"));
 
 type Properties = Map<PropertyKey, PropertyDescriptor | undefined>;
 
 function propertiesOf(owner: object): Properties {
-  const keys = Reflect.ownKeys(owner).filter((key) => !LIBRARY_GLOBALS.has(key));
+  const keys = Reflect.ownKeys(owner).filter((key) => !IGNORED.has(key));
   return new Map(keys.map((key) => [key, Reflect.getOwnPropertyDescriptor(owner, key)]));
-}
-
-/** Node defines many globals by a getter, which gives way to the value on its first use. */
-function isAsBefore(before: Properties, now: Properties): boolean {
-  if (before.size !== now.size) return false;
-  return [...now].every(([key, property]) => {
-    const old = before.get(key);
-    return old !== undefined && (old.get !== undefined || Object.is(old.value, property?.value));
-  });
 }
 
 /** Of Node's own modules, those to which libraries add things. */
 const NODE_MODULES = ["fs", "util", "events", "path", "crypto"];
 
+export function forgetLibraryGlobals(): void {
+  for (const name of LIBRARY_GLOBALS) Reflect.deleteProperty(globalThis, name);
+}
+
 /** Returns a function that says whether anything has since left a trace that another scenario could find. */
 export function watchTraces(): () => boolean {
+  const lazy = watchLazyGlobals();
   const prototypes = BUILT_IN.map(({ prototype }) => prototype);
   const owners: object[] = [globalThis, process, console, Math, JSON, Reflect, ...BUILT_IN, ...prototypes];
   owners.push(...NODE_MODULES.map((name) => require(name)));
   const before = owners.map(propertiesOf);
-  const addonsBefore = new Set(addons());
-  return () =>
-    addons().some((path) => !addonsBefore.has(path)) ||
-    owners.some((owner, at) => !isAsBefore(before[at], propertiesOf(owner)));
+  const isAsBefore = (owner: object, at: number): boolean => {
+    const now = propertiesOf(owner);
+    // A getter of Node's gives way to its value on first use.
+    const isSameValue = ([key, property]: [PropertyKey, PropertyDescriptor | undefined]): boolean => {
+      const old = before[at].get(key);
+      if (!old?.get) return old !== undefined && Object.is(old.value, property?.value);
+      return (
+        owner !== globalThis ||
+        old.get === property?.get ||
+        (lazy.given.has(key) && lazy.given.get(key) === property?.value)
+      );
+    };
+    return now.size === before[at].size && [...now].every(isSameValue);
+  };
+  const others = otherState();
+  return () => lazy.isSet || otherState() !== others || !owners.every(isAsBefore);
+}
+
+function otherState(): string {
+  const events = process.eventNames().filter((name) => !NODE_EVENTS.test(String(name)));
+  const addons = Object.keys(require.cache).filter((path) => path.endsWith(".node"));
+  return JSON.stringify([process.cwd(), addons, events.map((name) => [String(name), process.listenerCount(name)])]);
+}
+
+/** Node makes many globals only when they are first read. Reading them all, to see if they change, would be slow. */
+function watchLazyGlobals(): { isSet: boolean; given: Map<PropertyKey, unknown> } {
+  const lazy = { isSet: false, given: new Map<PropertyKey, unknown>() };
+  for (const [key, property] of propertiesOf(globalThis)) {
+    const { get, set, configurable } = property ?? {};
+    if (!get || !configurable) continue;
+    Object.defineProperty(globalThis, key, {
+      get: () => lazy.given.set(key, get.call(globalThis)).get(key),
+      set:
+        set &&
+        ((value) => {
+          lazy.isSet = true;
+          set.call(globalThis, value);
+        }),
+    });
+  }
+  return lazy;
 }
