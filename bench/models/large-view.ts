@@ -3,8 +3,7 @@ import { mutable } from "rulegate";
 // Stands for an engine of 1,000 cards: a view of 5,000 values, 5 ms of work in each move, and games of 500 moves.
 
 const [CARDS, HAND, MOVES] = [1000, 8, 500];
-/** About 5 ms on the machine of docs/reference/performance.md. */
-const ROUNDS_PER_MOVE = 2_200_000;
+const NANOSECONDS_PER_MOVE = 5_000_000n;
 
 interface Card {
   name: string;
@@ -20,9 +19,9 @@ interface Table {
   cards: Card[];
 }
 
-function think(luck: number): number {
-  for (let round = 0; round < ROUNDS_PER_MOVE; round++) luck = Math.imul(luck ^ (luck >>> 15), 0x2c1b3c6d) + round;
-  return luck >>> 0;
+/** It keeps the core busy, on a clock that rulegate leaves real. */
+function work(): void {
+  for (const end = process.hrtime.bigint() + NANOSECONDS_PER_MOVE; process.hrtime.bigint() < end; );
 }
 
 export const game = {
@@ -43,7 +42,8 @@ export const game = {
     if (card.zone === "deck") card.zone = "table";
     else if (card.cost > 4) card.isTapped = !card.isTapped;
     else card.tokens += card.cost;
-    table.luck = think(table.luck + card.cost);
+    work();
+    table.luck = (Math.imul(table.luck ^ (table.luck >>> 15), 0x2c1b3c6d) + card.cost + 1) >>> 0;
     table.turn++;
   },
   outcome: ({ turn }: Table): string | undefined => (turn >= MOVES ? "over" : undefined),
