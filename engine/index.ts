@@ -1,6 +1,7 @@
 export { explore } from "./measure/explore.js";
 export type { Measurement } from "./measure/measurement.js";
 export { type Config, defineConfig, type Scenario } from "./project/config.js";
+export { type Chosen, choice } from "./rules/choice.js";
 export { external } from "./rules/external/external.js";
 export { mutable } from "./rules/mutable.js";
 export { defineRules, ILLEGAL, type Rules } from "./rules/rules.js";

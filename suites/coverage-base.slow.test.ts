@@ -102,6 +102,11 @@ export default { scenarios: { near: { rules, maxDepth: 1 }, far: { rules, maxDep
   expect(unrun[0].message).toBe(
     "This changed code did not run in the 1 scenario played here, of 2. The others may run it.",
   );
-  expect(warnings.slice(2).map(({ file }) => file)).toEqual(["../lib/index.ts", "fresh.ts", "rulegate.config.ts"]);
+  expect(warnings.slice(2).map(({ file, message }) => file ?? message)).toEqual([
+    "../lib/index.ts",
+    "fresh.ts",
+    "rulegate.config.ts",
+    expect.stringContaining("Play differs on a line that no baseline holds, after 7 steps: (view) 0 → -1"),
+  ]);
   expect(coverage).toBeUndefined();
 });

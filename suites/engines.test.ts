@@ -32,7 +32,9 @@ test("xstate gives a turnstile's five states, and none of its refused events", a
 });
 
 test("poker-ts 1.0.0 skips the betting that 1.4.1 has", async () => {
-  const [old, current] = ["poker-ts-1.0", "poker-ts-1.4"].map((version) => recipeProject("poker-ts", {}, version));
+  const [old, current] = ["poker-ts-1.0", "poker-ts-1.4"].map((version) =>
+    recipeProject("poker-ts", {}, version).edit("rulegate.config.ts", "[400, 300]", "[100, 50]"),
+  );
   const { code, json } = await current.rulegate("diff", "--base-dir", old.root, "--json");
   expect(json().scenarios.preflop).toMatchObject({
     playTrace: [],
@@ -41,8 +43,8 @@ test("poker-ts 1.0.0 skips the betting that 1.4.1 has", async () => {
   expect(code).toBe(1);
 });
 
-test("poker-ts 1.5 plays the first round of betting", async () => {
-  const { labels, states } = await measured(recipeProject("poker-ts"));
-  expect(labels).toMatchObject({ call: 0, fold: 0 });
-  expect(states.truncated).toEqual([]);
+test("poker-ts 1.5 plays the first round of betting, with raises from the least to all in", async () => {
+  const { labels, states, choices } = await measured(recipeProject("poker-ts"));
+  expect(labels).toMatchObject({ call: 0, fold: 0, "raise 100": 0, "raise 400": 0 });
+  expect([states.truncated, choices]).toEqual([["branch"], { raise: { "at least": "100", "at most": "400" } }]);
 });

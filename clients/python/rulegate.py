@@ -26,7 +26,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import CodeType, CoroutineType, FrameType, GeneratorType
 from typing import Any, Generic, TypeVar
 
-__all__ = ["ILLEGAL", "serve", "shuffled"]
+__all__ = ["ILLEGAL", "Chosen", "choice", "serve", "shuffled"]
 
 State = TypeVar("State")
 Action = TypeVar("Action")
@@ -63,11 +63,16 @@ def serve(
     metrics: Mapping[str, Callable[[State], float]] | None = None,
     covers: Mapping[str, tuple[Iterable[str], Callable[[State, Action, State], Iterable[str] | None]]] | None = None,
     bots: Mapping[str, Callable[[State, list[Action]], Action]] | None = None,
+    seen_by: Callable[[State], Mapping[Any, object]] | None = None,
+    reload: Callable[[State], State | None] | None = None,
+    undo: Callable[[State], object] | None = None,
+    refuses_unlisted: bool = False,
 ) -> None:
     """Answers rulegate until it closes the input.
 
     Give `apply`, which returns the next state, or `play`, which changes the game. Games are then copied with `clone`,
-    or rebuilt by replay if that is None. `initial` gets the start of a line that has one.
+    or rebuilt by replay if that is None. `initial` gets the start of a line that has one. Like the move that it takes
+    back, `undo` returns a state or changes the game.
     """
     if (apply is None) == (play is None):
         raise TypeError("Give either `apply` or `play`.")
@@ -78,6 +83,7 @@ def serve(
         initial, actions, apply, play, clone, outcome, view, key, label, player, chance, reward,
         {kind: dict(checks) for kind, checks in classes.items() if checks},
         dict(every_step or {}), dict(metrics or {}), dict(covers or {}), dict(bots or {}),
+        seen_by, reload, undo, refuses_unlisted,
     )  # fmt: skip
     _answer_requests(_Server(rules).answer)
 
@@ -92,6 +98,57 @@ def shuffled(items: Iterable[Item], seed: int | str, name_of: Callable[[Item], s
         return hashlib.sha256(f"{seed}\n{copies[name]}\n{name}".encode()).digest()
 
     return sorted(items, key=rank)
+
+
+class Chosen(dict[str, Any]):
+    """One value of a choice, as the rules get it to play. `action.value` and `action["value"]` are the same."""
+
+    def __init__(self, name: str, value: Any) -> None:
+        super().__init__(name=name, value=value)
+        self.name, self.value = name, value
+
+
+class choice:
+    """Moves that differ only in a value. `actions` may list them, and each value is played as a `Chosen`."""
+
+    def __init__(self, kind: str, name: str, **bounds: Any) -> None:
+        self.kind, self.name, self.bounds = kind, name, bounds
+
+    @staticmethod
+    def amount(name: str, min: int, max: int) -> Any:
+        """A whole number, both ends included."""
+        return choice("amount", name, min=min, max=max)
+
+    @staticmethod
+    def subset(name: str, items: Iterable[object], min: int = 0, max: int | None = None) -> Any:
+        """A list of some of the items."""
+        return choice("subset", name, items=list(items), min=min, max=max)
+
+    @staticmethod
+    def split(name: str, total: int, bounds: Mapping[Any, int]) -> Any:
+        """A dict of whole numbers, each from 0 to its bound, that add up to `total`."""
+        return choice("split", name, total=total, bounds=dict(bounds))
+
+
+def _own_value(choices: list[choice], name: str, value: Any) -> Chosen:
+    """A value as JSON has it, made of the game's own items and keys again."""
+    bounds = [one.bounds for one in choices if one.name == name]
+    if isinstance(value, dict):
+        keys = {_key_text(key): key for one in bounds for key in one.get("bounds", ())}
+        return Chosen(name, {keys.get(text, text): count for text, count in value.items()})
+    if not isinstance(value, list):
+        return Chosen(name, value)
+    items = [item for one in bounds for item in one.get("items", ())]
+    sent = json.loads(_json(items))
+
+    def take(wanted: object) -> object:
+        if wanted not in sent:
+            return wanted
+        at = sent.index(wanted)
+        del sent[at]
+        return items.pop(at)
+
+    return Chosen(name, [take(wanted) for wanted in value])
 
 
 @dataclasses.dataclass
@@ -113,6 +170,10 @@ class _Rules(Generic[State, Action]):
     metrics: dict[str, Callable[[State], float]]
     covers: dict[str, tuple[Iterable[str], Callable[[State, Action, State], Iterable[str] | None]]]
     bots: dict[str, Callable[[State, list[Action]], Action]]
+    seen_by: Callable[[State], Mapping[Any, object]] | None
+    reload: Callable[[State], State | None] | None
+    undo: Callable[[State], object] | None
+    refuses_unlisted: bool
 
 
 def _answer_requests(answer: Callable[[Reply], str]) -> None:
@@ -146,8 +207,50 @@ def _plain(value: Any) -> object:
         return list(value)
     if dataclasses.is_dataclass(value):
         return _fields(value)
-    name = type(value).__name__
-    raise TypeError(f"a {name} cannot be compared. Give a `view` that returns plain data, with what matters for play")
+    raise TypeError(f"a {type(value).__name__} cannot be compared")
+
+
+def _key_text(key: object) -> str:
+    """A key as JSON writes it. A tuple or an enum, which JSON refuses, gets a text of its own."""
+    if isinstance(key, (str, int, float, type(None))):
+        return str(next(iter(json.loads(json.dumps({key: 0})))))
+    whole = _whole(key)
+    if isinstance(whole, str):
+        return whole
+    return f"({', '.join(map(_key_text, key))})" if isinstance(key, tuple) else _label_json(whole)
+
+
+def _sendable(value: Any, path: str) -> object:
+    """The slow way to JSON. It takes any key, and says where a value lies that cannot be sent."""
+    if isinstance(value, (str, int, float, type(None))):
+        return value
+    if isinstance(value, (list, tuple)):
+        return [_sendable(item, f"{path}[{at}]") for at, item in enumerate(value)]
+    try:
+        if not isinstance(value, dict):
+            inside = _plain(value)
+        elif len(named := {_key_text(key): part for key, part in value.items()}) < len(value):
+            raise TypeError("two keys have the same text")
+    except TypeError as error:
+        advice = "Let it hold only plain data, with what matters for play"
+        raise TypeError(f"`{path}` cannot be sent: {error}. {advice}") from None
+    if not isinstance(value, dict):
+        return _sendable(inside, path)
+    return {name: _sendable(part, f"{path}.{name}" if path else name) for name, part in named.items()}
+
+
+def _json(value: object, path: str = "") -> str:
+    try:
+        return _quick_json(value)
+    except TypeError:
+        return _quick_json(_sendable(value, path))
+
+
+def _label_json(value: object) -> str:
+    try:
+        return _sorted_json(value)
+    except TypeError:
+        return _sorted_json(_sendable(value, "action"))
 
 
 def _fields(value: Any) -> dict[str, object]:
@@ -181,7 +284,11 @@ def _whole(value: Any) -> object:
         return [*map(_whole, value), *([kind.__name__] if hasattr(value, "_fields") else [])]
     if isinstance(value, (set, frozenset)):
         return [part for _, part in sorted(((item, _whole(item)) for item in value), key=_set_order)]
-    return value if isinstance(value, (str, int, float)) else _whole(_plain(value))
+    try:
+        return value if isinstance(value, (str, int, float)) else _whole(_plain(value))
+    except TypeError:
+        # It fails again when it is sent, and by then its path is known.
+        return value
 
 
 def _set_order(pair: tuple[object, object]) -> tuple[str, str]:
@@ -205,8 +312,8 @@ def _has_own_fields(value: object) -> bool:
 
 
 _SCALARS = {str, int, float, bool, type(None)}
-_json = json.JSONEncoder(separators=(",", ":"), default=_plain, check_circular=False).encode
-_label_json = json.JSONEncoder(separators=(",", ":"), default=_plain, sort_keys=True).encode
+_quick_json = json.JSONEncoder(separators=(",", ":"), default=_plain, check_circular=False).encode
+_sorted_json = json.JSONEncoder(separators=(",", ":"), default=_plain, sort_keys=True).encode
 
 
 def _code_print(check: object) -> str:
@@ -257,10 +364,10 @@ def _error(error: Exception) -> Reply:
 class _Game(Generic[State, Action]):
     """A state that rulegate knows by an id. One that is shared with a copy is never played in place."""
 
-    __slots__ = ("actions", "is_shared", "labels", "state")
+    __slots__ = ("actions", "choices", "is_shared", "labels", "state")
 
-    def __init__(self, state: State, actions: list[Action], labels: list[str]) -> None:
-        self.state, self.actions, self.labels = state, actions, labels
+    def __init__(self, state: State, actions: list[Action], labels: list[str], choices: list[choice]) -> None:
+        self.state, self.actions, self.labels, self.choices = state, actions, labels, choices
         self.is_shared = False
 
 
@@ -279,6 +386,9 @@ class _Luck:
         return random.random() != self.twin.random()
 
 
+_MOST_MET = 10_000
+
+
 class _Server(Generic[State, Action]):
     def __init__(self, rules: _Rules[State, Action]) -> None:
         self.rules = rules
@@ -289,6 +399,8 @@ class _Server(Generic[State, Action]):
         self.sees_before = bool(rules.reward or rules.every_step or rules.covers)
         # Seeding costs more than a small move. So until something draws, a batch is played without.
         self.has_drawn = False
+        # For `refuses_unlisted`: an action for each label, to be played where it is not listed.
+        self.met: dict[str, Action] = {}
 
     def answer(self, request: Reply) -> str:
         handle = getattr(self, f"op_{request['op']}", None)
@@ -301,9 +413,11 @@ class _Server(Generic[State, Action]):
     def op_describe(self, _request: Reply) -> Reply:
         rules = self.rules
         parts = {"outcome": rules.outcome, "player": rules.player, "weights": rules.chance, "reward": rules.reward}
+        others = {"key": rules.key, "seenBy": rules.seen_by, "reload": rules.reload, "undo": rules.undo}
+        flags = {"drew": True, "refusesUnlisted": rules.refuses_unlisted}
         checks: dict[str, Mapping[str, object]] = {**rules.classes, "everyStep": rules.every_step}
         return {
-            "has": [name for name, part in {**parts, "key": rules.key, "drew": True}.items() if part],
+            "has": [name for name, part in {**parts, **others, **flags}.items() if part],
             **{kind: list(checks) for kind, checks in rules.classes.items()},
             "everyStep": list(rules.every_step),
             "metrics": list(rules.metrics),
@@ -337,8 +451,50 @@ class _Server(Generic[State, Action]):
 
     def op_play(self, request: Reply) -> Reply | str:
         game = self.games[request["id"]]
-        places = [at for at, label in enumerate(game.labels) if label == request["label"]]
-        return self.careful_move(game, places[0], request["id"], request["seed"]) if places else {"illegal": True}
+        label = request["label"]
+        action: Any
+        if "choice" in request:
+            action = _own_value(game.choices, **request["choice"])
+        else:
+            action = game.actions[game.labels.index(label)] if label in game.labels else self.unlisted(game, label)
+        if action is ILLEGAL or (not (game.labels or game.choices) and list(self.rules.actions(game.state))):
+            # The rules list moves after the game's end, so they promise nothing of those.
+            return {"illegal": True}
+        return self.careful_move(game, action, label, request["id"], request["seed"])
+
+    def unlisted(self, game: _Game[State, Action], label: str) -> Any:
+        """The action to try for a label that the game does not list, or ILLEGAL if there is none."""
+        rules = self.rules
+        is_text = not rules.label and any(isinstance(action, str) for action in self.met.values())
+        action: Any = self.met.get(label, label if is_text else ILLEGAL)
+        # Under a `label` that goes by the state, it may be a listed move by another name.
+        return ILLEGAL if action is ILLEGAL or action in game.actions else copy.deepcopy(action)
+
+    def op_reload(self, request: Reply) -> Reply:
+        assert self.rules.reload
+        state = self.games[request["id"]].state
+        loaded = self.aside(self.rules.reload, state, request["seed"])
+        if loaded is state and self.rules.play:
+            raise TypeError("`reload` returned the same game again, not a new one")
+        return {"illegal": True} if loaded is None else self.arrive(request["id"], loaded)
+
+    def op_undo(self, request: Reply) -> Reply:
+        assert self.rules.undo
+        state = self.games[request["id"]].state
+        result = self.aside(self.rules.undo, state, request["seed"])
+        if result is None and self.rules.apply:
+            raise TypeError("`undo` returned None, not the state before the move")
+        if result is ILLEGAL:
+            return {"illegal": True}
+        return self.arrive(request["id"], result if self.rules.apply else state)
+
+    def aside(self, part: Callable[[State], object], state: State, seed: int) -> Any:
+        """Calls a part that is no move, so that what it draws counts for nothing."""
+        self.luck.begin(seed)
+        try:
+            return part(state)
+        finally:
+            self.luck.begin(seed)
 
     def op_expand(self, request: Reply) -> str:
         game, seed = self.games[request["id"]], request["seed"]
@@ -346,7 +502,7 @@ class _Server(Generic[State, Action]):
         if not self.has_drawn:
             before = None if _is_frozen(game.state) else self.shown(game.state)
             try:
-                moves = _json([self.move(game, at, to) for at, to in enumerate(request["to"])])
+                moves = _json([self.move(game, *move) for move in zip(game.actions, game.labels, request["to"])])
             except Exception:
                 moves = ""
             if before is not None and self.shown(game.state) != before:
@@ -355,7 +511,7 @@ class _Server(Generic[State, Action]):
             self.has_drawn = self.luck.drew()
             if moves and not self.has_drawn:
                 return f'{{"moves":{moves}}}'
-        replies = (self.careful_move(game, at, to, seed) for at, to in enumerate(request["to"]))
+        replies = (self.careful_move(game, *move, seed) for move in zip(game.actions, game.labels, request["to"]))
         return f'{{"moves":[{",".join(replies)}]}}'
 
     def op_bot(self, request: Reply) -> Reply:
@@ -366,8 +522,12 @@ class _Server(Generic[State, Action]):
         random.seed(request["seed"])
         try:
             state = rules.clone(game.state) if rules.play and rules.clone else game.state
-            offered = [pair for pair in zip(*self.listing(state)) if pair[1] in request["labels"]]
-            chosen = rules.bots[request["name"]](state, [action for action, _ in offered])
+            *listed, choices = self.listing(state)
+            offered: list[Any] = [pair for pair in zip(*listed) if pair[1] in request["labels"]]
+            values: list[Any] = [_own_value(choices, **value) for value in request.get("values", ())]
+            chosen = rules.bots[request["name"]](state, [*(action for action, _ in offered), *values])
+            if isinstance(chosen, dict) and any(one.name == chosen.get("name") for one in choices):
+                return {"choice": chosen}
             labels = (label for action, label in offered if action is chosen or action == chosen)
             return {"label": next(labels, chosen if isinstance(chosen, str) else repr(chosen))}
         finally:
@@ -379,7 +539,7 @@ class _Server(Generic[State, Action]):
 
     def shown(self, state: State) -> str:
         rules = self.rules
-        return _json(_whole(rules.key(state) if rules.key else rules.view(state) if rules.view else state))
+        return _json(_whole(rules.key(state) if rules.key else rules.view(state) if rules.view else state), "view")
 
     def refusal(self, before: str, state: State) -> Reply:
         """The reply to a move that `play` refused, with the fields that it changed all the same."""
@@ -393,13 +553,13 @@ class _Server(Generic[State, Action]):
         names = {*was, *now} if isinstance(was, dict) and isinstance(now, dict) else ()
         return {"illegal": True, "changed": sorted(name for name in names if was.get(name) != now.get(name))}
 
-    def careful_move(self, game: _Game[State, Action], at: int, to: int, seed: int) -> str:
+    def careful_move(self, game: _Game[State, Action], action: Action, label: str, to: int, seed: int) -> str:
         """One move, with its own luck, its own error, and a look at the state that it must leave as it was."""
         try:
             before = self.shown(game.state) if game.is_shared or self.rules.apply else None
             self.luck.begin(seed)
             try:
-                reply = self.move(game, at, to)
+                reply = self.move(game, action, label, to)
             finally:
                 drew = self.luck.drew()
                 self.has_drawn |= drew
@@ -410,8 +570,8 @@ class _Server(Generic[State, Action]):
         except Exception as error:
             return _json(_error(error))
 
-    def move(self, game: _Game[State, Action], at: int, to: int) -> Reply:
-        rules, before, action = self.rules, game.state, game.actions[at]
+    def move(self, game: _Game[State, Action], action: Action, label: str, to: int) -> Reply:
+        rules, before = self.rules, game.state
         result: object
         if rules.apply:
             after = result = rules.apply(before, action)
@@ -423,9 +583,7 @@ class _Server(Generic[State, Action]):
             if rules.clone and (game.is_shared or self.sees_before):
                 after = rules.clone(before)
                 if not isinstance(action, (str, int)):
-                    # It may point into the game that listed it.
-                    listed, labels = self.listing(after)
-                    own = listed[labels.index(game.labels[at])]
+                    own = self.action_on(after, action, label)
             shown = self.shown(before) if after is before else None
             result = rules.play(after, own)
             if result is ILLEGAL:
@@ -447,18 +605,35 @@ class _Server(Generic[State, Action]):
                 uses[name] = [items] if isinstance(items, str) else list(items or ())
         return reply
 
-    def listing(self, state: State) -> tuple[list[Action], list[str]]:
+    def action_on(self, clone: State, action: Any, label: str) -> Any:
+        """An action may point into the game that listed it, so a clone must list its own."""
+        actions, labels, choices = self.listing(clone)
+        if isinstance(action, Chosen):
+            return _own_value(choices, action.name, json.loads(_json(action.value)))
+        return actions[labels.index(label)] if label in labels or not self.rules.refuses_unlisted else action
+
+    def listing(self, state: State) -> tuple[list[Action], list[str], list[choice]]:
         actions, label = list(self.rules.actions(state)), self.rules.label
+        choices: list[Any] = [action for action in actions if isinstance(action, choice)]
+        if choices:
+            actions = [action for action in actions if not isinstance(action, choice)]
         if label:
-            return actions, [label(action, state) for action in actions]
-        return actions, [action if isinstance(action, str) else _label_json(action) for action in actions]
+            return actions, [label(action, state) for action in actions], choices
+        return actions, [action if isinstance(action, str) else _label_json(action) for action in actions], choices
 
     def arrive(self, number: int, state: State) -> Reply:
         rules = self.rules
         outcome = rules.outcome(state) if rules.outcome else None
-        actions, labels = self.listing(state) if outcome is None else ([], [])
-        self.games[number] = _Game(state, actions, labels)
+        actions, labels, choices = self.listing(state) if outcome is None else ([], [], [])
+        self.games[number] = _Game(state, actions, labels, choices)
+        for action, label in zip(actions, labels) if rules.refuses_unlisted else ():
+            if label not in self.met and len(self.met) < _MOST_MET:
+                self.met[label] = copy.deepcopy(action)
         reply = {"actions": labels, "view": _whole(rules.view(state) if rules.view else state), "outcome": outcome}
+        if choices:
+            reply["choices"] = [{"kind": one.kind, "name": one.name, **one.bounds} for one in choices]
+        if rules.seen_by:
+            reply["seenBy"] = _whole(dict(rules.seen_by(state)))
         if rules.key:
             reply["key"] = _whole(rules.key(state))
         if rules.player and outcome is None:

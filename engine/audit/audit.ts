@@ -4,13 +4,13 @@
 // goes back over every nearer state, to give the shortest line. If it finds none, every-merge.ts takes the merges that it left out.
 
 import { hex } from "../hash/digest.js";
-import type { Listing } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
 import type { Work } from "../play/inspector.js";
 import { Inspector, nondeterminism } from "../play/inspector.js";
 import { AUDITED_CHECKS } from "../play/known.js";
 import type { Line } from "../play/line.js";
 import { lineWith } from "../play/line.js";
+import type { Listing } from "../play/listing.js";
 import { FAILED } from "../play/results.js";
 import { type Fault, misbehaviour, violationOn } from "../play/violation.js";
 import { THE_STATE, type Vet } from "../search/expander.js";

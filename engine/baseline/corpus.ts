@@ -2,6 +2,7 @@ import * as z from "zod";
 import { inRowOrder } from "../fuzz/corpus.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { SHORT_PRINT_LENGTH } from "../lines/stored-line.js";
+import { sightCountSchema } from "../measure/figures/seen-by.js";
 import { seedSchema } from "../measure/options.js";
 import { countSchema, namesSchema, printSchema } from "../measure/parts.js";
 import { isObject } from "../util/data.js";
@@ -19,6 +20,8 @@ const rowSchema = exactly({
   classes: namesSchema.optional(),
   uses: named(namesSchema).optional(),
   endings: named(z.array(countSchema)).optional(),
+  choices: namesSchema.optional(),
+  sights: sightCountSchema.optional(),
   steps: z.string().regex(/^[\w-]*$/),
   print: printSchema,
 }).refine(
@@ -29,7 +32,7 @@ const rowSchema = exactly({
 /** Git takes changes to neighbouring lines for a conflict, so an empty line follows each row. */
 export function makeCorpusText(header: object, rows: readonly StoredLine[]): string {
   const stored = inRowOrder(rows).map(
-    ({ seed, start, labels, tries, known, outcome, classes, uses, endings, prints, print }) => {
+    ({ seed, start, labels, tries, known, outcome, classes, uses, endings, choices, sights, prints, print }) => {
       const row = {
         seed,
         start,
@@ -40,6 +43,8 @@ export function makeCorpusText(header: object, rows: readonly StoredLine[]): str
         classes,
         uses,
         endings,
+        choices,
+        sights,
         steps: prints.join(""),
         print,
       };

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { hashText } from "../hash/hash.js";
 import type { StoredLine } from "../lines/stored-line.js";
+import { sightCountSchema } from "../measure/figures/seen-by.js";
 import { seedSchema } from "../measure/options.js";
 import { countSchema, namesSchema, printSchema } from "../measure/parts.js";
 import { lineFrom } from "../play/line.js";
@@ -23,6 +24,8 @@ const lineSchema = exactly({
   classes: namesSchema.optional(),
   uses: named(namesSchema).optional(),
   endings: named(z.array(countSchema)).optional(),
+  choices: namesSchema.optional(),
+  sights: sightCountSchema.optional(),
 }).refine(
   ({ steps, end }) => steps.every(([, , choices]) => (choices === undefined) === (end === undefined)),
   "expected `end` with three entries in every step, or neither",
@@ -40,7 +43,18 @@ export function parsePin({ seed, from, start, steps, end, ...goals }: StoredPin)
   return { ...line, ...goals, prints, print: hashText(prints) };
 }
 
-export function storePin({ seed, start, labels, prints, outcome, classes, uses, endings }: StoredLine): object {
+export function storePin({
+  seed,
+  start,
+  labels,
+  prints,
+  outcome,
+  classes,
+  uses,
+  endings,
+  choices,
+  sights,
+}: StoredLine): object {
   const steps = labels.map((label, at) => [label, ...(prints[at + 1].match(/.{16}/g) ?? []).reverse()]);
   return {
     seed,
@@ -52,6 +66,8 @@ export function storePin({ seed, start, labels, prints, outcome, classes, uses, 
     classes,
     uses,
     endings,
+    choices,
+    sights,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Replay } from "../lines/replay.js";
 import type { Origin } from "../play/line.js";
 import type { Violation } from "../play/violation.js";
+import type { ChangedBound } from "../rules/choice-values.js";
 import type { PatchNote, ScenarioNotes } from "./notes/note.js";
 import type { Warning } from "./warning.js";
 
@@ -26,6 +27,7 @@ export interface Divergence extends Origin {
   onlyBefore: string[];
   onlyAfter: string[];
   terms: ChangedTerm[];
+  bounds?: ChangedBound[];
   /** Who chooses there, if that differs. */
   players?: { before: string | null; after: string | null };
   /** The trace under each version of the rules. */

@@ -72,7 +72,9 @@ function lossInSearch(sides: Sides<Baseline>, { goal, reach }: Target, now: Reac
   const extent = after.impossible?.includes(goal)
     ? ", but by a move of weight 0"
     : isCut
-      ? " within maxBranch"
+      ? after.choices
+        ? " by the moves that the search plays"
+        : " within maxBranch"
       : within(coveredDepth(after));
   const message = `${goal} is no longer reached${extent}; it took ${counted(depth, "step")}`;
   return {

@@ -1,3 +1,4 @@
+import { type Bounds, changedBounds, withoutValuesOf } from "../rules/choice-values.js";
 import { type DetailArrays, firstEdge, NONE } from "../search/details.js";
 import type { StateGraph } from "../search/graph.js";
 import { type Caveats, type ChangedTerm, type Difference, type Divergence, NO_DIFFERENCE } from "./difference.js";
@@ -7,7 +8,9 @@ import { Places } from "./places.js";
 /** One version's graph, with every edge and view. */
 export interface PlayGraph extends DetailArrays, Caveats {
   names: string[];
-  /** Whether `maxBranch` left moves out. */
+  /** Of the choices of each state that has any. */
+  bounds: Map<number, Bounds>;
+  /** Whether `maxBranch` or a large choice left moves out. */
   isBranchCut: boolean;
   /** The limit that did so. Without it, a cut list of moves is compared as if it were whole. */
   maxBranch?: number;
@@ -28,7 +31,15 @@ export function playGraphOf(
   for (const { state, label, result } of total.moves.excusedMoves)
     excused.set(state, (excused.get(state) ?? new Map()).set(label, result));
   const isBranchCut = firstCutDepth !== undefined;
-  return { ...Object.fromEntries(arrays), names: tree.names, isBranchCut, maxBranch, excused, ...more };
+  return {
+    ...Object.fromEntries(arrays),
+    names: tree.names,
+    isBranchCut,
+    maxBranch,
+    excused,
+    bounds: new Map(total.moves.bounds),
+    ...more,
+  };
 }
 
 /**
@@ -49,7 +60,21 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
   const isSame = (old: number, now: number): boolean =>
     old !== NONE && now !== NONE && looksAlike(old, now) && endsAlike(old, now);
   const width = Math.min(cutOf(before), cutOf(after));
+  const boundsAlike = (old: number, now: number): boolean =>
+    !before.bounds.has(old) || changedBounds(before.bounds.get(old), after.bounds.get(now)).length === 0;
+  const sendsAlike = (edge: number, other: number): boolean =>
+    before.sent.length === 0 || after.sent.length === 0 || before.sent[edge] === after.sent[other];
+  /** Of two states that offer the same moves: the first after which players are sent something else. */
+  const otherSent = (old: number, now: number): string | undefined => {
+    const [first, shift] = [firstEdge(before, old), firstEdge(after, now) - firstEdge(before, old)];
+    for (let edge = first; edge < Math.min(before.edgeEnds[old], first + width); edge++) {
+      const leadsAlike = isSame(before.targets[edge], after.targets[edge + shift]);
+      if (leadsAlike && !sendsAlike(edge, edge + shift)) return before.names[before.labels[edge]];
+    }
+    return undefined;
+  };
   const offersAlike = (old: number, now: number): boolean => {
+    if (!boundsAlike(old, now)) return false;
     const [first, firstNow] = [firstEdge(before, old), firstEdge(after, now)];
     const count = Math.min(before.edgeEnds[old] - first, width);
     if (count !== Math.min(after.edgeEnds[now] - firstNow, width)) return false;
@@ -76,8 +101,10 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
     if (playsAlike && result.state) return;
     const noMoves = { onlyBefore: [], onlyAfter: [], terms: [] };
     if (playsAlike && looksAlike(old, now)) {
-      const excused = otherResult(before.excused.get(old), after.excused.get(now));
-      if (excused !== undefined) result.state = { trace: [...pairs.lineTo(pair), excused], ...noMoves };
+      const label =
+        otherResult(before.excused.get(old), after.excused.get(now)) ??
+        (isExpanded && before.sent.length > 0 ? otherSent(old, now) : undefined);
+      if (label !== undefined) result.state = { trace: [...pairs.lineTo(pair), label], ...noMoves };
       return;
     }
     const moves = isExpanded ? movesThatDiffer(before, old, after, now) : noMoves;
@@ -97,7 +124,7 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
   const followMoves = (pair: number, old: number, now: number): void => {
     const olds = edgesOf(before, old, (label) => label);
     const news = edgesOf(after, now, (label) => idsAfter[label]);
-    const isAsItWas = isSame(old, now);
+    const [isAsItWas, hasSameBounds] = [isSame(old, now), boundsAlike(old, now)];
     const labels = new Set([...olds.keys(), ...news.keys()]);
     const moves = olds.size + news.size;
     for (const label of labels) {
@@ -108,7 +135,8 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
       ];
       const leadsAlike = isSame(from, to);
       const isShared = edge !== undefined && other !== undefined;
-      const isUnchanged = isShared && leadsAlike && hasSameTerms(before, edge, after, other);
+      const isUnchanged =
+        isShared && leadsAlike && hasSameBounds && hasSameTerms(before, edge, after, other) && sendsAlike(edge, other);
       places.add(isAsItWas ? (isUnchanged ? "same" : "changed") : "parted", label, pair, moves);
       const isNew = (from !== NONE && !metBefore[from]) || (to !== NONE && !metAfter[to]);
       if (!(result.play ? leadsAlike || isNew : isShared)) continue;
@@ -176,5 +204,11 @@ function movesThatDiffer(before: PlayGraph, old: number, after: PlayGraph, now: 
     const last = own.size >= cutOf(graph) ? [...own.keys()].at(-1) : undefined;
     return [...others.keys()].filter((label) => !own.has(label) && (last === undefined || label < last));
   };
-  return { onlyBefore: lacking(after, edges, oldEdges), onlyAfter: lacking(before, oldEdges, edges), terms };
+  const bounds = changedBounds(before.bounds.get(old), after.bounds.get(now));
+  return {
+    onlyBefore: withoutValuesOf(bounds, lacking(after, edges, oldEdges)),
+    onlyAfter: withoutValuesOf(bounds, lacking(before, oldEdges, edges)),
+    terms,
+    ...(bounds.length > 0 && { bounds }),
+  };
 }

@@ -13,6 +13,7 @@ import { corpusFindings } from "./corpus.js";
 import { goalFindings } from "./goals.js";
 import { isRepaired, type Judgement, judgementOf, violationFinding } from "./judgement.js";
 import { pinFindings } from "./pins.js";
+import { sightFindings } from "./sights.js";
 
 /** Judges a scenario's new figures against what is stored. Either may be missing. */
 export function judge(
@@ -69,7 +70,11 @@ function changes(stored: Stored | undefined, after: Baseline | undefined, hasVio
   }
   if (isStopped(after)) return [];
   const { collapse: share } = (stored?.baseline ?? after).policy;
-  const lines = [...pinFindings(stored?.pins ?? {}, after.pins), ...corpusFindings(stored, after, share)];
+  const lines = [
+    ...pinFindings(stored?.pins ?? {}, after.pins),
+    ...corpusFindings(stored, after, share),
+    ...sightFindings(stored, after),
+  ];
   const before = stored?.baseline;
   if (!before) {
     const message = stored?.damage ? "the baseline was damaged, and is made anew" : "the scenario has no baseline yet";

@@ -77,7 +77,16 @@ export function toRecord(judgements: Judgements): Judgements {
   );
 }
 
-const OF_PLAY: readonly Topic[] = ["states", "outcomes", "sequences", "fingerprints", "samples", "pins", "corpus"];
+const OF_PLAY: readonly Topic[] = [
+  "states",
+  "outcomes",
+  "sequences",
+  "fingerprints",
+  "seenBy",
+  "samples",
+  "pins",
+  "corpus",
+];
 
 /** Whether a move may do something else than it did. */
 export function isOfPlay({ findings }: Pick<Judgement, "findings">): boolean {

@@ -33,7 +33,7 @@ export function pinFindings(before: Pins, after: Pins, removal = "was removed"):
     if (findings.length > 0 || !change) return findings;
     const { step } = change;
     const place = step <= old.labels.length ? `at step ${step} (${old.labels[step - 1]})` : "at its end";
-    const news = `differs ${place}: in the legal moves, the player, a chance, a reward, or where another move leads`;
+    const news = `differs ${place}: in the legal moves, the player, a chance, a reward, what a player is sent, or where another move leads`;
     return [report("drift", news, old.labels.slice(0, step))];
   });
 }

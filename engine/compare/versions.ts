@@ -15,6 +15,7 @@ import { type Draft, finished } from "./notes/draft.js";
 import { inferredDrafts } from "./notes/inferred.js";
 import { legalityDrafts, linesToConfirm, renamesIn } from "./notes/legality.js";
 import { absorb, noteOf, overlap, type ScenarioNotes } from "./notes/note.js";
+import { boundDrafts, sentDrafts } from "./notes/offers.js";
 import { Played } from "./notes/played.js";
 import { type ShapeChanges, shapeChanges } from "./notes/shape.js";
 import { type Comparison, compared, firstDivergence } from "./notes/steps.js";
@@ -93,7 +94,10 @@ export class VersionComparison {
       ...legality.followers.map((move) => `when ${labelText(move)} is legal`),
     ];
     const searched = new Set(this.transcripts[1].slice(0, inTree).flatMap(({ states }) => states));
-    const long = direct.filter(({ at, isInferred }) => at.depth > 1 && !isInferred && !searched.has(at.seen));
+    const offers = [...sentDrafts(comparison), ...boundDrafts(comparison)];
+    const long = [...offers, ...direct].filter(
+      ({ at, isInferred }) => at.depth > 1 && !isInferred && !searched.has(at.seen),
+    );
     const found = [firstDivergence(comparison)];
     // A shorter line is pleasant, and no reason to keep a reader waiting.
     this.movesLeft = Math.min(this.movesLeft, MOST_SHRINKING_MOVES, Math.max(LEAST_SHRINKING_MOVES, all / 5));
@@ -103,7 +107,10 @@ export class VersionComparison {
       if (short) found.push(firstDivergence(short));
     }
 
-    const notes = [...shape.notes, ...particularFirst([...direct, ...inferred], comparison.now).map(finished)];
+    const notes = [
+      ...shape.notes,
+      ...[...offers, ...particularFirst([...direct, ...inferred], comparison.now)].map(finished),
+    ];
     if (redrawn && notes.length === 0 && !this.isCut) notes.push(noteOf("starts", "", [], { trace: [] }));
     const [nearest] = found
       .filter((one) => one !== undefined)
@@ -175,7 +182,12 @@ export class VersionComparison {
         answers.map(({ transcripts }) => transcripts),
         shape,
       );
-      const alike = [...directDrafts(comparison), ...legalityDrafts(comparison, true).drafts].find(
+      const alike = [
+        ...directDrafts(comparison),
+        ...legalityDrafts(comparison, true).drafts,
+        ...sentDrafts(comparison),
+        ...boundDrafts(comparison),
+      ].find(
         (other) => overlap(draft, other) && other.at.depth < draft.at.depth && lineOf(other).labels.at(-1) === last,
       );
       if (!alike) continue;

@@ -1,7 +1,7 @@
 import type { Goals } from "../lines/goals.js";
 import { goalsOf } from "../lines/goals.js";
 import type { StoredLine } from "../lines/stored-line.js";
-import { wordsIn } from "../lines/words.js";
+import { withoutAmounts, wordsIn } from "../lines/words.js";
 import type { RecordedFigures } from "../measure/measurement.js";
 import { lineId } from "../play/line.js";
 import { compareText, mapRecord, without } from "../util/data.js";
@@ -50,7 +50,7 @@ export function lostWords(
   labels: Iterable<string>,
   isRenamed: (label: string) => boolean = () => false,
 ): string[] {
-  const played = rows.flatMap(([old]) => old.labels);
+  const played = rows.flatMap(([{ labels, choices = [] }]) => labels.map((label) => withoutAmounts(label, choices)));
   const all = wordsIn(played);
   const lost = without(all.size <= MOST_PARTS ? all : wordsIn(played, false), wordsIn(labels));
   if (lost.length === 0) return [];

@@ -2,8 +2,9 @@ import { digest, mix } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
 import { classGoal, itemGoal, outcomeGoal } from "../lines/goals.js";
 import type { Step, Walker } from "../lines/walker.js";
-import { partsOf, shapeOf } from "../lines/words.js";
+import { partsOf, shapeOf, withoutAmounts } from "../lines/words.js";
 import { leavesOf } from "../play/starts.js";
+import { choiceName } from "../rules/choice-values.js";
 import { isObject } from "../util/data.js";
 import { numbersOf } from "../util/values.js";
 
@@ -131,7 +132,7 @@ export class FeatureReader {
   wordsOf(label: string): LabelWords {
     const known = this.words.get(label);
     if (known) return known;
-    const parts = partsOf(label);
+    const parts = partsOf(withoutAmounts(label, this.walker.game.choiceNames));
     const words = { exact: parts.map(idOf), shapes: parts.map((part) => idOf(shapeOf(part))) };
     this.words.set(label, words);
     return words;
@@ -180,7 +181,7 @@ export function causeOf(step: Step): Deed["cause"] {
   const items = itemsOf(step);
   return items.length > 0
     ? { id: items.sort().reduce(combine), isItem: true }
-    : { id: idOf(step.label), isItem: false };
+    : { id: idOf(choiceName(step.action) ?? step.label), isItem: false };
 }
 
 export function pairFeature(first: number, second: number): Feature {

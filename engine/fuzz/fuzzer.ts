@@ -68,7 +68,7 @@ export class Fuzzer {
     private readonly take: TakeBranches,
     private readonly prefer?: Prefer,
   ) {
-    this.walker = new Walker(game, { inPlace: true });
+    this.walker = new Walker(game, { inPlace: true, promises: {} });
     this.roll = seededRandom(task.seed);
     this.result = {
       ...{ lines: 0, steps: 0, emptyLines: 0, forkSteps: 0, freshLines: 0, ended: 0, endless: 0 },

@@ -46,7 +46,7 @@ export function playthroughs<State, Action>(
   const { maxDepth = 100, prefer, random } = options;
   connect(rules, DEFAULT_TIMEOUT_SECONDS, random);
   const game = new Game(rules, { random });
-  const walker = new Walker(game);
+  const walker = new Walker(game, { promises: {} });
 
   const record = (choose: Chooser): Playthrough<State, Action> =>
     game.run(() => {

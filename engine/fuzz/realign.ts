@@ -4,7 +4,9 @@ import type { Chooser, Walker } from "../lines/walker.js";
 import { partsOf } from "../lines/words.js";
 import { CheckedRules } from "../play/checked-rules.js";
 import { type Line, lineId } from "../play/line.js";
+import { lists } from "../play/listing.js";
 import { FAILED } from "../play/results.js";
+import { findChosen } from "../rules/choice-values.js";
 import { seededRandom } from "../rules/generator.js";
 
 // Follows a line under rules that may refuse some of it. A refused label is one of three things. It answered a prompt that
@@ -80,10 +82,9 @@ export class Realigner {
 
   private goBackIfDue({ place, depth }: Owed, walker: Walker): void {
     const { labels } = this.line;
-    const listed = walker.listed();
-    const isDue = listed.includes(labels[place]);
+    const isDue = walker.lists(labels[place]);
     if (isDue) [this.next, this.repaid] = [place, place];
-    const goesOn = listed.length > 1 && listed.includes(labels[this.next]);
+    const goesOn = walker.listed().length > 1 && this.next < labels.length && walker.lists(labels[this.next]);
     if (isDue || goesOn || walker.depth - depth >= LONGEST_PROMPT) this.owed = undefined;
   }
 
@@ -117,7 +118,7 @@ export class Realigner {
       const worths = labels.map((label) => {
         const next = checked.follow(state, label);
         if (next === FAILED || checked.outcome(next) !== undefined) return 0;
-        return checked.list(next).labels.includes(game.labels.idOf(due)) ? 2 : 1;
+        return lists(checked.list(next), due, game.labels) ? 2 : 1;
       });
       this.answers.set(
         key,
@@ -134,7 +135,9 @@ export class Realigner {
     const nearest = this.nearestTo([...walker.refused][0], offered);
     const skipped = line.labels
       .slice(this.next, this.next + LONGEST_PROMPT)
-      .findIndex((label) => offered.includes(label));
+      .findIndex(
+        (label) => offered.includes(label) || (!walker.refused.has(label) && findChosen(walker.listedChoices, label)),
+      );
     if (skipped >= 0 && (this.prefersSkipping || nearest.length === 0)) {
       // A forced move may as well be a new prompt, after which the refused label is due.
       if (offered.length === 1) this.owe(walker.depth);

@@ -1,5 +1,5 @@
 import type { Prefer } from "../lines/choosers.js";
-import { randomly, weightsOf } from "../lines/choosers.js";
+import { randomly, varied, weightsOf } from "../lines/choosers.js";
 import type { Chooser } from "../lines/walker.js";
 import { weightedIndex } from "../rules/generator.js";
 import { sum } from "../util/data.js";
@@ -40,7 +40,7 @@ export function styleOf(
       (label, at) => (style < 0.7 ? Math.sign(usual[at]) : usual[at]) * weightOf(reader.wordsOf(label)),
     );
     const total = sum(weights);
-    return total > 0 ? labels[weightedIndex(weights, total, roll())] : evenly(walker);
+    return total > 0 ? varied(walker, labels[weightedIndex(weights, total, roll())], roll) : evenly(walker);
   };
 }
 

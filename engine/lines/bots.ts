@@ -1,5 +1,7 @@
 import { type Line, lineFrom } from "../play/line.js";
 import { describeError } from "../play/violation.js";
+import type { Chosen } from "../rules/choice.js";
+import { chosenLabel, findChosen } from "../rules/choice-values.js";
 import { Halt } from "../rules/misbehaviour.js";
 import { withOwnLuck } from "../rules/randomness.js";
 import { RulegateError } from "../util/errors.js";
@@ -22,12 +24,17 @@ function meddlingError(name: string): RulegateError {
   );
 }
 
-/** The place of a bot's answer among the choices: it is one of the actions, or has the label of one. */
-function placeOf(walker: Walker, choices: Choices, answer: unknown): number {
+/** The label of a bot's answer: one of the actions, the label of one, or a value of a choice. */
+function labelOf(walker: Walker, choices: Choices, answer: unknown): string | undefined {
+  const labels = walker.namesOf(choices);
   const at = choices.actions.slice(0, choices.count).indexOf(answer);
-  if (at >= 0 || answer === undefined || answer === null || answer instanceof Promise) return at;
+  if (at >= 0 || answer === undefined || answer === null || answer instanceof Promise) return labels[at];
+  const { name, value } = answer as Chosen;
+  const spelt = typeof answer === "string" ? answer : `${name} ${canonicalText(value)}`;
+  const ofChoice = chosenLabel(findChosen(walker.listedChoices, spelt));
+  if (ofChoice !== undefined) return walker.refused.has(ofChoice) ? undefined : ofChoice;
   const { label = defaultLabel } = walker.game.rules;
-  return walker.namesOf(choices).indexOf(typeof answer === "string" ? answer : label(answer, walker.state));
+  return labels[labels.indexOf(typeof answer === "string" ? answer : label(answer, walker.state))];
 }
 
 /** Lets a bot choose, but for chance's moves. It draws from `roll`. `onPick` is as for `randomly`. */
@@ -36,13 +43,13 @@ export function byBot(name: string, roll: () => number, onPick?: (weights: numbe
     const choices = walker.choices();
     if (choices.count === 0 || isChance(choices)) return randomly(roll, undefined, onPick)(walker);
     const labels = walker.namesOf(choices);
-    const ask = (): number => {
+    const ask = (): string => {
       let answer: unknown;
       try {
         const actions = choices.actions.slice(0, choices.count);
         answer = withOwnLuck(roll, () => walker.game.rules.bots?.[name](walker.state, actions));
-        const at = placeOf(walker, choices, answer);
-        if (at >= 0) return at;
+        const label = labelOf(walker, choices, answer);
+        if (label !== undefined) return label;
       } catch (error) {
         if (error instanceof Halt) throw error;
         if (answer === undefined) throw botError(name, walker.line, `threw ${describeError(error)}`);
@@ -51,13 +58,14 @@ export function byBot(name: string, roll: () => number, onPick?: (weights: numbe
       throw botError(name, walker.line, `answered ${text}, which is none of its actions: ${listed(labels)}.`);
     };
     walker.checked.enter(`bots.${name}`);
-    const at = ask();
+    const label = ask();
+    const at = Math.max(0, labels.indexOf(label));
     if (!walker.isAsItWas()) throw meddlingError(name);
     onPick?.(
       labels.map((_, place) => Number(place === at)),
       at,
     );
-    return labels[at];
+    return label;
   };
 }
 

@@ -1,4 +1,5 @@
 import { FAILED } from "../play/results.js";
+import { chosenLabel } from "../rules/choice-values.js";
 import { weightedIndex } from "../rules/generator.js";
 import { Misbehaviour } from "../rules/misbehaviour.js";
 import { unseeded } from "../rules/seeded.js";
@@ -6,6 +7,9 @@ import { sum } from "../util/data.js";
 import type { Choices, Chooser, Walker } from "./walker.js";
 
 export type Prefer = (state: unknown, action: unknown) => number;
+
+/** An engine may refuse nearly all values of a choice. */
+const MOST_REFUSED_DRAWS = 16;
 
 /** Plays these labels, and ends at the first that leads nowhere. */
 export function following(labels: readonly string[]): Chooser {
@@ -43,8 +47,18 @@ export function randomly(
     const weights = weightsOf(walker, choices, prefer);
     const at = weightedIndex(weights, sum(weights), roll());
     onPick?.(weights, at);
-    return walker.nameOf(choices.labels[at]);
+    return varied(walker, walker.nameOf(choices.labels[at]), roll, prefer);
   };
+}
+
+/** A large choice lists its edges and a few values between. Half of the picks of those give way to any of its values. */
+export function varied(walker: Walker, label: string, roll: () => number, prefer?: Prefer): string {
+  const values = walker.listedChoices?.find((choice) => choice.isLarge && choice.find(label));
+  if (!values || walker.refused.size >= MOST_REFUSED_DRAWS || roll() < 0.5) return label;
+  const actions = [values.find(label), values.draw(roll)];
+  const [weight, drawnWeight] = weightsOf(walker, { count: 2, labels: [], actions, weights: [] }, prefer);
+  const drawn = chosenLabel(actions[1]) as string;
+  return roll() * weight < drawnWeight && !walker.refused.has(drawn) ? drawn : label;
 }
 
 export function isChance({ count, weights }: Choices): boolean {

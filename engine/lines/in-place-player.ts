@@ -1,8 +1,10 @@
-import type { Applier, Listing, Moves } from "../play/checked-rules.js";
+import type { Applier, Moves } from "../play/checked-rules.js";
 import { CheckedRules } from "../play/checked-rules.js";
 import type { Covered, Covers } from "../play/covers.js";
 import { UNSEEN } from "../play/covers.js";
 import type { Line } from "../play/line.js";
+import type { Listing } from "../play/listing.js";
+import { actionIn, including } from "../play/listing.js";
 import { FAILED } from "../play/results.js";
 import { addToSets, isObject } from "../util/data.js";
 
@@ -32,8 +34,9 @@ export class InPlacePlayer {
   }
 
   /** Like `expandLabel`. If the move leads nowhere, go on from `restored`. */
-  play(state: unknown, line: Line, listing: Listing, label: number): Moves {
+  play(state: unknown, line: Line, listed: Listing, label: number): Moves {
     const { checked, quiet, applier, behind } = this;
+    const listing = including(listed, label, checked.labels);
     const at = listing.labels.indexOf(label);
     // Of two actions with one label, the first to be tried would spoil the game for the second.
     const isPlain = at >= 0 && listing.labels[at + 1] !== label;
@@ -45,7 +48,8 @@ export class InPlacePlayer {
       ? quiet.follow(behind.state, line.labels[line.labels.length - 1], behind.listing, applier)
       : quiet.rebuild(line, applier);
     // An action that is an object may point into the game that listed it.
-    const own = copy !== FAILED && isObject(listing.actions[at]) ? quiet.list(copy) : listing;
+    const own =
+      copy !== FAILED && isObject(listing.actions[at]) ? including(quiet.list(copy), label, checked.labels) : listing;
     const place = copy === FAILED ? -1 : own.labels.indexOf(label);
     const onCopy = place < 0 ? undefined : { apply: () => applier.apply(copy, own.actions[place]) };
     const moves = checked.expandLabel(state, listing, label, onCopy);
@@ -62,8 +66,7 @@ export class InPlacePlayer {
     else {
       this.needsBefore = true;
       const copy = quiet.rebuild(line, this.applier);
-      const { labels, actions } = quiet.list(copy);
-      covers.note(used, copy, actions[labels.indexOf(label)], after, label);
+      covers.note(used, copy, actionIn(quiet.list(copy), label, quiet.labels), after, label);
     }
   }
 

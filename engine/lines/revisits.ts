@@ -137,9 +137,9 @@ export class Revisits {
       const identity = this.identityOf(state);
       if (seen.has(identity)) continue;
       if (seen.add(identity).size > LARGEST_TRAP || this.movesLeft <= 0) return undefined;
-      const { count, labels, states, weights } = checked.expand(state, Infinity);
+      const { count, labels, states, weights, isCut } = checked.expand(state, Infinity);
       checked.checkResults(state, checked.moves);
-      if (count === 0 || checked.faults !== faults) return undefined;
+      if (count === 0 || isCut || checked.faults !== faults) return undefined;
       for (let at = 0; at < count; at++) {
         const label = checked.labels.names[labels[at]];
         if (drewLuck(state, states[at])) return undefined;

@@ -4,7 +4,11 @@ import type { Line, Origin } from "../play/line.js";
 import { lineFrom } from "../play/line.js";
 import type { Violation } from "../play/violation.js";
 import { faultKey, isStopping } from "../play/violation.js";
-import { followingLoosely } from "./choosers.js";
+import { isLabelOf } from "../rules/choice.js";
+import { chosenLabel } from "../rules/choice-values.js";
+import { isPromiseCheck } from "../rules/misbehaviour.js";
+import { isSame } from "../util/values.js";
+import { following, followingLoosely } from "./choosers.js";
 import { Walker } from "./walker.js";
 
 // Counted in moves, not seconds, so that the same rules give the same line on any machine.
@@ -22,6 +26,16 @@ export function* shorterLines(labels: readonly string[]): Generator<string[]> {
     for (let start = labels.length - length; start >= 0; start -= length > 4 ? length : 1) {
       yield labels.toSpliced(start, length);
     }
+  }
+}
+
+/** The lines that have a simpler value of a choice at this step. */
+function* simplerLines(game: Game, line: Line, step: number): Generator<string[]> {
+  const walker = new Walker(game, { inPlace: true });
+  walker.finish(following(line.labels.slice(0, step)), lineFrom(line));
+  for (const values of walker.lists(line.labels[step]) ? (walker.listedChoices ?? []) : []) {
+    for (const action of values.simplerThan(line.labels[step]))
+      yield line.labels.with(step, chosenLabel(action) as string);
   }
 }
 
@@ -54,6 +68,8 @@ export function reproduce(walker: Walker, violation: Violation, line: Line, keyO
   const next = followingLoosely(line.labels);
   const heard = walker.game.faults.during((found) => {
     walker.finish(() => (found.some(isIt) ? undefined : next(walker)), lineFrom(line));
+    // A finished game asks for no move.
+    if (!found.some(isIt) && walker.outcome !== undefined) walker.tryUnlisted(line.labels.at(-1) ?? "");
     // Some faults show only when all of a state's moves are tried.
     if (!found.some(isIt) && violation.kind === "misbehaviour") walker.tryAll();
   });
@@ -62,7 +78,8 @@ export function reproduce(walker: Walker, violation: Violation, line: Line, keyO
 
 /** A walker on which each kind of violation that lines have can show again. */
 export function walkerToShow(game: Game, { check }: Violation): Walker {
-  return new Walker(game, { inPlace: check !== "mutation", isThorough: check === "mutation" });
+  const promises = isPromiseCheck(check) ? { triesPicked: true } : undefined;
+  return new Walker(game, { inPlace: check !== "mutation", isThorough: check === "mutation", promises });
 }
 
 /** The same violation on a short line: one from which no step can be left out, as far as the budget reaches. */
@@ -94,7 +111,24 @@ export function shrink(
     }
   };
 
+  const simplifyValues = (): void => {
+    for (let at = 0; at < labelsToShow(short).length && movesLeft > 0; at++) {
+      if (![...game.choiceNames].some((name) => isLabelOf(name, labelsToShow(short)[at]))) continue;
+      for (const labels of simplerLines(game, lineFrom(short, labelsToShow(short)), at)) {
+        const found = replay(short, labels);
+        // If the value was refused, the line only looks simpler.
+        if (!found || !isSame(labelsToShow(found), labels.slice(0, labelsToShow(found).length))) continue;
+        short = found;
+        at--;
+        break;
+      }
+    }
+  };
+
   leaveStepsOut();
+  const unsimplified = short;
+  simplifyValues();
+  if (short !== unsimplified) leaveStepsOut();
   if (!hasStart) return short;
   const labels = labelsToShow(short);
   movesLeft += budget;

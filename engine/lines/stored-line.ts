@@ -2,10 +2,13 @@ import { hashText } from "../hash/hash.js";
 import type { Moves } from "../play/checked-rules.js";
 import type { Line } from "../play/line.js";
 import { lineFrom } from "../play/line.js";
+import { noSights } from "../play/sights.js";
+import { choiceName } from "../rules/choice-values.js";
 import { groupBy, namesIn, own, sortedRecord, sum } from "../util/data.js";
 import { following } from "./choosers.js";
 import type { Goals } from "./goals.js";
 import { GoalLog } from "./goals.js";
+import { countsOf, noteSightsAt, type SightCounts } from "./sights.js";
 import type { Chooser, Step, Walker } from "./walker.js";
 
 // Pins, rows of the corpus and samples are all lines with a fingerprint for each step. They are played by
@@ -28,6 +31,10 @@ export interface StoredLine extends LinePlan, Goals {
   print: string;
   /** For each outcome, the depth of each tried move that ends the game so. No fingerprint holds those. */
   endings?: Record<string, number[]>;
+  /** The names of the choices that it plays values of. */
+  choices?: string[];
+  /** For rules with `seenBy`. */
+  sights?: SightCounts;
 }
 
 /** The length of one fingerprint, and of what a row keeps of a step's two. */
@@ -81,8 +88,12 @@ export function playLine(
       if (typeof outcome === "string") tried.push([outcome, walker.depth, walker.nameOf(label)]);
     }
   };
+  const [chosen, sights] = [new Set<string>(), noSights()];
   const prints = Array.from(walkPrinting(walker, plan, choose, noteEndings), ({ step, choices, state }) => {
     log.note(step);
+    const name = choiceName(step?.action);
+    if (name !== undefined) chosen.add(name);
+    noteSightsAt(walker, sights);
     onStep?.(step);
     return choices + state;
   });
@@ -103,6 +114,8 @@ export function playLine(
     ...(plan.known && { known: plan.known }),
     ...log.goals,
     ...(endings.length > 0 && { endings: sortedRecord(endings) }),
+    ...(chosen.size > 0 && { choices: [...chosen].sort() }),
+    ...(sights.moves > 0 && { sights: countsOf(sights) }),
     prints,
     print: hashText(prints),
   };

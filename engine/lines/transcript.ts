@@ -8,9 +8,13 @@ import { type Covered, Covers } from "../play/covers.js";
 import { readExcused } from "../play/excused.js";
 import { type Origin, originOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
+import { isShown, partsOfSent, pathTo } from "../play/sights.js";
+import { isLabelOf } from "../rules/choice.js";
+import { type Bounds, boundsOf, choiceName } from "../rules/choice-values.js";
 import { Seeded } from "../rules/seeded.js";
-import { own, without } from "../util/data.js";
+import { mapRecord, own, without } from "../util/data.js";
 import { type Fields, fineFieldsOf } from "../util/fields.js";
+import { canonicalText } from "../util/values.js";
 import type { Step, Walker } from "./walker.js";
 
 /** What a state holds besides its view, and a move besides its result, under the names of fields. */
@@ -23,6 +27,8 @@ export interface SeenMove {
   label: string;
   /** Its items of `covers`. */
   items: string[];
+  /** The name of the choice that it is a value of. */
+  choice?: string;
   weight?: number;
   reward?: number;
 }
@@ -40,6 +46,11 @@ export interface SeenState {
   draws?: number;
   /** The labels that it lists, less those that were found to lead nowhere. Undefined if it was not asked. */
   offered?: string[];
+  /** Of its choices, and the values of those that were drawn here and refused. */
+  bounds?: Bounds;
+  refusedValues?: string[];
+  /** For each player, the paths whose text the move changed in what is sent. Null stands for one that is now hidden. */
+  sent?: Record<string, Record<string, string | null>>;
   /** Whether a label may be missing because its move failed a check. */
   hasFault?: boolean;
 }
@@ -57,11 +68,29 @@ export interface Position {
   depth: number;
   state: unknown;
   fields: Fields;
+  sent?: Record<string, Fields>;
 }
 
 /** The fields of `one` that `other` lacks, or has another value for. */
 export function fieldsUnlike(one: Fields, other: Fields): Fields {
   return Object.fromEntries(Object.entries(one).filter(([field, text]) => own(other, field) !== text));
+}
+
+/** Every path that a message shows. Only a value without parts has a text. */
+function sentFields(value: unknown, path = ""): [path: string, text: string][] {
+  if (!isShown(value)) return [];
+  const parts = partsOfSent(value);
+  return [
+    [path, parts.length > 0 ? "…" : canonicalText(value)],
+    ...parts.flatMap(([key, part]) => sentFields(part, pathTo(path, key))),
+  ];
+}
+
+function sentChanges(old: Record<string, Fields> = {}, now: Record<string, Fields>): SeenState["sent"] {
+  return mapRecord({ ...old, ...now }, (_, player) => {
+    const [was = {}, is = {}] = [own(old, player), own(now, player)];
+    return { ...mapRecord(fieldsUnlike(was, is), () => null), ...fieldsUnlike(is, was) };
+  });
 }
 
 const itemsIn = (used: Covered | undefined): string[] => [...(used?.values() ?? [])].flatMap((items) => [...items]);
@@ -82,7 +111,13 @@ export class Transcriber {
   /** The state that the walker has come to. */
   arrived(from: Position | undefined, step: Step | undefined): Position {
     const { checked, state, outcome } = this.walker;
-    const move = step && { label: step.label, items: itemsIn(step.used), weight: step.weight, reward: step.reward };
+    const move = step && {
+      label: step.label,
+      items: itemsIn(step.used),
+      choice: choiceName(step.action),
+      weight: step.weight,
+      reward: step.reward,
+    };
     return this.add(from, move, state, checked.view(state), outcome);
   }
 
@@ -97,13 +132,18 @@ export class Transcriber {
         : tries.flatMap((label) => this.results(here, walker.tryOne(label)));
     const played = new Map(results);
     const refused = without(tries === "all" ? without(listed, walker.listed()) : tries, played.keys());
-    this.transcript.states[here.at].offered = listed;
+    const choices = walker.listedChoices;
+    Object.assign(this.transcript.states[here.at], { offered: listed }, choices && { bounds: boundsOf(choices) });
     this.refused(here, refused, walker.game.faults.met > met);
     return played;
   }
 
   refused({ at }: Position, labels: readonly string[], hasFault: boolean): void {
     const state = this.transcript.states[at];
+    const drawn = without(labels, state.offered ?? []).filter((label) =>
+      Object.keys(state.bounds ?? {}).some((name) => isLabelOf(name, label)),
+    );
+    if (drawn.length > 0 && !hasFault) state.refusedValues = [...(state.refusedValues ?? []), ...drawn];
     const offered = without(state.offered ?? [], labels);
     if (offered.length === state.offered?.length) return;
     Object.assign(state, { offered }, hasFault && { hasFault });
@@ -121,7 +161,13 @@ export class Transcriber {
       this.covers.note(used, walker.state, moves.actions[at], state, id);
       // This finds a NaN.
       walker.hashResult(state, id);
-      const move = { label, items: itemsIn(used), weight: moves.weights[at], reward: moves.rewards[at] };
+      const move = {
+        label,
+        items: itemsIn(used),
+        choice: choiceName(moves.actions[at]),
+        weight: moves.weights[at],
+        reward: moves.rewards[at],
+      };
       results.push([label, this.add(here, move, state, checked.view(state, id), checked.outcome(state, id))]);
     }
     for (const { label: id, state } of moves.excused) {
@@ -156,6 +202,9 @@ export class Transcriber {
     fields[OUTCOME] = isOver ? outcome : "ongoing";
     fields[PLAYER] = player ?? "none";
     const depth = from ? from.depth + 1 : 0;
+    const label = move && state !== this.walker.state ? checked.labels.idOf(move.label) : undefined;
+    const messages = state === FAILED ? undefined : checked.sent(state, label)?.messages;
+    const sent = messages && mapRecord(messages, (message) => Object.fromEntries(sentFields(message)));
     const { states } = this.transcript;
     states.push({
       move: from && move && { ...move, from: from.at },
@@ -164,7 +213,8 @@ export class Transcriber {
       is: from ? fieldsUnlike(fields, from.fields) : {},
       ...(depth % STEPS_BETWEEN_WHOLE === 0 && { whole: fields }),
       ...(state instanceof Seeded && { draws: state.draws }),
+      ...(sent && { sent: sentChanges(from?.sent, sent) }),
     });
-    return { at: states.length - 1, depth, state, fields };
+    return { at: states.length - 1, depth, state, fields, sent };
   }
 }

@@ -5,8 +5,8 @@
 import type { Hash } from "../hash/digest.js";
 import { hex, latestHash } from "../hash/digest.js";
 import { hashText } from "../hash/hash.js";
-import type { Applier, Listing, Moves, Vetted } from "../play/checked-rules.js";
-import { CheckedRules } from "../play/checked-rules.js";
+import type { Applier, Moves, Player, Vetted } from "../play/checked-rules.js";
+import { CheckedRules, copyOfMoves } from "../play/checked-rules.js";
 import type { Covered } from "../play/covers.js";
 import { Covers } from "../play/covers.js";
 import { hashExcused, readExcused } from "../play/excused.js";
@@ -14,15 +14,21 @@ import type { Game } from "../play/game.js";
 import { Inspector, tryApart } from "../play/inspector.js";
 import { AUDITED_CHECKS } from "../play/known.js";
 import type { Line } from "../play/line.js";
+import type { Listing } from "../play/listing.js";
+import { lists } from "../play/listing.js";
 import { NaNCheck } from "../play/nan.js";
 import { FAILED } from "../play/results.js";
 import { snapshot } from "../play/snapshot.js";
 import { misbehaviour } from "../play/violation.js";
+import { type ChoiceValues, findChosen, largeBounds } from "../rules/choice-values.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { randomness } from "../rules/randomness.js";
 import { type Fields, fieldsOf } from "../util/fields.js";
 import { InPlacePlayer } from "./in-place-player.js";
+import { RefusingTwin, twinsOf } from "./promises.js";
 import { Revisits } from "./revisits.js";
+import { NO_MOVES, printOf } from "./shown.js";
+import type { Stop, Twin } from "./twin.js";
 
 /** Picks the next label, or ends the line. It is asked again at the same state if its label leads nowhere. */
 export type Chooser = (walker: Walker) => string | undefined;
@@ -45,6 +51,8 @@ export interface WalkerOptions {
   inPlace?: boolean;
   /** Compares all that can be seen of a state before and after its moves, and not just its view. */
   isThorough?: boolean;
+  /** Checks what the rules promise. It tries so many unlisted moves at each state, and perhaps any that is picked. */
+  promises?: { unlisted?: number; triesPicked?: boolean };
   /** Told of each view that is fingerprinted. */
   onView?(walker: Walker, view: unknown): void;
   /** Told of each move that asks for randomness or the time, with no seed to fix it. */
@@ -80,6 +88,12 @@ export class Walker {
   print = "";
   /** Taken before the current state's moves, in a thorough walk. */
   private snapshot: number | undefined;
+  /** What each player is sent at the current state. */
+  sent: ReturnType<CheckedRules["sent"]>;
+  private readonly twins: Twin[];
+  private readonly refusing: RefusingTwin | undefined;
+  /** The latest state that the twins were held against. */
+  private stop: Stop | undefined;
 
   constructor(
     readonly game: Game,
@@ -89,10 +103,15 @@ export class Walker {
     const { faults } = game;
     const vet = (label: string): Vetted =>
       faults.knows(AUDITED_CHECKS, label) ? tryApart(game, this.line, label) : undefined;
+    const onFault: Player["onFault"] = (_fault, entry) =>
+      entry >= 0 && knownCounts.set(entry, (knownCounts.get(entry) ?? 0) + 1);
+    this.twins = options.promises ? twinsOf(game, onFault) : [];
+    this.refusing = this.twins.find((twin) => twin instanceof RefusingTwin);
+    if (this.refusing) this.refusing.tries = options.promises?.unlisted ?? this.refusing.tries;
     this.checked = new CheckedRules(game, {
       line: () => this.line,
       depth: () => this.depth,
-      onFault: (_fault, entry) => entry >= 0 && knownCounts.set(entry, (knownCounts.get(entry) ?? 0) + 1),
+      onFault,
       onLuck: (label) => randomness.luck === undefined && options.onLuck?.(label),
       vet: faults.knows(AUDITED_CHECKS) ? vet : undefined,
     });
@@ -117,6 +136,7 @@ export class Walker {
     this.line = line;
     this.inPlace?.forget();
     this.revisits.forget();
+    this.stop = undefined;
     this.arrive(state === undefined ? this.checked.start(line) : state, state === undefined ? "none" : "itself");
     if (this.state !== FAILED) yield undefined;
     while (!this.isOver) {
@@ -125,8 +145,15 @@ export class Walker {
       const step = this.play(label);
       if (step) yield step;
       else this.refused.add(label);
+      if (!step) this.tryUnlisted(label);
     }
     if (this.state !== FAILED) this.revisits.judge(this.line, this.isOver ? FAILED : this.state);
+  }
+
+  /** Where the rules promise to refuse a move that the current state does not list, sees that they do. */
+  tryUnlisted(label: string): void {
+    if (this.options.promises?.triesPicked && this.stop && !lists(this.stop.shown.listing, label, this.game.labels))
+      this.refusing?.tryLabel(label);
   }
 
   /** Walks to the line's end. False if the rules fail at the start. */
@@ -207,10 +234,21 @@ export class Walker {
     return this.isOver ? [] : [...new Set(this.list().labels)].map((label) => this.nameOf(label));
   }
 
-  /** Of what the current state offers: the player, the labels and their weights, and all that trying them showed. */
+  /** Whether the current state lists this label, or a choice that has it in range. */
+  lists(label: string): boolean {
+    return !this.isOver && lists(this.list(), label, this.game.labels);
+  }
+
+  /** The current state's choices, once its moves were listed or tried. */
+  get listedChoices(): ChoiceValues[] | undefined {
+    return (this.tried ?? this.listing)?.choices;
+  }
+
+  /** Of what the current state offers: the player, the labels, their weights and bounds, what trying them showed, and what is sent. */
   choicesPrint(): string {
     const { checked, state, tried, game } = this;
-    if (this.isOver) return hashText(null);
+    const sent = this.sent && hex(this.sent.print);
+    if (this.isOver) return hashText(sent ?? null);
     const { labels, actions } = this.list();
     const weigh = (): unknown => actions.map((action, at) => checked.weightOf(state, action, labels[at]));
     const all = game.rules.chance && (tried ? tried.weights.slice(0, tried.count) : checked.call("chance", weigh));
@@ -219,10 +257,13 @@ export class Walker {
       tried &&
       labels.map((label, at) => {
         const hashed = this.hashResult(tried.states[at], label);
-        return [hashed?.high ?? false, hashed?.low ?? false, game.rules.reward && tried.rewards[at]];
+        const result = [hashed?.high ?? false, hashed?.low ?? false, game.rules.reward && tried.rewards[at]];
+        return sent ? [result, checked.sent(tried.states[at], label)?.print] : result;
       });
     const excused = tried?.excused.map((move) => [this.nameOf(move.label), hex(hashExcused(game, state, move))]);
-    return hashText([checked.playerAt(state), this.listed(), weights === FAILED || weights, results, excused]);
+    const offered = [checked.playerAt(state), this.listed(), weights === FAILED || weights, results, excused];
+    const bounds = largeBounds(this.listedChoices);
+    return hashText(bounds || sent ? [offered, bounds, sent] : offered);
   }
 
   /** A metric of the current state, or undefined after a fault. */
@@ -235,7 +276,11 @@ export class Walker {
     if (this.listing) return this.listing;
     const { checked, tried } = this;
     const listing = tried
-      ? { labels: tried.labels.slice(0, tried.count), actions: tried.actions.slice(0, tried.count) }
+      ? {
+          labels: tried.labels.slice(0, tried.count),
+          actions: tried.actions.slice(0, tried.count),
+          choices: tried.choices,
+        }
       : checked.list(this.state);
     // A label may be listed twice, as long as only one of its actions is legal.
     for (const label of new Set(listing.labels.filter((label, at, all) => label === all[at - 1]))) {
@@ -246,8 +291,9 @@ export class Walker {
   }
 
   private play(name: string): Step | undefined {
-    const { checked, state, tried, inPlace } = this;
+    const { checked, state, inPlace } = this;
     const label = this.game.labels.idOf(name);
+    const tried = this.triedWith(name);
     if (!tried) this.list();
     if (this.refused.has(name) || (tried && !tried.labels.slice(0, tried.count).includes(label))) return undefined;
     const moves =
@@ -276,6 +322,16 @@ export class Walker {
     return step;
   }
 
+  /** The moves that were tried, unless this label is a value of a choice that they leave out. */
+  private triedWith(name: string): Moves | undefined {
+    const { tried } = this;
+    const label = this.game.labels.idOf(name);
+    if (!tried?.choices || this.list().labels.includes(label) || !findChosen(tried.choices, name)) return tried;
+    // Playing it writes over their arrays.
+    this.tried = copyOfMoves(tried);
+    return undefined;
+  }
+
   /** Whether the current state still has the view that it had on arrival. What lies in another process cannot change here. */
   isAsItWas(): boolean {
     return (
@@ -300,7 +356,7 @@ export class Walker {
   }
 
   private printOf(view: unknown): string {
-    return view !== FAILED && this.checked.hash([view, this.outcome]) ? hex(latestHash()) : "";
+    return printOf(this.checked, view, this.outcome);
   }
 
   private standOn(state: unknown): void {
@@ -319,6 +375,7 @@ export class Walker {
     this.standOn(state);
     if (this.refused.size > 0) this.refused.clear();
     this.print = "";
+    this.sent = undefined;
     if (state === FAILED) return;
     checked.checkNever(state);
     const view = checked.view(state);
@@ -327,5 +384,14 @@ export class Walker {
     if (this.print !== "") this.options.onView?.(this, view);
     this.revisits.note(this.print, this.depth, step?.reward, step?.weight);
     this.classes = this.sometimes.filter(([name, holds]) => checked.isIn(name, holds, state)).map(([name]) => name);
+    this.sent = checked.sent(state);
+    if (this.twins.length > 0) this.leadTwins();
+  }
+
+  private leadTwins(): void {
+    const { state, print, outcome, isOver, stop: before } = this;
+    const [player, listing] = isOver ? [undefined, NO_MOVES] : [this.checked.playerAt(state), this.list()];
+    this.stop = print === "" ? undefined : { state, shown: { print, outcome, player, listing } };
+    for (const twin of this.twins) if (this.stop) twin.follow(this.line, this.stop, before);
   }
 }

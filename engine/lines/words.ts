@@ -1,5 +1,7 @@
 // Labels are the only names that every game has. Their parts stand in for cards and kinds of move where no list names those.
 
+import { isLabelOf } from "../rules/choice.js";
+
 /** The parts of a label such as "Nxf3+", or {"card":"axe","target":2}. */
 export function partsOf(label: string): string[] {
   return label.split(/[\s,;:|"{}[\]()]+/).filter((part) => part !== "");
@@ -25,4 +27,10 @@ export function mentions(text: string, name: string): boolean {
   for (let at = name === "" ? -1 : text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1))
     if (!isInWord(at - 1) && !isInWord(at + name.length)) return true;
   return false;
+}
+
+/** The numbers in a value of one of these choices are drawn, so none of them names anything. */
+export function withoutAmounts(label: string, choices: Iterable<string>): string {
+  const name = [...choices].find((choice) => isLabelOf(choice, label));
+  return name === undefined ? label : name + label.slice(name.length).replace(/(?<=[ [,:])-?\d+(?=[,\]}]|$)/g, "");
 }

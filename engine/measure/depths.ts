@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Bounds } from "../rules/choice-values.js";
 import type { Truncation } from "../search/graph.js";
 import { sum } from "../util/data.js";
 import { exactly } from "../util/schema.js";
@@ -37,6 +38,7 @@ export interface Extent {
   policy: Policy;
   states: { total: number; truncated: Truncation[]; firstCutDepth?: number; depths: DepthRow[] };
   sequences: { truncated: Truncation[] };
+  choices?: Bounds;
 }
 
 /** Two baselines, and how far both of them looked. */
@@ -126,4 +128,9 @@ export function isOneRunOfLuck({ states }: Extent): boolean {
 /** Whether lines could show nothing that the search has not. */
 export function isWholeGame(baseline: Extent): boolean {
   return baseline.states.truncated.length === 0 && !baseline.options.starts && !isOneRunOfLuck(baseline);
+}
+
+/** What leaves moves out of a search that is cut by "branch". */
+export function branchCause({ options, choices }: Extent): string {
+  return [options.maxBranch !== null && "maxBranch", choices && "large choices"].filter(Boolean).join(" and ");
 }

@@ -1,5 +1,6 @@
 import { Audit } from "../audit/audit.js";
 import { auditClones } from "../audit/clones.js";
+import { auditPromises } from "../audit/promises.js";
 import { unmergedWarning } from "../audit/unmerged.js";
 import { goalsOf } from "../lines/goals.js";
 import { Walker } from "../lines/walker.js";
@@ -39,6 +40,8 @@ export interface RunOptions extends Omit<SearchHooks, "vet"> {
 }
 
 const IN_A_SAMPLE: Source = { text: "in a sample" };
+/** Its lines have steps to spare, like those of any source, and need no word on who played them. */
+const IN_THE_AUDIT: Source = { text: "" };
 const IDLE_WARNING =
   "No move changes anything. If that is not the game, see that `apply` returns the new state, and that `view` shows what changes.";
 
@@ -120,9 +123,12 @@ export class Exploration {
     const proofs = prove(game, graph);
     // The count of a known loss is a figure too.
     if (!isAudited || faults.knows(["lossy-clone"])) this.auditClones(graph);
+    // Rules that misbehave otherwise would seem to break any promise.
+    if (!isAudited && !this.misbehaves)
+      faults.from(IN_THE_AUDIT, () => auditPromises(game, graph, run.thorough ?? false));
 
     const finder = new StretchFinder();
-    const walker = new Walker(game, { inPlace: true, onView: finder.onView });
+    const walker = new Walker(game, { inPlace: true, promises: {}, onView: finder.onView });
     const { samples: wanted } = options;
     if (wanted) run.onSample?.(0);
     const source = { ...IN_A_SAMPLE, isFurther: faults.source?.isFurther };
@@ -162,10 +168,14 @@ export class Exploration {
     return without(goalsIn(graph.total), goalsIn(search.total)).sort(compareText);
   }
 
+  private get misbehaves(): boolean {
+    return this.game.faults.violations().some(({ violation }) => violation.kind === "misbehaviour");
+  }
+
   private auditClones(graph: StateGraph): void {
     const { game, options, run } = this;
     // Rules that misbehave otherwise would make any clone look lossy.
-    if (game.faults.violations().some(({ violation }) => violation.kind === "misbehaviour")) return;
+    if (this.misbehaves) return;
     const depth = graph.truncated.length > 0 ? Math.max(graph.depth, options.samples?.depth ?? 0) : Infinity;
     const loss = auditClones(game, graph, depth, run.thorough ?? false);
     if (loss && !isExcused(game, graph, loss, loss.trace?.at(-1))) game.faults.add(loss);

@@ -1,3 +1,4 @@
+import { explainSharing } from "../audit/sharing.js";
 import { isShrinkable, shrink } from "../lines/shrink.js";
 import { playUntil } from "../play/deadline.js";
 import type { Source } from "../play/fault-list.js";
@@ -24,6 +25,7 @@ export function explore<State, Action>(
   const { faults } = game;
   const exploration = new Exploration(game, options as Options, { thorough: options.thorough });
   const measures = exploration.resume() as Measures;
+  if (faults.met > 0) playUntil(game, exploration.deadline, () => explainSharing(game));
   // A shorter line takes the longer one's place in the collector.
   for (const found of faults.violations().filter(isShrinkable))
     playUntil(game, exploration.deadline, () => faults.from(found.source as Source, () => shrink(game, found)));

@@ -18,6 +18,7 @@ export type Topic =
   | "sequences"
   | "entropy"
   | "fingerprints"
+  | "seenBy"
   | "coverage"
   | "drafts"
   | "odds"

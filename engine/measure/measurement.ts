@@ -7,6 +7,7 @@ import type { Violation } from "../play/violation.js";
 import type { Sides } from "./depths.js";
 import * as bound from "./figures/bound.js";
 import * as checks from "./figures/checks.js";
+import * as choices from "./figures/choices.js";
 import * as covers from "./figures/covers.js";
 import * as drafts from "./figures/drafts.js";
 import * as fingerprints from "./figures/fingerprints.js";
@@ -17,6 +18,7 @@ import * as moves from "./figures/moves.js";
 import * as odds from "./figures/odds.js";
 import * as outcomes from "./figures/outcomes.js";
 import * as samples from "./figures/samples.js";
+import * as seenBy from "./figures/seen-by.js";
 import * as sequences from "./figures/sequences.js";
 import * as states from "./figures/states.js";
 import type { Finding } from "./finding.js";
@@ -35,7 +37,9 @@ const MODULES = [
   outcomes,
   loops,
   moves,
+  choices,
   fingerprints,
+  seenBy,
   sequences,
   bound,
   drafts,

@@ -3,6 +3,7 @@ import { addHash, type Hash, hex, latestHash } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
 import { byBot, demandSameEnd } from "../lines/bots.js";
 import { following, randomly, tryingAll, upTo } from "../lines/choosers.js";
+import { noteSightsAt } from "../lines/sights.js";
 import type { LinePlan } from "../lines/stored-line.js";
 import { playLine, walkPrinting } from "../lines/stored-line.js";
 import { type Chooser, type Step, Walker } from "../lines/walker.js";
@@ -10,6 +11,8 @@ import type { Covered } from "../play/covers.js";
 import type { Game } from "../play/game.js";
 import { lineFrom, type Origin } from "../play/line.js";
 import { FAILED } from "../play/results.js";
+import { noSights, type Sights } from "../play/sights.js";
+import { choiceName } from "../rules/choice-values.js";
 import { seedAt, seededRandom } from "../rules/generator.js";
 import { randomness } from "../rules/randomness.js";
 import { addToSets, mapRecord, sum } from "../util/data.js";
@@ -61,6 +64,9 @@ export interface Sampled {
   /** How many of them reached each class. */
   classes: Map<string, number>;
   labels: Set<string>;
+  /** The names of the choices that they played values of. */
+  choices: Set<string>;
+  sights: Sights;
   covered: Covered;
   knownCounts: ReadonlyMap<number, number>;
   /** A short fingerprint for the start and each step, or band of steps. */
@@ -131,6 +137,7 @@ export function sample(
   const suspects: number[] = [];
   const [stepPrints, linePrints]: number[][] = [[], []];
   const covered: Covered = new Map();
+  const [choices, sights] = [new Set<string>(), noSights()];
   let isLowerBound = false;
   for (let index = 0; index < options.count; index++) {
     const { calls } = randomness;
@@ -138,7 +145,8 @@ export function sample(
     const met = new Set<string>();
     const onPick = (weights: number[], at: number): void => {
       // A pick among moves that were only listed stands for them all. After a refusal, the line can stand for none.
-      isLowerBound ||= weights.includes(0) || walker.refused.size > 0;
+      isLowerBound ||=
+        weights.includes(0) || walker.refused.size > 0 || !!walker.listedChoices?.some(({ isLarge }) => isLarge);
       if (walker.refused.size > 0) weight.cancel();
       else weight.step(weights[at] / sum(weights));
     };
@@ -148,6 +156,9 @@ export function sample(
       stepPrints[band] = ((stepPrints[band] ?? 0) + high) | 0;
       linePrints[index] = ((linePrints[index] ?? 0) + low) | 0;
       if (step) labels.add(step.label);
+      const choice = choiceName(step?.action);
+      if (choice !== undefined) choices.add(choice);
+      noteSightsAt(walker, sights);
       for (const [list, items] of step?.used ?? []) addToSets(covered, list, items);
       for (const name of walker.classes) met.add(name);
     }
@@ -172,6 +183,8 @@ export function sample(
     means,
     classes,
     labels,
+    choices,
+    sights,
     covered,
     knownCounts: walker.knownCounts,
     stepPrints,

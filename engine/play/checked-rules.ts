@@ -1,12 +1,15 @@
-import { hex, latestHash } from "../hash/digest.js";
+import { type Hash, hex, latestHash } from "../hash/digest.js";
 import { describeUnhashable, hash, Unhashable } from "../hash/hash.js";
 import type { ParentView } from "../hash/incremental.js";
+import { isChoice } from "../rules/choice.js";
+import { ChoiceValues, choiceName, chosenLabel, MOST_VALUES } from "../rules/choice-values.js";
 import { type DraftCount, type Drafting, draftingOf } from "../rules/drafting.js";
 import { attemptedExit, Halt, Misbehaviour, refusal } from "../rules/misbehaviour.js";
 import { randomness } from "../rules/randomness.js";
 import { type AnyRules, ILLEGAL } from "../rules/rules.js";
 import { unseeded } from "../rules/seeded.js";
 import { leftWork } from "../rules/settling.js";
+import { isPlain } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { clipped, grouped } from "../util/text.js";
@@ -16,9 +19,11 @@ import { lineOfCall } from "./game.js";
 import type { Labels } from "./labels.js";
 import type { Line, Origin } from "./line.js";
 import { lineFrom } from "./line.js";
+import { including, type Listing } from "./listing.js";
 import { NaNCheck } from "./nan.js";
 import { refusalFault } from "./refusal.js";
 import { badResult, demand, FAILED, type Failed, isAnswer, isName, isState } from "./results.js";
+import type { Sent } from "./sights.js";
 import { describeError, type Fault, misbehaviour } from "./violation.js";
 
 /** A move that was tried on a state of its own. `next` is FAILED if it has no one result. */
@@ -28,6 +33,8 @@ export type Vetted = { fault?: Fault; next: unknown } | undefined;
 export interface Player extends Place {
   /** `entry` is the `known` entry that excused it, or -1. */
   onFault?(fault: Fault, entry: number): void;
+  /** Words a fault anew before it is collected. */
+  recast?(fault: Fault): Fault;
   /** The move asked for randomness or the time. */
   onLuck?(label: string): void;
   onCall?(name: string): void;
@@ -45,15 +52,22 @@ export interface Moves {
   rewards: (number | undefined)[];
   /** Moves that `known` keeps from being followed, but that have a result. */
   excused: { label: number; action: unknown; state: unknown }[];
-  /** Whether `maxBranch` left a legal move out. */
+  /** Whether `maxBranch` or a large choice left a move out. */
   isCut: boolean;
+  choices: ChoiceValues[] | undefined;
   drafts: DraftCount | undefined;
 }
 
-/** A state's listed actions, in label order. */
-export interface Listing {
-  labels: number[];
-  actions: unknown[];
+export function copyOfMoves(moves: Moves): Moves {
+  const { labels, actions, states, weights, rewards } = moves;
+  return {
+    ...moves,
+    labels: [...labels],
+    actions: [...actions],
+    states: [...states],
+    weights: [...weights],
+    rewards: [...rewards],
+  };
 }
 
 /** Another way to make a move than the rules' own `apply`. */
@@ -74,6 +88,7 @@ export class CheckedRules implements Call {
     rewards: [],
     excused: [],
     isCut: false,
+    choices: undefined,
     drafts: undefined,
   };
   calling = "initial";
@@ -224,6 +239,18 @@ export class CheckedRules implements Call {
     return this.read("view", state, label);
   }
 
+  /** What each player is sent, with its hash. Undefined for rules without `seenBy`, and after a fault. */
+  sent(state: unknown, label = NO_LABEL): { messages: Sent; print: Hash } | undefined {
+    if (this.rules.seenBy === undefined) return undefined;
+    const read = (): Sent => {
+      const messages = this.rules.seenBy?.(state);
+      demand(isPlain(messages) || Array.isArray(messages), "seenBy", messages, "an object with a key for each player");
+      return messages as Sent;
+    };
+    const messages = this.call("seenBy", read, label);
+    return messages !== FAILED && this.hash(messages) ? { messages, print: latestHash() } : undefined;
+  }
+
   key(state: unknown, label = NO_LABEL): unknown {
     return this.read(this.rules.key ? "key" : "view", state, label);
   }
@@ -260,18 +287,22 @@ export class CheckedRules implements Call {
   private listInto(state: unknown): number {
     const { rules, moves, labels } = this;
     this.enter("actions", NO_LABEL);
+    moves.choices = undefined;
     try {
       const actions: unknown = rules.actions(state);
       demand(Array.isArray(actions), "actions", actions, "an array");
-      const count = actions.length;
-      if (count > LIMITS.actionsPerState) {
+      if (actions.length > LIMITS.actionsPerState) {
         throw new RulegateError(`A state lists more than ${grouped(LIMITS.actionsPerState)} actions. List fewer.`);
       }
       this.calling = "label";
-      for (let index = 0; index < count; index++) {
+      let count = 0;
+      for (let index = 0; index < actions.length; index++) {
         const action = actions[index];
-        moves.actions[index] = action;
-        moves.labels[index] = rules.label ? this.labelOf(action, state) : labels.idOfAction(action);
+        if (isChoice(action)) count = this.listValues(state, new ChoiceValues(action), count);
+        else {
+          moves.actions[count] = action;
+          moves.labels[count++] = rules.label ? this.labelOf(action, state) : labels.idOfAction(action);
+        }
       }
       labels.sort(moves.labels, moves.actions, count);
       return count;
@@ -279,6 +310,24 @@ export class CheckedRules implements Call {
       this.fail(error);
       return 0;
     }
+  }
+
+  /** Adds a choice's values to the first `from` actions in `moves`, and returns how many there are then. */
+  private listValues(state: unknown, values: ChoiceValues, from: number): number {
+    const { moves } = this;
+    const actions = values.listed();
+    // Lines favour the edges of a large choice, which would falsify every rate.
+    if (values.isLarge && typeof this.rules.chance?.(state, actions[0]) === "number") {
+      const message = `\`chance\` weighs the choice "${values.name}", which has more than ${MOST_VALUES} values: list them as actions`;
+      throw new Misbehaviour("bad-result", message);
+    }
+    moves.choices = [...(moves.choices ?? []), values];
+    this.game.choiceNames.add(values.name);
+    for (const [at, action] of actions.entries()) {
+      moves.actions[from + at] = action;
+      moves.labels[from + at] = this.labels.idOf(chosenLabel(action) as string);
+    }
+    return from + actions.length;
   }
 
   private labelOf(action: unknown, state: unknown): number {
@@ -289,11 +338,12 @@ export class CheckedRules implements Call {
 
   list(state: unknown): Listing {
     const count = this.listInto(state);
-    return { labels: this.moves.labels.slice(0, count), actions: this.moves.actions.slice(0, count) };
+    const { labels, actions, choices } = this.moves;
+    return { labels: labels.slice(0, count), actions: actions.slice(0, count), choices };
   }
 
   /** Plays one action and nothing more. Returns the next state, ILLEGAL or FAILED. */
-  private apply(state: unknown, action: unknown, label: number, applier: Applier): unknown {
+  apply(state: unknown, action: unknown, label: number, applier: Applier): unknown {
     this.enter("apply", label);
     this.game.moves += this.game.triesCheaply || applier !== this.rules ? 1 : this.line().labels.length + 1;
     try {
@@ -331,8 +381,9 @@ export class CheckedRules implements Call {
   /** The state that a label leads to, or FAILED. It runs no check, so it is for moves that were checked before. */
   follow(state: unknown, name: string, listed?: Listing, applier: Applier = this.rules): unknown {
     if (state === FAILED) return FAILED;
-    const { labels, actions } = listed ?? this.list(state);
+    const all = listed ?? this.list(state);
     const label = this.labels.idOf(name);
+    const { labels, actions } = including(all, label, this.labels);
     for (let at = labels.indexOf(label); labels[at] === label; at++) {
       const next = this.apply(state, actions[at], label, applier);
       if (next !== ILLEGAL) return next;
@@ -370,7 +421,8 @@ export class CheckedRules implements Call {
   }
 
   /** Like `expand`, for the actions with one label only. */
-  expandLabel(state: unknown, { labels, actions }: Listing, label: number, applier: Applier = this.rules): Moves {
+  expandLabel(state: unknown, listing: Listing, label: number, applier: Applier = this.rules): Moves {
+    const { labels, actions } = including(listing, label, this.labels);
     let count = 0;
     for (let at = labels.indexOf(label); labels[at] === label; at++) {
       this.moves.labels[count] = label;
@@ -385,7 +437,7 @@ export class CheckedRules implements Call {
     const { labels, actions, states } = moves;
     const { vet } = this.player;
     const { alphabetSize } = this.game;
-    moves.isCut = false;
+    moves.isCut = isAll && (moves.choices?.some(({ isLarge }) => isLarge) ?? false);
     if (moves.excused.length > 0) moves.excused = [];
     let count = 0;
     let previous = NO_LABEL;
@@ -423,6 +475,7 @@ export class CheckedRules implements Call {
       }
       const isStranger =
         label >= alphabetSize &&
+        !this.isInAlphabet(action, label) &&
         this.misbehaved("unknown-label", `the label ${this.labels.names[label]} is not in \`alphabet\``);
       if (isStranger || (this.checksMoves && this.checkMove(state, action, next, label))) {
         moves.excused.push({ label, action, state: next });
@@ -435,6 +488,12 @@ export class CheckedRules implements Call {
     moves.count = count;
     this.playing = NO_LABEL;
     if (rules.chance !== undefined || rules.reward !== undefined) this.weigh(state, isAll);
+  }
+
+  /** The name of a choice stands there for all its values. */
+  isInAlphabet(action: unknown, label: number): boolean {
+    const name = choiceName(action);
+    return Math.min(label, name === undefined ? label : this.labels.idOf(name)) < this.game.alphabetSize;
   }
 
   private countDrafts(state: unknown): DraftCount | undefined {
@@ -533,7 +592,10 @@ export class CheckedRules implements Call {
       error instanceof Misbehaviour
         ? misbehaviour(error.check, error.message)
         : misbehaviour("throws", `\`${this.calling}\` threw ${describeError(error)}`);
-    this.report(fault, fault.check === "throws" || fault.check === "exit" ? error : undefined);
+    this.report(
+      this.player.recast?.(fault) ?? fault,
+      fault.check === "throws" || fault.check === "exit" ? error : undefined,
+    );
     return FAILED;
   }
 
@@ -541,6 +603,10 @@ export class CheckedRules implements Call {
     const line = lineOfCall(this).labels;
     const place = line.length === 0 ? "at the start" : `after ${clipped(line.join(" "), 200)}`;
     if (!(error instanceof Unhashable)) return new RulegateError(`${error.message} (Met ${place}.)`);
+    if (this.calling === "seenBy")
+      return new RulegateError(
+        `What \`seenBy\` gives ${place} holds ${describeUnhashable(error)}. Let it return plain data.`,
+      );
     const part = this.calling === "key" ? "key" : this.rules.view ? "view" : "state";
     return new RulegateError(
       `The ${part} ${place} cannot be compared: it holds ${describeUnhashable(error)}. ` +

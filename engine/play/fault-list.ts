@@ -43,6 +43,12 @@ const MOST_OF_A_CHECK = 50;
 /** Further play keeps many lines to one fault, since the base's rules may show it on only some of them. */
 const MOST_FURTHER_LINES = 200;
 
+/** What each of these faults also shows as. The advice for those would mislead. */
+const SYMPTOMS: Record<string, string[]> = {
+  waits: ["mutation", "shared-state"],
+  "shared-state": ["mutation", "nondeterminism", "lossy-clone", "coarse-key"],
+};
+
 /** The shorter line first, and then label order, so that no order of threads or processes shows. */
 export function byTrace(one: readonly string[], other: readonly string[]): number {
   const at = one.findIndex((label, step) => label !== other[step]);
@@ -108,12 +114,11 @@ export class FaultList {
     const all = uniqueBy([...sure, ...this.furtherLines.filter((found) => !isOld(found))], ({ violation }) =>
       faultKey(violation),
     );
-    // Either also shows as a state that changed, and the advice for that would mislead.
-    const cause = ["waits", "shared-state"].find((check) => all.some(({ violation }) => violation.check === check));
+    const cause = Object.keys(SYMPTOMS).find((check) => all.some(({ violation }) => violation.check === check));
     // A proof rests on the search's merges.
     const isMerged = all.some(({ violation }) => violation.check === "coarse-key");
     return all
-      .filter(({ violation: { check } }) => !cause || check === cause || !["mutation", "shared-state"].includes(check))
+      .filter(({ violation: { check } }) => !cause || check === cause || !SYMPTOMS[cause].includes(check))
       .filter(({ violation: { kind, check } }) => !isMerged || kind !== "forbid" || check === "nan");
   }
 

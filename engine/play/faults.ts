@@ -85,7 +85,9 @@ export class Faults extends FaultList {
   excuse(fault: Named, label: string | undefined): number {
     const entry = this.entryFor(fault, label);
     const causes =
-      entry >= 0 && hasCauses(fault) && fault.message !== undefined ? [causeGlob(fault.message, label)] : [];
+      entry >= 0 && hasCauses(fault) && fault.message !== undefined
+        ? [causeGlob({ check: fault.check, message: fault.message }, label)]
+        : [];
     if (entry >= 0) addToSets(this.fired, knownName(this.excuses.known[entry]), causes);
     return entry;
   }

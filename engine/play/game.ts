@@ -58,6 +58,8 @@ export class Game {
   readonly faults: Faults;
   readonly waiting = new WaitingCheck();
   readonly labels = new Labels();
+  /** Of the choices that were listed so far. */
+  readonly choiceNames = new Set<string>();
   /** Labels with a lower id are in the rules' `alphabet`. */
   readonly alphabetSize: number;
   /** What a time-out interrupted. */

@@ -1,6 +1,6 @@
 import { type Hash, hex, latestHash } from "../hash/digest.js";
 import { ParentView } from "../hash/incremental.js";
-import { CheckedRules, type Listing } from "../play/checked-rules.js";
+import { CheckedRules } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
 import type { Line } from "../play/line.js";
 import { FAILED } from "../play/results.js";
@@ -9,6 +9,8 @@ import { draftingOf } from "../rules/drafting.js";
 import { randomAt } from "../rules/generator.js";
 import { type Luck, randomness, withLuck } from "../rules/randomness.js";
 import type { Player, Vetted } from "./checked-rules.js";
+import type { Listing } from "./listing.js";
+import { actionIn } from "./listing.js";
 import { changedPaths, type Snapshot, snapshot } from "./snapshot.js";
 
 /** Luck at both extremes, so that a one-in-a-thousand branch shows. Later draws are ordinary, or a retry loop would hang. */
@@ -160,13 +162,13 @@ export class Inspector {
   /** Whether `known` lists a check that this move fails, so that the search did not follow it. */
   leadsNowhere(state: unknown, label: string, listed: Listing, next: unknown): boolean {
     const { checked } = this;
-
-    if (checked.rules.alphabet?.includes(label) === false) return true;
-    return checked.checkMove(state, this.actionOf(label, listed), next, checked.labels.idOf(label));
+    const [action, id] = [this.actionOf(label, listed), checked.labels.idOf(label)];
+    return !checked.isInAlphabet(action, id) || checked.checkMove(state, action, next, id);
   }
 
-  private actionOf(label: string, { labels, actions }: Listing): unknown {
-    return actions[labels.indexOf(this.checked.labels.idOf(label))];
+  private actionOf(label: string, listed: Listing): unknown {
+    const { labels } = this.checked;
+    return actionIn(listed, labels.idOf(label), labels);
   }
 
   private termsOf(before: unknown, action: unknown, after: unknown, label: string): string {

@@ -1,7 +1,7 @@
 import { MISBEHAVIOURS } from "../rules/misbehaviour.js";
 import { compareText } from "../util/data.js";
 import type { Violation } from "./violation.js";
-import { hasCauses } from "./violation.js";
+import { hasCauses, lostField } from "./violation.js";
 
 /** A violation that the team knows of. */
 export interface Known {
@@ -22,7 +22,9 @@ export function knownName({ check, label, message }: Omit<Known, "reason">): str
 const LONGEST_CAUSE = 120;
 
 /** A glob for what a fault says, without what varies from one time to the next. */
-export function causeGlob(message: string, label: string | undefined): string {
+export function causeGlob({ check, message }: Pick<Violation, "check" | "message">, label: string | undefined): string {
+  const field = lostField({ check, message });
+  if (field !== undefined) return `*, ${field.replace(/\[\d+\]/g, "[*]")} *`;
   // A short label may be part of any word.
   const unlabelled =
     label !== undefined && label.length > 2
@@ -65,11 +67,13 @@ function canBeKnown({ kind, check, hasNoMove }: Violation): boolean {
 export function knownEntry(violation: Violation): string | undefined {
   const { kind, check, trace, loop, gain } = violation;
   const isOfLoops = kind === "forbid" || kind === "alwaysReachable";
-  if (!canBeKnown(violation) || (trace?.length === 0 && !isOfLoops)) return undefined;
+  if (!canBeKnown(violation) || (trace?.length === 0 && !isOfLoops && check !== "lossy-reload")) return undefined;
   // With its label the entry lets no other move pass, and spares the others the audit.
-  const hasLabel = isOfLoops || (kind === "misbehaviour" && check !== "lossy-clone");
+  const hasLabel = isOfLoops || (kind === "misbehaviour" && check !== "lossy-clone" && check !== "lossy-reload");
   const label = gain !== undefined ? loop?.[0] : hasLabel ? trace?.at(-1) : undefined;
-  const message = hasCauses(violation) ? causeGlob(violation.cause ?? violation.message, label) : undefined;
+  const message = hasCauses(violation)
+    ? causeGlob({ check, message: violation.cause ?? violation.message }, label)
+    : undefined;
   const parts = Object.entries({ check, label, message, reason: "…" }).filter(([, text]) => text !== undefined);
   return `known: [{ ${parts.map(([key, text]) => `${key}: ${JSON.stringify(text)}`).join(", ")} }]`;
 }

@@ -26,8 +26,12 @@ export function snapshot(state: unknown): Snapshot {
   // A cache or a logger that games share is no part of one. If it affects play, replays differ, and that is found.
   if (opaqueStates.has(unseeded(state) as object))
     return { hash: 0, isWhole: false, values: 0, queue: [], containers: [] };
+  return snapshotOf(unseeded(state));
+}
+
+export function snapshotOf(root: unknown): Snapshot {
   const numbers = new Map<unknown, number>();
-  const queue: unknown[] = [unseeded(state)];
+  const queue: unknown[] = [root];
   const containers: Snapshot["containers"] = [];
   let [high, low, at, isWhole] = [0, 0, 0, true];
   for (; at < queue.length; at++) {
@@ -59,9 +63,14 @@ export function snapshot(state: unknown): Snapshot {
 }
 
 /** Where a state is no longer what it was at a snapshot. */
-export function changedPaths({ queue, containers }: Snapshot): string[] {
+export function changedPaths(taken: Snapshot): string[] {
+  return changedParts(taken).flatMap(({ paths }) => paths);
+}
+
+/** The same, by the path of the object or list that holds each change. */
+export function changedParts({ queue, containers }: Snapshot): { holder: string; paths: string[] }[] {
   const paths = new Map([[0, ""]]);
-  return containers.flatMap(([at, from, to]) => {
+  const changesIn = ([at, from, to]: Snapshot["containers"][number]): string[] => {
     const [container, path = ""] = [queue[at] as Record<string, unknown>, paths.get(at)];
     const [old, now] = [queue.slice(from, to), [] as unknown[]];
     addParts(container, now);
@@ -85,7 +94,10 @@ export function changedPaths({ queue, containers }: Snapshot): string[] {
     return [...new Set([...was.keys(), ...is.keys()])].filter(
       (field) => was.has(field) !== is.has(field) || !Object.is(was.get(field), is.get(field)),
     );
-  });
+  };
+  return containers
+    .map((container) => ({ paths: changesIn(container), holder: paths.get(container[0]) ?? "" }))
+    .filter((part) => part.paths.length > 0);
 }
 
 /** Queues what a value holds, and says whether that is all of it. */

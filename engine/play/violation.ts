@@ -61,9 +61,14 @@ const FIXES: Record<MisbehaviourName | "waits" | "shared-state" | Halt["check"],
   "dead-end": "Give this state an outcome, or a legal action.",
   "refusal-changes":
     "Refuse the move before anything is changed. If only your glue makes it on a copy and then refuses it, list that in `known`.",
+  "accepts-unlisted": "Check the move before anything is changed, and return ILLEGAL. If it is legal here, list it.",
+  "lossy-reload":
+    "Save and load all that matters for play. Where a game cannot be saved, let `reload` return undefined.",
+  "lossy-undo":
+    "Let `undo` restore all that the move changed. Where a move cannot be taken back, let it return ILLEGAL.",
   "unguarded-commit": "Make `commit` throw or return ILLEGAL for it.",
   "never-settles":
-    "Let the promise settle when the move is made, not when the game ends. It may wait for promises and timers, but not for the network or an import: load those at the top of the config.",
+    "Let the promise settle when the move is made, not when the game ends. It may wait for promises and timers, but not for the network: load that at the top of the config.",
   waits:
     "Make `play` an async function, in `mutable(…)`. The engine then runs until it has settled, if it waits only for promises and timers.",
   protocol: "Answer each request with one line of JSON, as the manual's page on the protocol says.",
@@ -110,12 +115,19 @@ export function sourceOf(error: unknown): string | undefined {
 
 /** Whether its check fails for many reasons, each of which is a bug of its own. */
 export function hasCauses({ kind, check }: Pick<Fault, "kind" | "check">): boolean {
-  return kind === "misbehaviour" ? check === "throws" || check === "bad-result" : kind === "forbid" && check === "nan";
+  if (kind === "misbehaviour") return ["throws", "bad-result", "lossy-reload", "lossy-undo"].includes(check);
+  return kind === "forbid" && check === "nan";
+}
+
+/** The field that a reload or an undo lost, if its fault names one. That is its cause, whatever the values are. */
+export function lostField({ check, message }: Pick<Fault, "check" | "message">): string | undefined {
+  if (check !== "lossy-reload" && check !== "lossy-undo") return undefined;
+  return /, (`[^`]+`) (?:is (?!refused)|has |lacks |also has )/.exec(message)?.[1];
 }
 
 /** What a fault says, without what varies from line to line. */
 export function causeOf(fault: Pick<Fault, "kind" | "check" | "message">): string {
-  return `${fault.kind} ${fault.check} ${hasCauses(fault) ? fault.message.replace(/-?\d+(\.\d+)?/g, "0") : ""}`;
+  return `${fault.kind} ${fault.check} ${hasCauses(fault) ? (lostField(fault) ?? fault.message).replace(/-?\d+(\.\d+)?/g, "0") : ""}`;
 }
 
 /** Equal for two violations that are one bug. */

@@ -26,7 +26,7 @@ export function liftObservers<Outer, Inner, Action>(
     wrapping(read, (before: Outer, action: Action, after: Outer) =>
       read.call(inner, unwrap(before), action, unwrap(after)),
     );
-  const { outcome, view, key, label, chance, player, reward } = inner;
+  const { outcome, view, key, label, chance, player, reward, seenBy } = inner;
   return {
     outcome: outcome && ofState(outcome),
     view: view ? ofState(view) : unwrap,
@@ -35,6 +35,8 @@ export function liftObservers<Outer, Inner, Action>(
     chance: chance && ((state, action) => chance.call(inner, unwrap(state), action)),
     player: player && ofState(player),
     reward: reward && ofStep(reward),
+    seenBy: seenBy && ofState(seenBy),
+    refusesUnlisted: inner.refusesUnlisted,
     never: mapRecord(inner.never, ofState),
     sometimes: mapRecord(inner.sometimes, ofState),
     alwaysReachable: mapRecord(inner.alwaysReachable, ofState),

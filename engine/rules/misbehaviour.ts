@@ -1,5 +1,9 @@
 import { RulegateError } from "../util/errors.js";
 
+/** The checks of what rules may promise. */
+export const PROMISE_CHECKS = ["accepts-unlisted", "lossy-reload", "lossy-undo"] as const;
+export type PromiseCheck = (typeof PROMISE_CHECKS)[number];
+
 /** The checks on the rules' own behaviour, by the names that `known` takes. */
 export const MISBEHAVIOURS = [
   "throws",
@@ -15,6 +19,7 @@ export const MISBEHAVIOURS = [
   "never-settles",
   "unguarded-commit",
   "refusal-changes",
+  ...PROMISE_CHECKS,
 ] as const;
 
 export type MisbehaviourName = (typeof MISBEHAVIOURS)[number];
@@ -54,4 +59,8 @@ export class Halt extends RulegateError {
 
 export function outputLines(output = ""): string[] {
   return output === "" ? [] : ["The engine's last output:", ...output.split("\n").map((line) => `  ${line}`)];
+}
+
+export function isPromiseCheck(check: string): boolean {
+  return PROMISE_CHECKS.some((name) => name === check);
 }

@@ -2,6 +2,8 @@ import { types } from "node:util";
 import { isObject, mapRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { defaultLabel } from "../util/values.js";
+import { isChoice } from "./choice.js";
+import { ChoiceValues, choicesAmong, chosenLabel, findChosen } from "./choice-values.js";
 import { IN_PLACE, type MutableRules, opaqueStates } from "./in-place.js";
 import { liftObservers } from "./lift.js";
 import { Misbehaviour, refusal } from "./misbehaviour.js";
@@ -18,6 +20,10 @@ export interface MutableEngine<Game extends object, Action> extends Observers<No
   play(game: Game, action: Action): unknown;
   /** A copy that shares nothing which `play` changes. Without it, a game is rebuilt by replaying its line. */
   clone?(game: Game): NoInfer<Game>;
+  /** A new game from this one's save, or undefined where it cannot be saved. */
+  reload?(game: Game): NoInfer<Game> | undefined | PromiseLike<NoInfer<Game> | undefined>;
+  /** Takes the last move back. It may return ILLEGAL where that is not allowed; any other result is ignored. */
+  undo?(game: Game): unknown;
 }
 
 /** A move as it can be made on any copy of a game, with where the generator stood. */
@@ -58,12 +64,18 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
       engine.create(...(start.length > 0 ? structuredClone(start) : start)),
     ) as Game;
   };
-  const labelOf = (action: Action, game: Game): string => engine.label?.(action, game) ?? defaultLabel(action);
+  const labelOf = (action: Action, game: Game): string =>
+    chosenLabel(action) ?? engine.label?.(action, game) ?? defaultLabel(action);
+  const actionOn = (game: Game, label: string): Action | undefined => {
+    const actions = engine.actions(game);
+    const plain = actions.find((action) => !isChoice(action) && labelOf(action, game) === label);
+    return plain ?? (findChosen(choicesAmong(actions), label) as Action | undefined);
+  };
 
   // An action that is an object may point into the game that listed it, so the copy must list its own.
   const playOn = (copy: Game, { action, label, draws }: PlayedMove<Action>): unknown => {
     randomness.position = draws;
-    const own = label === undefined ? action : engine.actions(copy).find((other) => labelOf(other, copy) === label);
+    const own = label === undefined ? action : actionOn(copy, label);
     if (label !== undefined && own === undefined) {
       throw new Misbehaviour("nondeterminism", `a copy of the game does not list the action ${label}`);
     }
@@ -109,7 +121,10 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     (game: Game, actions: readonly Action[]): Action => {
       const copy = copyOf(game);
       const originals = new Map(actions.map((action) => [labelOf(action, game), action]));
-      const own = engine.actions(copy).filter((action) => originals.has(labelOf(action, copy)));
+      const own = engine
+        .actions(copy)
+        .flatMap((action) => (isChoice(action) ? (new ChoiceValues(action).listed() as Action[]) : [action]))
+        .filter((action) => originals.has(labelOf(action, copy)));
       const labels = own.map((action) => labelOf(action, copy));
       const chosen = bot(copy, [...own]);
       return originals.get(labels[own.indexOf(chosen)]) ?? chosen;
@@ -130,6 +145,14 @@ export function mutable<Game extends object, Action>(engine: MutableEngine<Game,
     },
     actions: (game) => engine.actions(game),
     apply: (game, action) => advance(game, action, false),
+    // These two are given only games that are played in place, and never copied.
+    reload:
+      engine.reload &&
+      ((game) => {
+        const loaded = settled("reload", isAsync, () => engine.reload?.(game)) ?? undefined;
+        return loaded && distinct(loaded as Game, game, "reload");
+      }),
+    undo: engine.undo && ((game) => (settled("undo", isAsync, () => engine.undo?.(game)) === ILLEGAL ? ILLEGAL : game)),
   };
   rules[IN_PLACE] = {
     replaces: rules.apply,

@@ -40,7 +40,11 @@ export interface Observers<State, Action> {
   metrics?: Record<string, (state: State) => number>;
   /** Named lists of content that the scenarios should exercise. */
   covers?: Record<string, Cover<State, Action>>;
-  /** Players that know the game. Each returns one of the actions, and may be slow or random. */
+  /** What each player is sent, by name. It is fingerprinted, and is no part of what makes two states one. */
+  seenBy?(state: State): object;
+  /** Promises that any move which `actions` does not list is refused with ILLEGAL, and changes nothing. */
+  refusesUnlisted?: boolean;
+  /** Players that know the game. Each returns one of the actions or any value of a choice, and may be slow or random. */
   bots?: Record<string, (state: State, actions: readonly Action[]) => Action>;
 }
 
@@ -52,6 +56,10 @@ export interface Rules<State, Action> extends Observers<NoInfer<State>, NoInfer<
   actions(state: State): readonly Action[];
   /** The next state. It must leave `state` as it was. */
   apply(state: State, action: Action): NoInfer<State> | Illegal;
+  /** The state after it was saved and loaded again, or undefined where it cannot be saved. */
+  reload?(state: State): NoInfer<State> | undefined;
+  /** The state with the last move taken back, or ILLEGAL where that is not allowed. */
+  undo?(state: State): NoInfer<State> | Illegal;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: one config holds rules of many state types
@@ -60,4 +68,9 @@ export type AnyRules = Rules<any, any>;
 /** Returns its argument, and infers the types of states and actions. */
 export function defineRules<State, Action>(rules: Rules<State, Action>): Rules<State, Action> {
   return rules;
+}
+
+/** The names of the promises that the rules make. */
+export function promisesOf(rules: AnyRules): string[] {
+  return (["refusesUnlisted", "reload", "undo"] as const).filter((part) => rules[part]);
 }

@@ -66,6 +66,10 @@ export function seeded<State, Action>(
     state === undefined || state === ILLEGAL || state instanceof Promise || types.isGeneratorObject(state)
       ? (state as never)
       : new Seeded(state, randomness.position, luck);
+  const atSameDraws = (like: Seeded<State>, state: unknown): Seeded<State> => {
+    resume(like);
+    return carry(state as State, like.luck);
+  };
   const observers = liftObservers(rules, resume);
   const identity = observers.key ?? observers.view ?? resume;
   const drafting = draftingOf(rules);
@@ -87,6 +91,9 @@ export function seeded<State, Action>(
     },
     actions: (state) => rules.actions(resume(state)),
     apply,
+    // Building a game anew may draw numbers, which are none of the line's.
+    reload: rules.reload && ((state) => atSameDraws(state, rules.reload?.(resume(state)))),
+    undo: rules.undo && ((state) => atSameDraws(state, rules.undo?.(resume(state)))),
     [IN_PLACE]: inPlace && {
       ...inPlace,
       replaces: apply,

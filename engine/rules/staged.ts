@@ -18,12 +18,13 @@ import {
 } from "./turns.js";
 import { validateParts } from "./validate.js";
 
+type BoardParts<Board> = Pick<Rules<Board, never>, "initial" | "reload" | "undo">;
+
 /** A game whose turns are made of picks. Checks see boards, and a step is a whole turn, with its draft as the action. */
 export interface StagedGame<Board, Draft, Pick>
   extends DraftRules<Board, Draft, Pick>,
-    Omit<Observers<NoInfer<Board>, NoInfer<Draft>>, "label" | "chance"> {
-  initial: Rules<Board, never>["initial"];
-}
+    Omit<Observers<NoInfer<Board>, NoInfer<Draft>>, "label" | "chance" | "refusesUnlisted">,
+    BoardParts<Board> {}
 
 /** A state by pick. With no picks, it lies between two turns. */
 export interface Drafted<Board, Draft> {
@@ -48,6 +49,10 @@ export function staged<Board, Draft, Pick>(game: StagedGame<Board, Draft, Pick> 
   const required = ["initial", "begin", "picks", "pick", "isComplete", "commit"];
   validateParts(game, "staged(…)", required, ["draftKey", "by", "guarded"]);
   if ("chance" in game) throw new RulegateError("staged(…) takes no `chance`: every pick is a player's.");
+  if ("refusesUnlisted" in game)
+    throw new RulegateError("staged(…) takes no `refusesUnlisted`: `guarded` tries unfinished turns.");
+  if (game.by === "pick" && game.undo)
+    throw new RulegateError('staged(…) takes `undo` only with by: "turn", as it takes a whole turn back.');
   if (game.by === "pick") return byPick(game);
   if ((game.by ?? "turn") === "turn") return byTurn(game);
   throw new RulegateError(`staged(…).by must be "turn" or "pick", not ${JSON.stringify(game.by)}.`);
@@ -114,6 +119,8 @@ function byTurn<Board, Draft, Pick>(game: StagedGame<Board, Draft, Pick>): Stage
     },
     apply: (board, { draft }) =>
       game.isComplete(board, draft) && !isOver(board) ? game.commit(board, draft) : ILLEGAL,
+    reload: game.reload?.bind(game),
+    undo: game.undo?.bind(game),
     label: ({ picks }) => picks.join(" ") || NO_PICKS,
     [DRAFTING]: {
       guarded: game.guarded === true,
@@ -156,6 +163,12 @@ function byPick<Board, Draft, Pick>(
         ? (next as never)
         : between(next as Board);
     },
+    reload:
+      game.reload &&
+      ((state) => {
+        const board = isBetween(state) ? game.reload?.(state.board) : undefined;
+        return board === undefined ? undefined : between(board);
+      }),
     label: ({ label }) => label,
     view: observers.view && withDraft(observers.view),
     key: observers.key && withDraft(observers.key),

@@ -3,9 +3,9 @@ import { nearest, RulegateError, suggest } from "../util/errors.js";
 import { FORBIDDABLE, MISBEHAVIOURS } from "./misbehaviour.js";
 import type { AnyRules } from "./rules.js";
 
-const FUNCTIONS = ["outcome", "view", "key", "label", "chance", "player", "reward"];
+const FUNCTIONS = ["outcome", "view", "key", "label", "chance", "player", "reward", "seenBy", "reload", "undo"];
 const NAMED_FUNCTIONS = ["never", "sometimes", "alwaysReachable", "everyStep", "metrics", "bots"];
-const OBSERVERS = [...FUNCTIONS, ...NAMED_FUNCTIONS, "alphabet", "domains", "covers"];
+const OBSERVERS = [...FUNCTIONS, ...NAMED_FUNCTIONS, "alphabet", "domains", "covers", "refusesUnlisted"];
 
 const isFunction = (value: unknown): boolean => typeof value === "function";
 const isNameList = (value: unknown): boolean => Array.isArray(value) && value.every((name) => typeof name === "string");
@@ -15,9 +15,12 @@ function demand(condition: boolean, message: string): asserts condition {
 }
 
 /** Whether a value has the shape of a part: `players: 2` is no misspelling of `player`. */
-function couldBe(part: string, value: unknown): boolean {
+function couldBe(part: string, key: string, value: unknown): boolean {
   // A helper called `bot` or `boss` hides no check.
   if (part === "bots") return false;
+  // Nor does one called `redo`, `load` or `seen`.
+  if (["undo", "reload", "seenBy"].includes(part)) return key.toLowerCase().replace("_", "") === part.toLowerCase();
+  if (part === "refusesUnlisted") return typeof value === "boolean";
   if (part === "alphabet") return Array.isArray(value);
   if (part === "domains" || part === "covers") return isPlain(value);
   return isFunction(value) || (NAMED_FUNCTIONS.includes(part) && isPlain(value));
@@ -32,7 +35,9 @@ export function validateParts(parts: unknown, at: string, required: string[], op
     // Other extra keys are harmless: rules may be a whole module, helpers included.
     const guess = nearest(key, keys);
     const isMisspelt =
-      guess !== undefined && (parts[guess] === undefined || NAMED_FUNCTIONS.includes(guess)) && couldBe(guess, value);
+      guess !== undefined &&
+      (parts[guess] === undefined || NAMED_FUNCTIONS.includes(guess)) &&
+      couldBe(guess, key, value);
     const holdsChecks = isPlain(value) && Object.keys(value).length > 0 && Object.values(value).every(isFunction);
     demand(!isMisspelt && !holdsChecks, `${at} has an unknown key "${key}". ${suggest(key, keys)}`);
   }
@@ -61,6 +66,7 @@ export function validateParts(parts: unknown, at: string, required: string[], op
     (cover) => isObject(cover) && isNameList(cover.items) && isFunction(cover.uses),
     "{ items: string[], uses(before, action, after) }",
   );
+  demand(typeof (parts.refusesUnlisted ?? false) === "boolean", `${at}.refusesUnlisted must be true or false.`);
   demand(parts.alphabet === undefined || isNameList(parts.alphabet), `${at}.alphabet must be an array of strings.`);
 }
 

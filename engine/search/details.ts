@@ -20,6 +20,8 @@ export class Details {
   readonly labels = ints();
   readonly weights = floats();
   readonly rewards = floats();
+  /** For each edge of a whole graph, under `seenBy`: a print of what is sent after it. */
+  readonly sent = ints();
 
   /** Keeps the edges of the first so many states only. */
   cutEdges(states: number): void {
@@ -27,7 +29,7 @@ export class Details {
     const edges = states === 0 ? 0 : this.edgeEnds.data[states - 1];
     this.edgeEnds.length = states;
     this.open.length = this.open.values().findLastIndex((state) => state < states) + 1;
-    for (const column of [this.targets, this.labels, this.weights, this.rewards]) {
+    for (const column of [this.targets, this.labels, this.weights, this.rewards, this.sent]) {
       column.length = Math.min(column.length, edges);
     }
   }
@@ -54,6 +56,7 @@ export class Details {
     for (const name of part.labels) this.labels.push(names[name]);
     for (const weight of part.weights) this.weights.push(weight);
     for (const reward of part.rewards) this.rewards.push(reward);
+    for (const print of part.sent) this.sent.push(print);
   }
 }
 

@@ -1,4 +1,4 @@
-import { addHash, digest, hex, mix, stir } from "../hash/digest.js";
+import { addHash, digest, hex, latestHash, mix, stir } from "../hash/digest.js";
 import { hash, hashing, hashPart } from "../hash/hash.js";
 import { ParentView } from "../hash/incremental.js";
 import { holdsOtherParts } from "../hash/other-parts.js";
@@ -9,6 +9,8 @@ import { hashExcused } from "../play/excused.js";
 import type { Game } from "../play/game.js";
 import { NaNCheck } from "../play/nan.js";
 import { FAILED } from "../play/results.js";
+import { noteSights } from "../play/sights.js";
+import { boundsOf, type ChoiceValues, largeBounds } from "../rules/choice-values.js";
 import type { Hints } from "../rules/hints.js";
 import { randomness } from "../rules/randomness.js";
 import { Seeded } from "../rules/seeded.js";
@@ -78,6 +80,9 @@ export class Expander {
   private readonly latest: { view: unknown; key: unknown } = { view: undefined, key: undefined };
   /** The view hash of the current state, then its identity, then the identity of each child. */
   private words = new Int32Array(256);
+  /** A print of what is sent at the start, and after each move of the current state. */
+  private sentAtStart = 0;
+  private readonly sent: number[] = [];
   /** Never read: keeping it stops V8 from dropping the reads that warm the table. */
   private touched = 0;
 
@@ -160,6 +165,7 @@ export class Expander {
     // Hashing the state after its moves were played shows whether any of them changed it.
     if (!this.recognise(state, task)) return false;
     if (task.mode !== "probe") this.record(outcome === FAILED ? undefined : outcome, player, task, destination.details);
+    if (this.current === 0 && task.mode !== "probe") this.recordStart(state);
     if (task.mode !== "probe" && this.goals.length > 0) this.recordGoals(state, destination.details);
 
     if (moves !== undefined) {
@@ -229,6 +235,13 @@ export class Expander {
     }
   }
 
+  private recordStart(state: unknown): void {
+    const sent = this.checked.sent(state);
+    if (!sent) return;
+    noteSights(this.tally.states.sights, "", { high: this.words[0], low: this.words[1] }, sent.messages, sent.print);
+    this.sentAtStart = sent.print.low;
+  }
+
   private recordGoals(state: unknown, { classes }: Details): void {
     for (let index = 0; index < this.goals.length; index++) {
       const [name, holds] = this.goals[index];
@@ -284,6 +297,7 @@ export class Expander {
       }
       high = (high + digest[0]) | 0;
       low = (low + digest[1]) | 0;
+      if (rules.seenBy !== undefined) this.sent[count] = this.noteSent(next, label);
       this.nans.checkMove(view, label);
       if (labelStamps[label] !== stamp) this.meetLabel(label);
       if (!this.covers.isEmpty) this.covers.note(tally.covered, state, moves.actions[index], next, label);
@@ -294,9 +308,31 @@ export class Expander {
     addHash(tally.fingerprint, high, low);
     tally.count += count;
     tally.isCut ||= moves.isCut;
+    if (moves.choices !== undefined) this.fingerprintBounds(moves.choices, task);
     if (moves.excused.length > 0) this.fingerprintExcused(state, moves, task);
     if (moves.drafts !== undefined) countDrafts(tally.drafts, moves.drafts, this.current, task.depth);
     return count;
+  }
+
+  /** The move's own hash is in `digest`. */
+  private noteSent(next: unknown, label: number): number {
+    const move = latestHash();
+    const sent = this.checked.sent(next, label);
+    if (sent) noteSights(this.tally.moves.sights, this.checked.labels.names[label], move, sent.messages, sent.print);
+    // No edge leads to the start, so those from it stand for it too.
+    return ((sent?.print.low ?? 0) + (this.current === 0 ? this.sentAtStart : 0)) | 0;
+  }
+
+  private fingerprintBounds(choices: ChoiceValues[], task: Task): void {
+    const tally = this.tally.moves;
+    for (const { name } of choices) tally.choices.add(name);
+    if (task.keepsAll) tally.bounds.push([this.current, boundsOf(choices)]);
+    const large = largeBounds(choices);
+    if (!large) return;
+    for (const [name, bounds] of Object.entries(large))
+      if (!tally.largeChoices.has(name)) tally.largeChoices.set(name, bounds);
+    hash([this.words[0], this.words[1], large]);
+    addHash(tally.fingerprint, digest[0], digest[1]);
   }
 
   private fingerprintExcused(state: unknown, { excused }: Moves, task: Task): void {
@@ -345,6 +381,7 @@ export class Expander {
       details.labels.push(moves.labels[index]);
       if (checked.rules.chance !== undefined) details.weights.push(moves.weights[index] ?? Number.NaN);
       if (checked.rules.reward !== undefined) details.rewards.push(moves.rewards[index] ?? 0);
+      if (checked.rules.seenBy !== undefined && task.keepsAll) details.sent.push(this.sent[index]);
     }
   }
 

@@ -45,7 +45,7 @@ export interface Depths {
   /** The depth of the first state that plays each label. */
   labelDepths: Map<string, number>;
   truncated: Truncation[];
-  /** The first depth at which `maxBranch` left a move out. */
+  /** The first depth at which `maxBranch` or a large choice left a move out. */
   firstCutDepth?: number;
 }
 

@@ -1,6 +1,8 @@
 import { addHash, type Hash } from "../hash/digest.js";
 import type { Shape } from "../hash/shape.js";
 import { addShape } from "../hash/shape.js";
+import { addSights, noSights, type Sights } from "../play/sights.js";
+import type { Bounds } from "../rules/choice-values.js";
 import type { DraftCount } from "../rules/drafting.js";
 import { addToSets } from "../util/data.js";
 
@@ -31,6 +33,8 @@ export interface Tally {
     outcomes: Map<string, Hit>;
     sometimes: Map<string, Hit>;
     shape: Shape;
+    /** Of the start alone. Merged states may be sent different things, so the others count by their moves. */
+    sights: Sights;
   };
   moves: {
     fingerprint: Hash;
@@ -45,6 +49,12 @@ export interface Tally {
     /** Whether chance gave a move the weight 0. */
     hasImpossible: boolean;
     labels: Set<string>;
+    /** The names of the choices that were listed, and the first bounds at which each was large. */
+    choices: Set<string>;
+    largeChoices: Map<string, Bounds[string]>;
+    /** Only if the whole graph is kept. */
+    bounds: [state: number, bounds: Bounds][];
+    sights: Sights;
     covered: Map<string, Set<string>>;
     drafts: DraftTally;
   };
@@ -66,7 +76,13 @@ export interface Tally {
 
 export function emptyTally(): Tally {
   return {
-    states: { fingerprint: { high: 0, low: 0 }, outcomes: new Map(), sometimes: new Map(), shape: new Map() },
+    states: {
+      fingerprint: { high: 0, low: 0 },
+      outcomes: new Map(),
+      sometimes: new Map(),
+      shape: new Map(),
+      sights: noSights(),
+    },
     moves: {
       fingerprint: { high: 0, low: 0 },
       links: { high: 0, low: 0 },
@@ -78,6 +94,10 @@ export function emptyTally(): Tally {
       isCut: false,
       hasImpossible: false,
       labels: new Set(),
+      choices: new Set(),
+      largeChoices: new Map(),
+      bounds: [],
+      sights: noSights(),
       covered: new Map(),
       drafts: { drafts: 0n, deadEnds: 0n, pickOrders: 0n, picksPerTurn: new Map(), shortestDeadEnd: undefined },
     },
@@ -131,6 +151,7 @@ export function addStates({ states: total }: Tally, { states: later }: Tally): v
   addHits(total.outcomes, later.outcomes);
   addHits(total.sometimes, later.sometimes);
   addShape(total.shape, later.shape);
+  addSights(total.sights, later.sights);
 }
 
 export function addMoves({ moves: total }: Tally, { moves: later }: Tally): void {
@@ -144,6 +165,11 @@ export function addMoves({ moves: total }: Tally, { moves: later }: Tally): void
   total.isCut ||= later.isCut;
   total.hasImpossible ||= later.hasImpossible;
   for (const label of later.labels) total.labels.add(label);
+  for (const name of later.choices) total.choices.add(name);
+  for (const [name, bounds] of later.largeChoices)
+    if (!total.largeChoices.has(name)) total.largeChoices.set(name, bounds);
+  for (const entry of later.bounds) total.bounds.push(entry);
+  addSights(total.sights, later.sights);
   for (const [list, items] of later.covered) addToSets(total.covered, list, items);
   addDrafts(total.drafts, later.drafts, later.drafts.picksPerTurn);
 }

@@ -1,5 +1,6 @@
-import { CheckedRules, type Listing } from "../play/checked-rules.js";
+import { CheckedRules } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
+import type { Listing } from "../play/listing.js";
 import { FAILED } from "../play/results.js";
 
 /** How each state was first reached. States are numbered in the order of their lines, so a parent comes first. */

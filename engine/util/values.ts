@@ -95,3 +95,12 @@ export function otherPartsOf(value: object): [name: string, part: unknown][] {
   ];
   return keys.map((key) => [String(key), Reflect.get(value, key)]);
 }
+
+/** Undefined if the text is not JSON. */
+export function parsedJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

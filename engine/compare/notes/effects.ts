@@ -3,11 +3,13 @@ import { groupBy, isObject, own } from "../../util/data.js";
 import { alignedFields, type Fields, WHOLE_VIEW, withoutIndexes } from "../../util/fields.js";
 import { gridOf } from "../../util/grid.js";
 import { excerpts } from "../../util/text.js";
-import { canonicalText } from "../../util/values.js";
+import { canonicalText, parsedJson } from "../../util/values.js";
 
 /** A field after a move, under the old rules and the new, as text. A side that lacks the field has none. */
 export interface Effect {
   field: string;
+  /** Whom it is sent to, if it is no field of the view. */
+  player?: string;
   /** Its value before the move. */
   from?: string;
   before?: string;
@@ -68,11 +70,7 @@ export function variantOf(effect: Effect): string {
 }
 
 function parsed(text: string | undefined): unknown {
-  try {
-    return text !== undefined && /^[[{]/.test(text) ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
+  return text !== undefined && /^[[{]/.test(text) ? parsedJson(text) : undefined;
 }
 
 function partsOf(field: string, from: unknown, before: unknown, after: unknown): Effect[] {

@@ -5,14 +5,17 @@ import { type Effect, fieldOf, gapOf, isShort, numberIn, tidied, variantOf, word
 /**
  * `effect`: a move does something else. `allowed` and `refused`: it is legal where it was not, or the reverse. `renamed`:
  * only its label changed. `luck`: it meets other luck, after a change in the number of draws. `starts`: the samples draw
- * other starts, and the old ones play as before. `example`: what it does.
+ * other starts, and the old ones play as before. `sent`: a player is sent something else after it. `bounds`: a choice has
+ * other bounds. `example`: what it does.
  */
 export const NOTE_KINDS = [
+  "sent",
   "view",
   "start",
   "starts",
   "luck",
   "effect",
+  "bounds",
   "renamed",
   "refused",
   "allowed",
@@ -74,6 +77,8 @@ export function overlap(one: News, other: News): boolean {
 export function valuesOf(note: News, skipsLong = note.kind === "allowed"): string {
   const { kind, move, where, delay } = note;
   const values = note.effects.map((effect) => {
+    if (kind === "sent")
+      return [effect.player, fieldOf(effect), effect.before === undefined, effect.after === undefined];
     const [from, before] = [numberIn(effect.from), numberIn(effect.before)];
     // The item that a label points to is the same field, whichever it is.
     const field = effect.field.replace(/\[(\d+)\]/g, (index, at) => (move.match(/\d+/g)?.includes(at) ? "[]" : index));
@@ -88,8 +93,8 @@ export function valuesOf(note: News, skipsLong = note.kind === "allowed"): strin
 /** Adds what a note on another line shows besides: other fields, and of each field the values that differ most. */
 export function absorb(note: News, other: News): void {
   note.variants = [...new Set([...note.variants, ...other.variants])].slice(0, MOST_VARIANTS);
-  for (const effect of note.kind === "effect" || note.kind === "start" ? other.effects : []) {
-    const alike = note.effects.filter((known) => fieldOf(known) === fieldOf(effect));
+  for (const effect of ["effect", "start", "bounds", "sent"].includes(note.kind) ? other.effects : []) {
+    const alike = note.effects.filter((known) => fieldOf(known) === fieldOf(effect) && known.player === effect.player);
     const [first] = alike;
     const elsewhere = { ...effect, isElsewhere: true };
     const second = alike.slice(1).find(({ isElsewhere }) => isElsewhere);

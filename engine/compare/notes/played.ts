@@ -7,6 +7,7 @@ import {
   type Transcript,
 } from "../../lines/transcript.js";
 import { type Line, lineFrom, lineId, type Origin } from "../../play/line.js";
+import type { Bounds } from "../../rules/choice-values.js";
 import { groupBy, own } from "../../util/data.js";
 import type { Fields } from "../../util/fields.js";
 
@@ -24,11 +25,14 @@ export class PlayedState {
   readonly next = new Map<string, PlayedState>();
   readonly depth: number;
   readonly move: SeenMove | undefined;
-  /** Its move's items of `covers`, or else its label, since a label may be a mere slot. */
+  /** Its move's items of `covers`, or else its choice or its label, since a label may be a mere slot. */
   readonly name: string;
   /** The fields that its move changed, of those that both versions have, with the move's chance and reward. */
   readonly changed: string[];
   offered: string[] | undefined;
+  bounds: Bounds | undefined;
+  /** Values of large choices that are not among those offered, and that were found to lead nowhere. */
+  readonly refusedValues: string[] = [];
   hasFault = false;
   private readonly was: Fields;
   private readonly is: Fields;
@@ -44,11 +48,16 @@ export class PlayedState {
     const [was, is] = [seen.was, seen.is].map(translate);
     this.depth = parent ? parent.depth + 1 : 0;
     this.move = move;
-    this.name = move?.items.length ? move.items.join(" + ") : (move?.label ?? "");
+    this.name = move?.items.length ? move.items.join(" + ") : (move?.choice ?? move?.label ?? "");
     [this.was, this.is] = [fieldsUnlike(was, is), fieldsUnlike(is, was)];
     this.whole = seen.whole && translate(seen.whole);
     const terms = [CHANCE, REWARD].filter((term) => this.after(term) !== undefined);
     this.changed = [...Object.keys({ ...this.is, ...this.was }).filter(isShared), ...terms];
+  }
+
+  /** Like `name`, but it tells the values of a choice apart. */
+  get labelName(): string {
+    return this.move && this.name === this.move.choice ? this.move.label : this.name;
   }
 
   /** A field's value here. */
@@ -65,6 +74,15 @@ export class PlayedState {
   before(field: string): string | undefined {
     if (field === CHANCE || field === REWARD) return undefined;
     return Object.hasOwn(this.is, field) || Object.hasOwn(this.was, field) ? own(this.was, field) : this.after(field);
+  }
+
+  /** What a player is sent at a path. Undefined if it is hidden. */
+  sent(player: string, path: string): string | undefined {
+    for (let at: PlayedState | undefined = this; at; at = at.parent) {
+      const text = own(own(at.seen.sent, player), path);
+      if (text !== undefined) return text ?? undefined;
+    }
+    return undefined;
   }
 
   fields(): Map<string, string> {
@@ -106,12 +124,12 @@ export class Played {
     const results = this.states.filter(({ move }) => move);
     this.uses = groupBy(results, ({ name }) => name);
     for (const [label, all] of groupBy(results, ({ move }) => move?.label as string))
-      this.names.set(label, all.every(({ name }) => name === all[0].name) ? all[0].name : undefined);
+      this.names.set(label, all.every(({ name }) => name === all[0].name) ? all[0].labelName : undefined);
   }
 
   /** The name of a move that a state offers. Undefined if it was not played there, and its label has had several. */
   nameAt(state: PlayedState, label: string): string | undefined {
-    return state.next.get(label)?.name ?? (this.names.has(label) ? this.names.get(label) : label);
+    return state.next.get(label)?.labelName ?? (this.names.has(label) ? this.names.get(label) : label);
   }
 
   private add(transcript: Transcript): void {
@@ -125,6 +143,8 @@ export class Played {
       siblings.set(key, state);
       // A transcript that tried more has struck out more.
       if (seen.offered) state.offered = state.offered?.filter((label) => seen.offered?.includes(label)) ?? seen.offered;
+      state.bounds ??= seen.bounds;
+      state.refusedValues.push(...(seen.refusedValues ?? []));
       state.hasFault ||= seen.hasFault ?? false;
       linked.push(state);
     }

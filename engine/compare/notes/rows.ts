@@ -60,7 +60,8 @@ export function noteRows(judgements: Noted): NoteRow[] {
     if (row) merge(row, [note]);
     else byMove.set(note.move, [...rows, note]);
   }
-  const isOfMove = ({ kind, move }: NoteRow): boolean => ["effect", "refused", "allowed"].includes(kind) && move !== "";
+  const isOfMove = ({ kind, move }: NoteRow): boolean =>
+    ["effect", "refused", "allowed", "sent"].includes(kind) && move !== "";
   const alike = groupBy([...byMove.values()].flat(), (row) => (isOfMove(row) ? valuesOf(row) : row));
   const rows = [...alike.values()].map(([first, ...others]) => merge(first, others));
   const vague = groupBy(rows, (row) => (isOfMove(row) && !row.effects.every(isShort) ? valuesOf(row, true) : row));

@@ -3,7 +3,9 @@
 
 import { CHANCE, OUTCOME, PLAYER, REWARD } from "../../lines/transcript.js";
 import { originOf } from "../../play/line.js";
+import { changedBounds, withoutValuesOf } from "../../rules/choice-values.js";
 import { without } from "../../util/data.js";
+import { isSame } from "../../util/values.js";
 import type { ChangedTerm, Divergence } from "../difference.js";
 import type { Played, PlayedState } from "./played.js";
 
@@ -46,8 +48,15 @@ export function compared(old: Played, now: Played, renames: ReadonlyMap<string, 
         ...[...new Set(touched)].filter((field) => was.after(field) !== is.after(field)),
       ];
       const isShifted = was.origin.seed === undefined && was.seen.draws !== is.seen.draws;
-      const isSame = differing.length === 0 && !isShifted;
-      pairs.push({ old: was, now: is, parent, next: [], differing, isShifted, isSame });
+      pairs.push({
+        old: was,
+        now: is,
+        parent,
+        next: [],
+        differing,
+        isShifted,
+        isSame: differing.length === 0 && !isShifted,
+      });
       parent?.next.push(pairs[pairs.length - 1]);
     }
   };
@@ -65,7 +74,14 @@ export function resultsUnlike({ old, now, differing }: Pair): string[] {
 export function labelsUnlike({ old, now }: Pair): [onlyOld: string[], onlyNew: string[]] {
   if (!old.offered || !now.offered) return [[], []];
   // A move that fails a check is reported as that.
-  return [now.hasFault ? [] : without(old.offered, now.offered), without(now.offered, old.offered)];
+  const onlyOld = now.hasFault ? [] : without(old.offered, now.offered);
+  const onlyNew = without(now.offered, old.offered);
+  if (!old.bounds || !now.bounds) return [onlyOld, onlyNew];
+  const bounds = changedBounds(old.bounds, now.bounds);
+  return [
+    withoutValuesOf(bounds, [...onlyOld, ...now.refusedValues.filter((label) => old.next.has(label))]),
+    withoutValuesOf(bounds, [...onlyNew, ...old.refusedValues.filter((label) => now.next.has(label))]),
+  ];
 }
 
 /** Those of them that are known to be legal there. */
@@ -94,11 +110,20 @@ export function firstDivergence(comparison: Comparison): { divergence: Divergenc
     const { old, now, differing } = pair;
     const [[onlyBefore, onlyAfter], terms] = [legalUnlike(comparison, pair), termsUnlike(pair)];
     const endsAlike = !differing.includes(OUTCOME);
-    const isPlay = !endsAlike || onlyBefore.length + onlyAfter.length + terms.length > 0;
+    const bounds = changedBounds(old.bounds, now.bounds);
+    const isPlay = !endsAlike || onlyBefore.length + onlyAfter.length + terms.length + bounds.length > 0;
+    const sendsAlike = !old.seen.sent || !now.seen.sent || isSame(old.seen.sent, now.seen.sent);
     const isOtherPlayer = endsAlike && differing.includes(PLAYER);
-    if (!isPlay && !isOtherPlayer && old.seen.print === now.seen.print) continue;
+    if (!isPlay && !isOtherPlayer && sendsAlike && old.seen.print === now.seen.print) continue;
     const [before, after] = [old, now].map((state) => state.after(PLAYER) ?? null);
-    const divergence = { ...originOf(now.origin), trace: now.line().labels, onlyBefore, onlyAfter, terms };
+    const divergence = {
+      ...originOf(now.origin),
+      trace: now.line().labels,
+      onlyBefore,
+      onlyAfter,
+      terms,
+      ...(bounds.length > 0 && { bounds }),
+    };
     return { divergence: { ...divergence, ...(isOtherPlayer && { players: { before, after } }) }, isPlay };
   }
   return undefined;

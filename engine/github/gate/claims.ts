@@ -32,6 +32,9 @@ const divergence = z
     onlyBefore: texts,
     onlyAfter: texts,
     terms: z.array(z.object({ label: text, term: text, before: figure, after: figure })),
+    bounds: z
+      .array(z.object({ choice: text, bound: text, before: text.optional(), after: text.optional() }))
+      .optional(),
     before: replay,
     after: replay,
   })
@@ -50,7 +53,15 @@ const notes = z.array(
   z.object({
     kind: z.enum(NOTE_KINDS),
     move: text,
-    effects: z.array(z.object({ field: text, from: text.optional(), before: text.optional(), after: text.optional() })),
+    effects: z.array(
+      z.object({
+        field: text,
+        player: text.optional(),
+        from: text.optional(),
+        before: text.optional(),
+        after: text.optional(),
+      }),
+    ),
     moves: texts.optional(),
     where: text.optional(),
     delay: z.number().optional(),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { FaultList, RecordedFaults } from "../../play/fault-list.js";
 import { knownName, matchesGlob } from "../../play/known.js";
 import { hasCauses } from "../../play/violation.js";
-import { FORBIDDABLE } from "../../rules/misbehaviour.js";
+import { FORBIDDABLE, PROMISE_CHECKS } from "../../rules/misbehaviour.js";
 import { compareText, namesIn, own, without } from "../../util/data.js";
 import { exactly } from "../../util/schema.js";
 import { arrow, counted, quoted } from "../../util/text.js";
@@ -86,6 +86,7 @@ export function isCutByKnown(
     "dead-end",
     "lossy-clone",
     "refusal-changes",
+    ...PROMISE_CHECKS,
     ...FORBIDDABLE,
     ...Object.keys({ ...sometimes, ...alwaysReachable }),
   ];

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { without } from "../../util/data.js";
 import { arrow, counted, grouped, percent } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
-import { coveredDepth, type Sides } from "../depths.js";
+import { branchCause, coveredDepth, type Sides } from "../depths.js";
 import { type Finding, finding, settingChange } from "../finding.js";
 import { type Settings, settingsSchema } from "../options.js";
 import type { Played } from "../parts.js";
@@ -68,7 +68,10 @@ function truncationFindings({ before, after }: Sides): Finding[] {
   }
   const cut = after.states.firstCutDepth;
   if (cut !== undefined && cut < Math.min(old, before.states.firstCutDepth ?? Infinity)) {
-    add(true, "branch", `maxBranch (${after.options.maxBranch}) now leaves moves out from depth ${cut}`);
+    const cause = after.choices
+      ? `the search, cut by ${branchCause(after)},`
+      : `maxBranch (${after.options.maxBranch})`;
+    add(true, "branch", `${cause} now leaves moves out from depth ${cut}`);
   }
   for (const part of findings.length === 0 ? (["states", "sequences"] as const) : []) {
     const [was, is] = [before, after].map((side) => side[part].truncated.join(" and ") || "nothing");

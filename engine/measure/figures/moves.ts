@@ -1,3 +1,4 @@
+import { isLabelOf } from "../../rules/choice.js";
 import { compareText, sortedRecord, without } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
 import { arrow, grouped, listed, percent, percentArrow, within } from "../../util/text.js";
@@ -13,6 +14,7 @@ import {
   type Row,
   wouldList,
 } from "../parts.js";
+import { type ChoiceFigures, isStandIn } from "./choices.js";
 
 export const shape = {
   /** An idle move leaves the state as it was. */
@@ -32,13 +34,13 @@ export interface MoveCounts extends Omit<MoveFigures, "moves"> {
 export function measure({ game, settings, graph, sampled }: Played): MoveCounts {
   const { count, idle } = graph.total.moves;
   const alphabet = game.rules.alphabet && [...new Set(game.rules.alphabet)].sort(compareText);
+  const played = [...graph.labelDepths.keys(), ...(sampled?.labels ?? [])];
+  const isUnchosen = (name: string): boolean => !graph.total.moves.choices.has(name) && !sampled?.choices.has(name);
   const idlePermille = count === 0 ? 0 : Math.floor((1000 * idle) / count);
   return {
     moves: { total: count, idle, idlePermille, ...(settings.random && { drawsPerDepth: graph.draws }) },
     labels: sortedRecord(graph.labelDepths),
-    alphabet: alphabet
-      ? { size: alphabet.length, unmet: without(alphabet, [...graph.labelDepths.keys(), ...(sampled?.labels ?? [])]) }
-      : null,
+    alphabet: alphabet ? { size: alphabet.length, unmet: without(alphabet, played).filter(isUnchosen) } : null,
   };
 }
 
@@ -108,11 +110,19 @@ function drawFindings(sides: Sides): Finding[] {
 }
 
 /** The labels that one side plays from a state nearer than `depth`, and the other never does. */
-export function labelsOnlyIn(side: MoveFigures, other: MoveFigures, depth: number): string[] {
+export function labelsOnlyIn(
+  side: MoveFigures & ChoiceFigures,
+  other: MoveFigures & ChoiceFigures,
+  depth: number,
+): string[] {
+  const isListed = ([name]: [string, unknown]): boolean =>
+    Object.keys(other.labels).some((label) => isLabelOf(name, label));
+  const stillListed = Object.fromEntries(Object.entries(side.choices ?? {}).filter(isListed));
   const isWhole = other.moves.distinctLabels <= MOST_NAMES;
   return Object.keys(side.labels)
     .filter((label) => side.labels[label] < depth && !Object.hasOwn(other.labels, label))
     .filter((label) => isWhole || wouldList(other.labels, label))
+    .filter((label) => !isStandIn(label, other) && !isStandIn(label, { choices: stillListed }))
     .sort();
 }
 

@@ -20,7 +20,7 @@ export const shape = {
 type Figures = Recorded<typeof shape>;
 
 export interface StateCounts {
-  /** `perDepth` counts the states first seen at each depth. `firstCutDepth` is where `maxBranch` first left a move out. */
+  /** `perDepth` counts the states first seen at each depth. `firstCutDepth` is where a move was first left out. */
   states: Omit<Figures["states"], "depths"> & { perDepth: number[] };
   /** The chance that two of the states share a hash, which would hide one. */
   collisionChance: number;

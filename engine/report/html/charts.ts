@@ -1,5 +1,5 @@
 import type { Baseline } from "../../baseline/baseline.js";
-import { coveredDepth } from "../../measure/depths.js";
+import { branchCause, coveredDepth } from "../../measure/depths.js";
 import { alphabetSize } from "../../measure/figures/moves.js";
 import { ENTROPIES, sequencesByDepth } from "../../measure/figures/sequences.js";
 import { statesByDepth } from "../../measure/figures/states.js";
@@ -75,8 +75,11 @@ function cutMarkers(sides: readonly Version[], cuts: (baseline: Baseline) => Mar
   });
 }
 
-function branchCut({ states }: Baseline): Marker[] {
-  return states.firstCutDepth === undefined ? [] : [{ at: states.firstCutDepth, text: "cut by maxBranch" }];
+function branchCut(baseline: Baseline): Marker[] {
+  const { states } = baseline;
+  return states.firstCutDepth === undefined
+    ? []
+    : [{ at: states.firstCutDepth, text: `cut by ${branchCause(baseline)}` }];
 }
 
 function stateCharts(sides: readonly Version[]): Charts {

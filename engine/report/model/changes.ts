@@ -8,6 +8,7 @@ import { leftInLoop } from "../../measure/loops/warnings.js";
 import { knownEntry } from "../../play/known.js";
 import type { Origin } from "../../play/line.js";
 import type { Violation } from "../../play/violation.js";
+import { boundText } from "../../rules/choice-values.js";
 import { outputLines } from "../../rules/misbehaviour.js";
 import { without } from "../../util/data.js";
 import { counted, excerpts, listed, traceText } from "../../util/text.js";
@@ -67,11 +68,12 @@ export function findingBlock(invocation: Invocation, scenario: string, finding: 
 }
 
 /** The actions and terms that differ at a divergence, a sentence each. */
-function moveSentences({ onlyBefore, onlyAfter, terms, players }: Divergence): string[] {
+function moveSentences({ onlyBefore, onlyAfter, terms, bounds = [], players }: Divergence): string[] {
   return [
     ...(players ? [`the player who chooses: ${players.before ?? "none"} → ${players.after ?? "none"}`] : []),
     ...(onlyBefore.length > 0 ? [`only the old rules allow: ${listed(onlyBefore, 20)}`] : []),
     ...(onlyAfter.length > 0 ? [`only the new rules allow: ${listed(onlyAfter, 20)}`] : []),
+    ...bounds.slice(0, 8).map((change) => `${change.choice}: ${boundText(change)}`),
     ...terms
       .slice(0, 8)
       .map(({ label, term, before, after }) => `${term} of ${label}: ${before ?? "none"} → ${after ?? "none"}`),
@@ -106,7 +108,9 @@ export function differenceBlocks(
   if (difference.isOnLine) return isBrief ? [] : [block("Beyond the search, the rules differ", state)];
   if (play && isSame(play.trace, state.trace)) return isBrief ? [] : [block("The rules first differ", play)];
   // Beyond the search, or behind another change, the notes may have found what its walk did not.
-  const isOfLegality = difference.patch?.notes.some(({ kind }) => ["allowed", "refused", "renamed"].includes(kind));
+  const isOfLegality = difference.patch?.notes.some(({ kind }) =>
+    ["allowed", "refused", "renamed", "bounds"].includes(kind),
+  );
   const alike = isOfLegality
     ? []
     : [says(`The same moves are legal, and games end the same way, ${differenceExtent(difference)}.`)];

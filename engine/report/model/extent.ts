@@ -2,7 +2,7 @@ import type { Baseline } from "../../baseline/baseline.js";
 import type { Difference } from "../../compare/difference.js";
 import { arePlainlyTwoGames } from "../../compare/groups.js";
 import { stepsIn } from "../../lines/stored-line.js";
-import { coveredDepth, isOneRunOfLuck, isStopped } from "../../measure/depths.js";
+import { branchCause, coveredDepth, isOneRunOfLuck, isStopped } from "../../measure/depths.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
 import { sum, without } from "../../util/data.js";
 import { counted, grouped, listed, quoted } from "../../util/text.js";
@@ -12,7 +12,7 @@ export function cutsOf(baseline: Baseline): string[] {
   const { truncated } = baseline.states;
   const cuts = {
     maxStates: truncated.includes("states"),
-    maxBranch: truncated.includes("branch"),
+    [branchCause(baseline)]: truncated.includes("branch"),
     known: isCutByKnown(baseline),
   };
   return Object.entries(cuts).flatMap(([name, isCut]) => (isCut ? [name] : []));
@@ -120,8 +120,8 @@ export function gapSentences(gaps: Record<string, string[]>, most = 30): string[
 export function differenceExtent({ depth, isBranchCut, isCutByKnown, isOneOfMany }: Difference): string {
   if (depth === null && !isBranchCut && isOneOfMany) return "from the search's start and luck";
   if (depth === null && !isBranchCut && isCutByKnown) return "as far as `known` lets play go";
-  if (depth === null) return isBranchCut ? "within maxBranch" : "in the whole game";
-  return `within ${counted(depth, "step")}${isBranchCut ? " and maxBranch" : ""}`;
+  if (depth === null) return isBranchCut ? "among the moves that the search plays" : "in the whole game";
+  return `within ${counted(depth, "step")}${isBranchCut ? ", among the moves that the search plays" : ""}`;
 }
 
 /** Scenarios by family: "cards/" for "cards/strike", and its own name for one without a slash. */

@@ -40,5 +40,6 @@ export function searched(baseline: Baseline): string {
           ? "in the whole game"
           : "from the search's start and luck")
     );
+  if (baseline.options.maxBranch === null) return `${depth} with some values of each large choice`.trim();
   return `${depth} among the first ${counted(baseline.options.maxBranch ?? 0, "action")} of each state`.trim();
 }

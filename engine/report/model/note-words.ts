@@ -1,6 +1,7 @@
 import { type Effect, fieldOf, isShort, numberIn, tidied } from "../../compare/notes/effects.js";
 import { commonName } from "../../compare/notes/labels.js";
 import type { News } from "../../compare/notes/note.js";
+import { boundText } from "../../rules/choice-values.js";
 import { CLASS, fieldText } from "../../util/fields.js";
 import { clipped, counted, grouped, labelText, listed } from "../../util/text.js";
 
@@ -55,6 +56,20 @@ function viewText({ effects }: News): string {
   );
 }
 
+function sentText({ player, field, before, after }: Effect): string {
+  if (before === undefined) return `${player} now sees ${field}`;
+  if (after === undefined) return `${player} no longer sees ${field}`;
+  return `${player} is sent ${field} ${clipped(before, 40)} → ${clipped(after, 40)}`;
+}
+
+/** What shows on the note's own line, and then what shows on others. */
+function hereAndElsewhere({ effects }: News, textOf: (effect: Effect) => string): string {
+  const [here, elsewhere] = [false, true].map((isElsewhere) =>
+    listed(effects.filter((effect) => !!effect.isElsewhere === isElsewhere).map(textOf), MOST_EFFECTS),
+  );
+  return here + (elsewhere && `; on other lines ${elsewhere}`);
+}
+
 function subjectOf({ kind, move, moves = [move] }: News): string {
   const subjects: Partial<Record<News["kind"], string>> = {
     view: "the view",
@@ -62,6 +77,7 @@ function subjectOf({ kind, move, moves = [move] }: News): string {
     starts: "the starts",
     luck: "luck",
   };
+  if (kind === "sent" && move === "") return "the start";
   if (kind === "effect" && move === "" && moves.length > 1) return "every move";
   const common = moves.length > 1 ? commonName(moves) : undefined;
   if (common !== undefined) return `${labelText(common)} (${counted(moves.length, "move")})`;
@@ -74,6 +90,10 @@ function newsOf(note: News): string {
   switch (kind) {
     case "view":
       return viewText(note);
+    case "sent":
+      return hereAndElsewhere(note, sentText);
+    case "bounds":
+      return hereAndElsewhere(note, (effect) => boundText({ ...effect, bound: effect.field }));
     case "starts":
       return "the samples draw other starts than they did, and the old ones play as before";
     case "luck":

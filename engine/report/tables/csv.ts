@@ -96,6 +96,7 @@ function differenceRows({ difference }: Judgement): Cell[][] {
       ...divergence.onlyBefore.map((label) => [`(action) ${label}`, "legal", "not legal"]),
       ...divergence.onlyAfter.map((label) => [`(action) ${label}`, "not legal", "legal"]),
       ...divergence.terms.map(({ label, term, before, after }) => [`(${term}) ${label}`, before, after]),
+      ...(divergence.bounds ?? []).map(({ choice, bound, before, after }) => [`(${bound}) ${choice}`, before, after]),
     ].map((row) => [differs, JSON.stringify(divergence.trace), ...row]);
   });
 }

@@ -114,6 +114,7 @@ export function differenceJson(difference: Difference | { onlyIn: string }): obj
       onlyOld: divergence.onlyBefore,
       onlyNew: divergence.onlyAfter,
       terms: divergence.terms,
+      bounds: divergence.bounds,
       players: divergence.players,
       fields: divergenceChanges(divergence),
     };

@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { clipped } from "../../util/text.js";
+import type { Chosen } from "../choice.js";
+import { chosenLabel } from "../choice-values.js";
 import type { Hints } from "../hints.js";
 import { hintsOf } from "../hints.js";
 import { Halt, Misbehaviour, refusal } from "../misbehaviour.js";
@@ -65,14 +67,27 @@ export class Engine implements Hints {
     return state;
   }
 
-  play(state: EngineState, label: string, isInPlace = false): EngineState | Illegal {
+  play(state: EngineState, action: string | Chosen, isInPlace = false): EngineState | Illegal {
+    const label = chosenLabel(action) ?? (action as string);
     const ready = state.ahead?.get(label);
     if (ready) state.ahead?.delete(label);
-    return this.stateOf(ready ?? this.running().play(state, label, seedAtPosition(randomness.position), isInPlace));
+    const request = { op: "play", label, ...(label !== action && { choice: action as Chosen }) } as const;
+    return this.stateOf(
+      ready ?? this.running().play(state, { ...request, seed: seedAtPosition(randomness.position) }, isInPlace),
+    );
   }
 
-  askBot(state: EngineState, name: string, labels: readonly string[]): unknown {
-    return this.running().askBot(state, { name, labels, seed: Math.floor(Math.random() * 2 ** 31) });
+  /** Has the engine reload its game or undo a move. What it draws for that is no part of play. */
+  restore(state: EngineState, op: "reload" | "undo"): EngineState | Illegal {
+    const moved = this.running().play(state, { op, seed: 1 }, true);
+    return moved instanceof EngineState ? moved : this.stateOf(moved);
+  }
+
+  askBot(state: EngineState, name: string, actions: readonly (string | Chosen)[]): unknown {
+    const labels = actions.filter((action) => typeof action === "string");
+    const values = actions.filter((action) => typeof action !== "string");
+    const seed = Math.floor(Math.random() * 2 ** 31);
+    return this.running().askBot(state, { name, labels, ...(values.length > 0 && { values }), seed });
   }
 
   lookAhead(states: readonly unknown[], index: number, end: number): void {

@@ -31,11 +31,14 @@ export function external<View = any>(options: ExternalEngine<View>): Rules<unkno
       );
   }
   if ("label" in options) throw new RulegateError("external(…) takes no `label`: the engine's actions are its labels.");
+  for (const part of ["reload", "undo"])
+    if (part in options)
+      throw new RulegateError(`external(…) takes no \`${part}\`: only the engine can do that to its game.`);
   const engine = new Engine(options.command, options.build);
   const rules: MutableRules<EngineState, string> & HintedRules = {
     ...liftObservers(options, ({ reply }: EngineState) => reply.view as View),
     initial: (start) => engine.start(start),
-    actions: ({ reply }) => reply.actions,
+    actions: (state) => state.actions as string[],
     apply: (state, label) => engine.play(state, label),
     [HINTS]: engine,
   };
@@ -58,13 +61,18 @@ export function connect(rules: AnyRules, timeoutSeconds: number, random?: { seed
   engine?.open(timeoutSeconds, random?.seed);
   if (!engine || connected.has(rules)) return;
   connected.add(rules);
-  const { has = ["outcome", "player", "weights", "reward"], covers = {} } = engine.description ?? {};
-  const own = rules as Observers<EngineState, string>;
+  const { has = ["outcome", "player", "weights", "reward"] as Description["has"], covers = {} } =
+    engine.description ?? {};
+  const own = rules as Rules<EngineState, string>;
   if (has.includes("outcome")) own.outcome ??= ({ reply }) => reply.outcome ?? undefined;
   if (has.includes("player")) own.player ??= ({ reply }) => (reply.player ?? undefined) as string;
   if (has.includes("weights")) own.chance ??= ({ reply }, label) => weightIn(reply, label);
   if (has.includes("reward")) own.reward ??= (_before, _label, { reply }) => (reply.reward ?? undefined) as number;
   if (has.includes("key")) own.key ??= ({ reply }) => reply.key;
+  if (has.includes("seenBy")) own.seenBy ??= ({ reply }) => reply.seenBy as object;
+  if (has.includes("refusesUnlisted")) own.refusesUnlisted ??= true;
+  if (has.includes("undo")) own.undo = (state) => engine.restore(state, "undo");
+  if (has.includes("reload")) own.reload = (state) => engine.restore(state, "reload") as EngineState;
 
   const add = <Part>(
     kind: Exclude<keyof Description, "has" | "code" | "drewOnLoad" | "wholeView">,

@@ -1,12 +1,18 @@
 import { isSame } from "../../util/values.js";
+import { CHOICE, type Chosen } from "../choice.js";
+import { choicesAmong, findChosen } from "../choice-values.js";
 import { opaqueStates } from "../in-place.js";
 import { Misbehaviour } from "../misbehaviour.js";
 import type { Connection } from "./connection.js";
 import type { MoveReply, StateReply } from "./replies.js";
 
+/** A request that takes a game from one state to another. */
+export type Change =
+  { op: "play"; label: string; choice?: Chosen; seed: number } | { op: "reload" | "undo"; seed: number };
+
 /** How a state was reached: the request that made it, without its id, after those that made the one before. */
 interface Path {
-  request: { op: "start"; seed: number; start: unknown } | { op: "play"; label: string; seed: number };
+  request: { op: "start"; seed: number; start: unknown } | Change;
   previous?: Path;
 }
 
@@ -22,6 +28,17 @@ export class EngineState {
     readonly path: Path,
   ) {
     opaqueStates.add(this);
+  }
+
+  /** Its labels and its choices. */
+  get actions(): unknown[] {
+    const { actions, choices } = this.reply;
+    return choices ? [...actions, ...choices.map((choice) => ({ ...choice, [CHOICE]: choice.kind ?? null }))] : actions;
+  }
+
+  lists(request: Path["request"]): boolean {
+    if (request.op !== "play") return false;
+    return this.reply.actions.includes(request.label) || !!findChosen(choicesAmong(this.actions), request.label);
   }
 }
 
@@ -55,26 +72,29 @@ export class Games {
   }
 
   /** In place, the engine's game moves on, and the state before it is no longer held. */
-  play(state: EngineState, label: string, seed: number, isInPlace: boolean): Moved {
-    const path: Path = { request: { op: "play", label, seed }, previous: state.path };
+  play(state: EngineState, request: Change, isInPlace: boolean): Moved {
+    const path: Path = { request, previous: state.path };
     if (state.holder !== this) this.rebuild(state);
     if (isInPlace || !this.can.copy) {
       this.recent.delete(state);
       state.holder = undefined;
-      return this.make(path, state.id, []);
+      return this.make(path, state.id, [], state);
     }
     if (this.recent.delete(state)) this.recent.add(state);
     const id = this.newId();
     return this.make(path, id, [{ op: "copy", id: state.id, to: id }]);
   }
 
-  /** The label that a bot picks. */
-  askBot(state: EngineState, request: { name: string; labels: readonly string[]; seed: number }): unknown {
+  /** The label that a bot picks, or its value of a choice. */
+  askBot(
+    state: EngineState,
+    request: { name: string; labels: readonly string[]; values?: Chosen[]; seed: number },
+  ): unknown {
     const { connection } = this;
     if (state.holder !== this) this.rebuild(state);
-    const { label, error } = this.exchange([{ op: "bot", id: state.id, ...request }], () => connection.reply());
+    const { label, choice, error } = this.exchange([{ op: "bot", id: state.id, ...request }], () => connection.reply());
     if (error !== undefined) throw new Error(String(error));
-    return label;
+    return choice ?? label;
   }
 
   /** Asks for the results of all moves of these states, without waiting for them. */
@@ -152,14 +172,18 @@ export class Games {
     this.hold(state, id);
   }
 
-  private make(path: Path, id: number, first: object[]): Moved {
+  private make(path: Path, id: number, first: object[], inPlaceOf?: EngineState): Moved {
     const { connection } = this;
     const reply = this.exchange([...first, { op: path.request.op, id, ...(path.request as object) }], () => {
       const copied = first.length > 0 ? connection.reply() : {};
       const played = connection.moveReply();
       return typeof copied.error === "string" ? { error: copied.error } : played;
     });
-    return this.adopt(reply, path, id);
+    // A listed move may be refused half way. For all else, the protocol says that a refusal changes nothing.
+    const isAsItWas = inPlaceOf && "illegal" in reply && !reply.changed && !inPlaceOf.lists(path.request);
+    if (!isAsItWas) return this.adopt(reply, path, id);
+    this.hold(inPlaceOf, id);
+    return reply;
   }
 
   private adopt(reply: MoveReply, path: Path, id: number): Moved {

@@ -4,7 +4,10 @@ import { isObject } from "../../util/data.js";
 /** What an engine says of a state, and of the move that led to it. */
 export interface StateReply {
   actions: string[];
+  /** Beside `actions`. Each has `kind`, `name` and the bounds of its kind. */
+  choices?: { kind: string; name: string }[] | null;
   view: unknown;
+  seenBy?: object;
   outcome?: string | null;
   player?: string | number | null;
   /** In the order of `actions`, or by label. */
@@ -27,7 +30,9 @@ export type MoveReply = StateReply | { illegal: true; changed?: string[] } | { e
 const names = z.array(z.string());
 
 export const descriptionSchema = z.object({
-  has: z.array(z.enum(["outcome", "player", "weights", "reward", "key", "drew"])),
+  has: z.array(
+    z.enum(["outcome", "player", "weights", "reward", "key", "drew", "seenBy", "reload", "undo", "refusesUnlisted"]),
+  ),
   never: names.default([]),
   sometimes: names.default([]),
   alwaysReachable: names.default([]),
@@ -84,8 +89,9 @@ const LISTS = ["never", "sometimes", "alwaysReachable", "everyStep"] as const;
 export function faultOf(reply: unknown): string | undefined {
   if (!isObject(reply)) return "it is no object";
   if (reply.illegal === true || typeof reply.error === "string") return undefined;
-  const { actions, view, outcome, player, weights, reward, uses } = reply;
+  const { actions, choices, view, outcome, player, weights, reward, uses } = reply;
   if (!isTexts(actions)) return "`actions` must be a list of strings";
+  if (choices && !(Array.isArray(choices) && choices.every(isObject))) return "`choices` must be a list of objects";
   if (view === undefined) return "`view` is missing";
   if (typeof (outcome ?? "") !== "string") return "`outcome` must be a string or null";
   if (isObject(player)) return "`player` must be a name";

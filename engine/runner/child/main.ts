@@ -1,5 +1,6 @@
 import { writeSync } from "node:fs";
 import { dirname } from "node:path";
+import { auditSharing } from "../../audit/sharing.js";
 import { auditWaiting } from "../../audit/waiting.js";
 import { recorder } from "../../coverage/recorder.js";
 import { secondsFor } from "../../measure/options.js";
@@ -96,6 +97,7 @@ function receive(message: ToChild): void {
     const result = await inTask(() => JOBS[message.kind as JobKind](message.input as never, context));
     if (game.waiting.isSuspect) recorder.count(false);
     await auditWaiting(game, secondsFor(scenario));
+    await auditSharing(game, secondsFor(scenario));
     journal?.close();
     const { faults, moves } = game;
     return { type: "done", result, printed: takePrinted(), usage: recorder.handOver(), faults: faults.report, moves };

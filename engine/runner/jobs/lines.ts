@@ -60,7 +60,7 @@ export async function linesJob(
     return played;
   };
   return {
-    lines: await playEach(context, lines, playAndLook, vocabulary && { onView }),
+    lines: await playEach(context, lines, playAndLook, { promises: {}, ...(vocabulary && { onView }) }),
     stretches: [...stretches.values()],
     shape,
   };
@@ -76,7 +76,7 @@ export function regrowJob({ code, ...regrowth }: RegrowJob, context: JobContext)
   const unrun = code ? without(recorder.branchesOn(code.changed), code.ran) : [];
   const branches = new Set(unrun.map((id) => featureOf(KIND.branch, id)));
   const aims = unrun.length > 0 ? { branches, take: () => recorder.takeBranches() } : undefined;
-  const walker = new Walker(context.game, { inPlace: true });
+  const walker = new Walker(context.game, { inPlace: true, promises: {} });
   return inTime(context, new Regrower(walker, regrowth, context.scenario.samples?.prefer, aims).run());
 }
 

@@ -1,4 +1,5 @@
 import { auditEnd } from "../../audit/lines.js";
+import { auditSharing } from "../../audit/sharing.js";
 import { auditWaiting } from "../../audit/waiting.js";
 import { recorder } from "../../coverage/recorder.js";
 import type { AuditedReplay, Replay } from "../../lines/replay.js";
@@ -72,6 +73,7 @@ export async function auditedReplayJob(line: Line, judged: JobContext): Promise<
   let offered: Violation[] = [];
   const play = (walker: Walker): void => {
     Object.assign(result, replay(walker, line));
+    if (walker.outcome !== undefined && result.refused !== undefined) walker.tryUnlisted(result.refused);
     const { met } = faults;
     // A step may be refused for the very fault that the audit finds.
     auditEnd(game, prefixOf(line, result.steps.length));
@@ -82,8 +84,9 @@ export async function auditedReplayJob(line: Line, judged: JobContext): Promise<
       (met === 0 && judged.game.faults.entryFor(violation, violation.trace?.at(-1)) < 0);
     offered = offered.filter((violation) => !isNews(violation));
   };
-  await playEach(context, [line], play).catch(unlessInterrupted);
+  await playEach(context, [line], play, { promises: { triesPicked: true } }).catch(unlessInterrupted);
   await auditWaiting(game, secondsFor(scenario));
+  await auditSharing(game, secondsFor(scenario));
   const violations = faults.violations().map(({ violation }) => violation);
   result.violations = without(violations, offered);
   if (result.violations.length === 0) result.violations = await inTask(() => searchedViolations(line, scenario));

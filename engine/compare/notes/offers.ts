@@ -1,0 +1,71 @@
+// Notes on what a state holds besides its view: the bounds of its choices, and what it sends to each player. Neither
+// sets two states apart, so both are read only where play is still the same.
+
+import { outermost } from "../../play/sights.js";
+import { changedBounds } from "../../rules/choice-values.js";
+import { groupBy, namesIn, uniqueBy } from "../../util/data.js";
+import { withoutIndexes } from "../../util/fields.js";
+import type { Draft } from "./draft.js";
+import type { Effect } from "./effects.js";
+import { noteOf } from "./note.js";
+import type { Comparison, Pair } from "./steps.js";
+
+export function boundDrafts({ pairs }: Comparison): Draft[] {
+  const all = pairs.flatMap((pair) =>
+    pair.isSame ? changedBounds(pair.old.bounds, pair.now.bounds).map((change) => ({ pair, ...change })) : [],
+  );
+  return [...groupBy(all, ({ choice }) => choice)].map(([name, changes]) => {
+    const [{ pair: first }] = changes;
+    const effects = uniqueBy(changes, ({ bound }) => bound).map(
+      ({ pair, bound, before, after }): Effect => ({
+        field: bound,
+        before,
+        after,
+        ...(pair !== first && { isElsewhere: true }),
+      }),
+    );
+    return noteOf("bounds", name, effects, { at: first.now, steps: [] });
+  });
+}
+
+/** The differences in what is sent that this step brought about. */
+function sentEffects({ old, now, parent }: Pair): Effect[] {
+  const [was = {}, is = {}] = [old.seen.sent, now.seen.sent];
+  return namesIn(was, is).flatMap((player) => {
+    const stateOf = (pair: Pair | undefined, path: string): string => {
+      const [before, after] = [pair?.old.sent(player, path), pair?.now.sent(player, path)];
+      return before === after ? "same" : before === undefined ? "gained" : after === undefined ? "lost" : "other";
+    };
+    const pair = { old, now } as Pair;
+    const touched = namesIn(was[player] ?? {}, is[player] ?? {});
+    const changed = touched.filter((path) => !["same", stateOf(parent, path)].includes(stateOf(pair, path)));
+    return outermost(changed).map((field) => ({
+      player,
+      field: field || "a message",
+      before: old.sent(player, field),
+      after: now.sent(player, field),
+    }));
+  });
+}
+
+export function sentDrafts({ pairs }: Comparison): Draft[] {
+  const steps = pairs.flatMap((pair) =>
+    pair.isSame && pair.old.seen.sent && pair.now.seen.sent
+      ? sentEffects(pair).map((effect) => ({ pair, effect }))
+      : [],
+  );
+  const keyOf = ({ player, field, before, after }: Effect): string =>
+    JSON.stringify([player, withoutIndexes(field), before === undefined, after === undefined]);
+  return [...groupBy(steps, ({ pair }) => pair.now.name)].map(([name, all]) => {
+    // A field that comes into sight matters most.
+    const ranked = all.toSorted(
+      (a, b) => Number(a.effect.before !== undefined) - Number(b.effect.before !== undefined),
+    );
+    const [{ pair: first }] = ranked;
+    const effects = uniqueBy(ranked, ({ effect }) => keyOf(effect)).map(({ pair, effect }) => ({
+      ...effect,
+      ...(pair !== first && { isElsewhere: true }),
+    }));
+    return noteOf("sent", name, effects, { at: first.now, steps: [] });
+  });
+}
