@@ -145,7 +145,7 @@ describe.each(
 
   test("a fault in a value that the search leaves out is found by samples, and shrunk", () => {
     const rules = { ...rulesOf(bet(1000)), never: { odd: ({ picked }) => picked >= 600 && picked < 700 } };
-    expect(explore(rules).violations).toEqual([]);
+    expect(labelsOf(rules).filter((label) => /^bet 6..$/.test(label))).toEqual([]);
     expect(explore(rules, { samples: { count: 300, depth: 1, seed: 1 } }).violations).toMatchObject([
       { trace: ["bet 600"] },
     ]);
@@ -166,10 +166,10 @@ test("lines draw from all of a large choice, favour its edges, and follow `prefe
 
 test("a subset is shrunk to the items that matter", () => {
   const rules = once(() => [choice.subset("keep", cards, { min: 1, max: 20 })], {
-    never: { pair: ({ picked }) => !!picked?.includes("card40") && picked.includes("card55") },
+    never: { pair: ({ picked }) => !!picked?.includes("card40") && picked.includes("card56") },
   });
   const { violations } = explore(rules, { samples: { count: 400, depth: 1, seed: 1 } });
-  expect(violations).toMatchObject([{ trace: ['keep ["card40","card55"]'] }]);
+  expect(violations).toMatchObject([{ trace: ['keep ["card40","card56"]'] }]);
 });
 
 test("a copy of a game gets its own items", () => {

@@ -74,8 +74,10 @@ test("a part may decline", () => {
 
 test("luck is the same after a reload and an undo, whatever they draw", () => {
   const dice = poker({
-    play: (game) =>
-      void game.past.push({ pot: game.pot, stage: game.stage++ }) ?? (game.pot += Math.floor(Math.random() * 2)),
+    play(game) {
+      game.past.push({ pot: game.pot, stage: game.stage++ });
+      game.pot += Math.floor(Math.random() * 2);
+    },
     undo: (game) => undoing()(game) ?? Math.random(),
     reload: loading({
       get combo() {
@@ -150,7 +152,11 @@ describe("refusesUnlisted", () => {
     expect(checks((_, value) => (value === -1 ? undefined : ILLEGAL))).toEqual([
       ["accepts-unlisted", expect.any(String), "bet -1"],
     ]);
-    expect(checks((game, value) => (value === undefined && game.fines++, ILLEGAL))).toEqual([
+    const fining = (game, value) => {
+      if (value === undefined) game.fines++;
+      return ILLEGAL;
+    };
+    expect(checks(fining)).toEqual([
       [
         "accepts-unlisted",
         expect.stringMatching(/^`show \w+` is not listed here and is refused, yet after it `fines` is 1, not 0/),

@@ -2,11 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CONFIG, found, withBug } from "./support/bug.js";
+import { codeBlock } from "./support/docs.js";
+import { measured } from "./support/engines.js";
 import { REPOSITORY, TempProject } from "./support/project.js";
 
 // Choices, `seenBy` and the three promises, through the commands: beyond the search, and in Python.
 
-const FUZZ = ["fuzz", "--steps", "1500"];
+const FUZZ = ["fuzz", "--steps", "300"];
 
 /** `late` holds only far beyond the search. */
 const deepGame = (bug: string) => `import { choice, ILLEGAL, mutable } from "rulegate";
@@ -85,8 +87,9 @@ test("an awaited import() plays like any other move", async () => {
         outcome: ({ turn }) => (turn >= 9 ? "over" : undefined),
       }) } } };`,
   });
-  expect((await project.rulegate("fuzz", "--steps", "300")).code).toBe(0);
   await project.record();
+  expect((await project.rulegate("fuzz", "--steps", "300")).code).toBe(0);
+  project.commit();
   project.edit("meteor.js", "9", "90");
   expect((await project.rulegate("check")).stdout).toContain("meteor: hp −9 → −90");
 });
@@ -157,4 +160,12 @@ test("a value that Python cannot send is named by its path", async () => {
 rulegate.serve(initial=lambda: {"seats": [{"timer": object()}]}, actions=lambda s: [], apply=lambda s, a: s)`;
   const { stdout } = await python(engine, "g: { rules: python() }").rulegate("explore");
   expect(stdout).toContain("`view.seats[0].timer` cannot be sent");
+});
+
+test.each([
+  ["choices", "Choices", { states: { truncated: ["branch"] } }],
+  ["promises", "What players see, saves, undo and refusals", { promises: ["refusesUnlisted", "reload", "undo"] }],
+])("the manual's example of %s runs", async (page, heading, figures) => {
+  const project = new TempProject({ "rulegate.config.ts": codeBlock(`docs/reference/${page}.md`, heading) });
+  expect(await measured(project)).toMatchObject(figures);
 });

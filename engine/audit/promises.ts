@@ -32,7 +32,7 @@ export function auditPromises(game: Game, graph: StateGraph, isThorough: boolean
     const id = checked.hash(checked.key(walker.state)) ? graph.table.find(digest[0], digest[1]) : -1;
     if (id >= 0 && id < graph.expanded && !unplayed.has(id)) unplayed.set(id, walker.listed());
     const labels = unplayed.get(id) ?? [];
-    const [label] = stepsLeft-- > 0 ? labels.splice(Math.floor(roll() * labels.length), 1) : [];
+    const [label] = stepsLeft-- > 0 ? labels.splice(id % labels.length, 1) : [];
     beyond = label === undefined ? beyond + 1 : 0;
     return label ?? (beyond <= STEPS_BEYOND ? randomly(roll)(walker) : undefined);
   };

@@ -12,6 +12,8 @@ import { listed } from "../util/text.js";
 
 /** How an object that all games share shows to the other checks. */
 const SYMPTOMS = ["mutation", "nondeterminism", "lossy-clone", "coarse-key", "shared-state"];
+/** A violation may show at the very start, after other games were played. */
+const STEPS_BEYOND = 8;
 const FIX = "Let `create` build it anew for each game. Look for a default value at the top of a module.";
 
 /**
@@ -29,9 +31,11 @@ export function explainSharing(game: Game): void {
   const before = snapshotOf(unseeded(idle));
   // A shallow `clone` is another fault, even in an engine whose games share a log.
   const blamed = violation.check === "mutation" ? /, at (.*)/.exec(violation.message)?.[1] : undefined;
-  for (const label of idle === FAILED ? [] : violation.trace) {
+  for (let step = 0; idle !== FAILED && state !== FAILED && step < violation.trace.length + STEPS_BEYOND; step++) {
+    if (checked.outcome(state) !== undefined) return;
+    const label = violation.trace[step] ?? game.labels.names[checked.list(state).labels[0]];
+    if (label === undefined) return;
     state = checked.follow(state, label, undefined, inPlace);
-    if (state === FAILED) return;
     line.labels.push(label);
     const parts = changedParts(before).filter(({ paths }) => paths.some((path) => blamed?.includes(path) ?? true));
     if (parts.length === 0) continue;

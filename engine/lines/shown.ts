@@ -6,7 +6,6 @@ import { boundText, changedBounds, largeBounds } from "../rules/choice-values.js
 import { namesIn, own, without } from "../util/data.js";
 import { alignedFields, fieldsOf, WHOLE_VIEW } from "../util/fields.js";
 import { excerpts, listed } from "../util/text.js";
-import { isSame } from "../util/values.js";
 
 /** What a state shows in play. It outlasts the state, which may be played on in place. */
 export interface Shown {
@@ -40,7 +39,7 @@ export function showsAlike(one: Shown, other: Shown): boolean {
     one.player === other.player &&
     labels.length === listing.labels.length &&
     labels.every((label, at) => label === listing.labels[at]) &&
-    isSame(largeBounds(choices), largeBounds(listing.choices))
+    JSON.stringify(largeBounds(choices)) === JSON.stringify(largeBounds(listing.choices))
   );
 }
 
@@ -58,10 +57,12 @@ export function differences(
   const [labels, due] = [is, should].map(({ listing }) => listing.labels.map((id) => checked.labels.names[id]));
   const bounds = changedBounds(largeBounds(should.listing.choices), largeBounds(is.listing.choices));
   const [lost, gained] = [without(due, labels), without(labels, due)];
+  const inView = namesIn(fields, wanted).flatMap((field) =>
+    unlike(field === WHOLE_VIEW ? "view" : field, own(fields, field), own(wanted, field)),
+  );
+  // The rest would only follow from those.
+  if (inView.length > 0) return inView;
   const all = [
-    ...namesIn(fields, wanted).flatMap((field) =>
-      unlike(field === WHOLE_VIEW ? "view" : field, own(fields, field), own(wanted, field)),
-    ),
     ...unlike("outcome", is.outcome, should.outcome),
     ...unlike("player", is.player, should.player),
     ...bounds.map((change) => `\`actions\` has other bounds for ${change.choice}: ${boundText(change)}`),

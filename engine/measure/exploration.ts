@@ -177,7 +177,7 @@ export class Exploration {
     // Rules that misbehave otherwise would make any clone look lossy.
     if (this.misbehaves) return;
     const depth = graph.truncated.length > 0 ? Math.max(graph.depth, options.samples?.depth ?? 0) : Infinity;
-    const loss = auditClones(game, graph, depth, run.thorough ?? false);
+    const loss = game.faults.from(IN_THE_AUDIT, () => auditClones(game, graph, depth, run.thorough ?? false));
     if (loss && !isExcused(game, graph, loss, loss.trace?.at(-1))) game.faults.add(loss);
   }
 }

@@ -1,9 +1,10 @@
 import { explainSharing } from "../audit/sharing.js";
 import { isShrinkable, shrink } from "../lines/shrink.js";
-import { playUntil } from "../play/deadline.js";
-import type { Source } from "../play/fault-list.js";
+import { playUntil, TIMED_OUT } from "../play/deadline.js";
+import type { FoundFault, Source } from "../play/fault-list.js";
 import { withSource } from "../play/fault-list.js";
 import { Game } from "../play/game.js";
+import { faultKey } from "../play/violation.js";
 import type { Rules } from "../rules/rules.js";
 import { Exploration } from "./exploration.js";
 import type { Measurement, Measures } from "./measurement.js";
@@ -26,8 +27,19 @@ export function explore<State, Action>(
   const exploration = new Exploration(game, options as Options, { thorough: options.thorough });
   const measures = exploration.resume() as Measures;
   if (faults.met > 0) playUntil(game, exploration.deadline, () => explainSharing(game));
-  // A shorter line takes the longer one's place in the collector.
-  for (const found of faults.violations().filter(isShrinkable))
-    playUntil(game, exploration.deadline, () => faults.from(found.source as Source, () => shrink(game, found)));
-  return measurementOf(measures, faults.violations().map(withSource), faults.warnings);
+  const shorten = (found: FoundFault): FoundFault => {
+    const short = playUntil(game, exploration.deadline, () =>
+      faults.from(found.source as Source, () => shrink(game, found)),
+    );
+    return short === TIMED_OUT ? found : { ...found, violation: short };
+  };
+  const shortened = new Map(
+    faults
+      .violations()
+      .filter(isShrinkable)
+      .map((found) => [faultKey(found.violation), shorten(found)]),
+  );
+  // Shortening may have met others.
+  const violations = faults.violations().map((found) => shortened.get(faultKey(found.violation)) ?? found);
+  return measurementOf(measures, violations.map(withSource), faults.warnings);
 }

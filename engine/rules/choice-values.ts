@@ -2,7 +2,7 @@ import { groupBy, isObject, namesIn, own, sortedRecord, uniqueBy } from "../util
 import { canonicalText, parsedJson } from "../util/values.js";
 import { type Choice, type Chosen, isChoice, isLabelOf } from "./choice.js";
 import { type Coding, codingOf } from "./choice-kinds.js";
-import { allCounts, type Counts, drawCounts, isWithin, simplerCounts, someCounts } from "./counts.js";
+import { allCounts, type CountRange, type Counts, drawCounts, isWithin, simplerCounts, someCounts } from "./counts.js";
 
 /** A choice with more values is large: the search plays only some. */
 export const MOST_VALUES = 16;
@@ -11,7 +11,8 @@ const labels = new WeakMap<object, string>();
 
 export function chosen(name: string, value: unknown): Chosen {
   const action = { name, value };
-  labels.set(action, `${name} ${canonicalText(value)}`);
+  const hasObjects = Array.isArray(value) && value.some(isObject);
+  labels.set(action, `${name} ${hasObjects ? canonicalText(value) : JSON.stringify(value)}`);
   return action;
 }
 
@@ -30,25 +31,37 @@ export function valueIn(name: string, label: string): unknown {
   return isLabelOf(name, label) ? parsedJson(label.slice(name.length + 1)) : undefined;
 }
 
+const MOST_REMEMBERED = 2000;
+/** By range, since the same few come up in state after state. */
+const remembered = new Map<string, { counts: Counts[]; isLarge: boolean }>();
+
+function countsToList(range: CountRange): { counts: Counts[]; isLarge: boolean } {
+  const key = `${range.least} ${range.most} ${range.caps}`;
+  const known = remembered.get(key);
+  if (known) return known;
+  const all = allCounts(range, MOST_VALUES);
+  const found = { counts: all ?? uniqueBy(someCounts(range), String), isLarge: all === undefined };
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(key, found);
+  return found;
+}
+
 /** The values of one listed choice, as actions. */
 export class ChoiceValues {
   readonly name: string;
   readonly coding: Coding;
-  private readonly all: Counts[] | undefined;
+  readonly isLarge: boolean;
+  private readonly counts: Counts[];
 
   constructor(choice: Choice) {
     this.coding = codingOf(choice);
     this.name = choice.name as string;
-    this.all = allCounts(this.coding, MOST_VALUES);
-  }
-
-  get isLarge(): boolean {
-    return this.all === undefined;
+    ({ counts: this.counts, isLarge: this.isLarge } = countsToList(this.coding));
   }
 
   /** All of them, or of a large choice the edges and a few between. */
   listed(): Chosen[] {
-    return (this.all ?? uniqueBy(someCounts(this.coding), String)).map(this.actionOf);
+    return this.counts.map(this.actionOf);
   }
 
   draw(roll: () => number): Chosen {
@@ -98,6 +111,7 @@ export type Bounds = Record<string, Record<string, string>>;
 export function boundsOf(choices: readonly ChoiceValues[]): Bounds {
   // A state may list several ranges under one name.
   const join = (ranges: ChoiceValues[]): Record<string, string> => {
+    if (ranges.length === 1) return ranges[0].coding.bounds();
     const all = ranges
       .map(({ coding }) => coding.bounds())
       .sort((a, b) => (canonicalText(a) < canonicalText(b) ? -1 : 1));
