@@ -25,7 +25,7 @@ test("no one else approves, and the report says why", async () => {
   const { hub, api, line } = await collapsed();
   for (const login of ["author", "reader", "stranger", "helper[bot]"])
     api.comment(login, line, { author_association: "MEMBER" });
-  api.comment("admin", line, { updated_at: "2026-02-01T00:00:00Z" });
+  api.comment("admin", line, { updated_at: "2026-02-01T00:00:00Z", lastEditedAt: "2026-02-01T00:00:00Z" });
   api.comment("writer", `> ${line}\n\nIs this wise?`);
   const { code, summary } = await hub.judge();
   expect(code).toBe(1);

@@ -41,6 +41,49 @@ describe("responding", () => {
     }
   });
 
+  test("a passing 502 or a rate limit is waited out, and a lasting failure gets a reply", async () => {
+    const hub = (await Hub.start()).push("main");
+    const { api } = hub;
+    const { id } = api.addRun();
+    const withdraw = () => hub.run({ ...commented(api.comment("writer", APPROVE), "deleted"), inputs });
+    api.failures = [
+      [/permission/, 502, 1],
+      [/rerun/, 403, 1, { "x-ratelimit-remaining": "0", "x-ratelimit-reset": String(Math.floor(Date.now() / 1000)) }],
+    ];
+    expect([(await withdraw()).code, reruns(hub).at(-1), api.posted]).toEqual([
+      0,
+      `POST /actions/runs/${id}/rerun`,
+      [],
+    ]);
+    api.failures = [[/rerun/, 502]];
+    expect([(await withdraw()).code, reruns(hub).length]).toEqual([1, 4]);
+    expect(api.posted).toEqual([expect.stringContaining("may still count an approval that was withdrawn")]);
+  });
+
+  test("after a push, it is the new commit's run that is started again, for a fork's review too", async () => {
+    const hub = (await Hub.start()).push("main");
+    const { api } = hub;
+    const { head_sha, head_branch } = api.addRun({ status: "in_progress" });
+    api.onRequest = (route) => {
+      if (!route.endsWith("/runs") || api.runs.length > 1) return;
+      api.pull.head.sha = "1".repeat(40);
+      api.addRun();
+    };
+    await hub.run({ ...commented(api.comment("writer", APPROVE)), inputs });
+    expect(reruns(hub)).toEqual([`POST /actions/runs/${api.runs[1].id}/rerun`]);
+    api.pull.head.repo.full_name = "stranger/game";
+    const head_repository = { owner: { login: "stranger" } };
+    const workflow_run = {
+      event: "pull_request_review",
+      actor: { login: "writer" },
+      head_sha,
+      head_branch,
+      head_repository,
+    };
+    await hub.run({ event: "workflow_run", payload: { workflow_run }, inputs });
+    expect(reruns(hub)).toEqual([`POST /actions/runs/${api.runs[1].id}/rerun`]);
+  });
+
   test("only a writer's new comment is a command", async () => {
     const hub = (await Hub.start()).push("main");
     const { id } = hub.api.addRun();
@@ -78,11 +121,11 @@ describe("/rulegate update", () => {
     const specs = { ...COLLAPSE, "cards/new": {} };
     const hub = (await Hub.start({ race: {}, old: {} }, ["game"])).edit(specs, "game");
     const { ask } = measured(hub, "game");
-    hub.api.gitFolder = hub.origin.root;
     hub.workspace.git("remote", "set-url", "origin", `${hub.api.url}/git`);
     hub.workspace.git("config", `http.${hub.api.url}/.extraheader`, "Authorization: Basic stored-by-checkout");
     expect((await ask()).code).toBe(0);
     expect(hub.origin.git("rev-parse", "change^")).toBe(hub.api.pull.head.sha);
+    expect(hub.api.signed).toEqual([hub.origin.git("rev-parse", "change")]);
     expect(hub.origin.git("diff", "--no-renames", "--name-status", "change^", "change").split("\n")).toEqual([
       "A\tgame/baselines/cards/new.json",
       "D\tgame/baselines/old.json",

@@ -239,6 +239,10 @@ describe("a changed bound", () => {
     expect((await notesBetween(once(bet(9)), once(bet(7)))).texts).toEqual(["bet: at most 9 → 7"]);
   });
 
+  test("that makes a choice large is weakened, and no collapse", () => {
+    expect(judgeChange({ rules: once(bet(17)) }, { rules: once(bet(18)) }).verdict).toBe("weakened");
+  });
+
   test("shows even if no value that is played has changed", async () => {
     const keep = (items) => once(() => [choice.subset("keep", items, { min: 1, max: 1 })]);
     const unplayed = cards.findIndex((card) => !labelsOf(keep(cards)).join().includes(card));

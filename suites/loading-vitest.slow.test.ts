@@ -12,7 +12,7 @@ test("in a CommonJS package of a monorepo, init puts the workflows at the top, a
   expect(next.join()).not.toContain("Add the packages");
   // Packages are installed beside the lockfile, and the rules are measured in their own folder.
   expect(project.read(".github/workflows/rulegate-packages-my-game.yml")).toMatch(
-    /pnpm install --frozen-lockfile"\n +- id: measure\n(.*\n){3} +working-directory: packages\/my game/,
+    /pnpm install --frozen-lockfile.*"\n +- id: measure\n(.*\n){3} +working-directory: packages\/my game/,
   );
 
   const vitest = () => run(process.execPath, [VITEST, "run"], { cwd: project.root, env: { NO_COLOR: "1" } });

@@ -67,6 +67,19 @@ test("a reload that loses a field, a move or the player, or that throws, is name
   expect(found(poker({ reload: (game) => game }))[0][1]).toContain("`reload` returned the same game");
 });
 
+test("what players are sent must come back too", () => {
+  const seenBy = ({ combo }) => ({ north: { combo } });
+  expect(found(poker({ seenBy, reload: loading({ combo: 0 }) }))).toEqual([
+    ["lossy-reload", "after a reload, `seenBy.north.combo` is 0, not 1", "call"],
+  ]);
+});
+
+test("a promise that no longer finds anything to check is weakened, with a warning", () => {
+  const [before, after] = [loading(), () => undefined].map((reload) => ({ rules: poker({ reload }) }));
+  expect(said(judgeChange(before, after))).toEqual(["weakened: `reload` no longer finds anything to check"]);
+  expect(explore(after.rules).warnings).toEqual([expect.stringContaining("`reload` was never put to the test")]);
+});
+
 test("a part may decline", () => {
   const reload = (game) => (game.combo === 0 ? loading({ combo: 0 })(game) : undefined);
   expect(found(poker({ reload, undo: () => ILLEGAL }))).toEqual([]);
@@ -131,6 +144,25 @@ describe("refusesUnlisted", () => {
       ["accepts-unlisted", expect.stringContaining("`apply` threw TypeError"), "play 1 play 1"],
     ]);
     expect(found({ ...shed((next) => next), refusesUnlisted: false })).toEqual([]);
+  });
+
+  test.each([
+    [
+      choice.split("pay", 12, { coins: 10, ore: 10 }),
+      ({ coins, ore }) => coins + ore === 12 && coins >= 0 && ore >= 0 && coins <= 11 && ore <= 10,
+    ],
+    [choice.split("pay", 5, { coins: 10, ore: 10 }), ({ coins, ore }) => coins + ore === 5 && coins <= 10 && ore <= 10],
+    [choice.subset("drop", ["a", "b", "c"], { min: 2, max: 2 }), (cards) => cards.length === 2],
+  ])("a part above its bound or below 0, and an item twice, are tried: %j", (listed, accepts) => {
+    const rules = {
+      initial: () => 0,
+      actions: () => [listed],
+      apply: (_, { value }) => (accepts(value) ? 1 : ILLEGAL),
+      outcome: (n) => (n ? "over" : undefined),
+    };
+    expect(found({ ...rules, refusesUnlisted: true })).toEqual([
+      ["accepts-unlisted", expect.any(String), expect.any(String)],
+    ]);
   });
 
   const table = (play) =>
@@ -229,7 +261,12 @@ describe("two games that share an object", () => {
     expect(found(nim(true, () => ({})))).toEqual(shared);
   });
 
-  test("are not blamed for a shallow clone", () => {
+  test("are not blamed for a shallow clone, or for luck, where they share only a log", () => {
+    const play = (game, take) => {
+      game.log.push(take);
+      game.stones -= Math.random() < 0.5 ? 1 : take;
+    };
+    expect(found(nim(false, () => ({ play, view: ({ stones }) => stones })))[0][0]).toBe("nondeterminism");
     expect(found(nim(false, () => ({ clone: (game) => ({ ...game }) })))[0][0]).toBe("mutation");
   });
 });

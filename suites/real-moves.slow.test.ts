@@ -151,7 +151,7 @@ serve(
   expect(all.right.labels).toMatchObject({ 'drop [[1,"♠"]]': 0, 'pay {"Good.COIN":0,"Good.ORE":1}': 0, "bet 200": 0 });
   expect(all.right.paths).toHaveProperty(["roads.(0, 1)"]);
   expect(all.right.samples.means.pot.value).toBe(154);
-  expect(all.right.seenBy.players.south[""]).toMatchObject({ count: 0 });
+  expect(all.right.seenBy.search.players.south[""]).toMatchObject({ count: 0 });
   expect(all["no-clone"].fingerprints).toEqual(all.right.fingerprints);
 });
 
@@ -168,4 +168,23 @@ test.each([
 ])("the manual's example of %s runs", async (page, heading, figures) => {
   const project = new TempProject({ "rulegate.config.ts": codeBlock(`docs/reference/${page}.md`, heading) });
   expect(await measured(project)).toMatchObject(figures);
+});
+
+test("Python tells items of two classes apart, gives stale ones their class, and is told what its games share", async () => {
+  const engine = `import dataclasses, sys
+from rulegate import ILLEGAL, choice, serve
+Attack, Block = (dataclasses.make_dataclass(name, ["power"]) for name in ("Attack", "Block"))
+LOG = []
+def play(g, a):
+    if len(a.value) != 1 or not a.value[0].power or a.value[0] not in g["hand"]: return ILLEGAL
+    g["hand"].remove(a.value[0])
+    g["log"].append(1)
+serve(initial=lambda: {"hand": [Attack(6), Block(6.0)], "log": LOG if sys.argv[1] == "shared" else []}, play=play, refuses_unlisted=True,
+    actions=lambda g: [choice.subset("drop", g["hand"], min=1, max=1)], outcome=lambda g: None if g["hand"] else "out")`;
+  const project = python(engine, 'own: { rules: python("own") }, shared: { rules: python("shared") }');
+  const { own, shared } = (await project.rulegate("explore", "--json")).json().scenarios;
+  expect([own.violations, own.states.perDepth]).toEqual([[], [1, 2, 1]]);
+  expect(shared.violations).toMatchObject([
+    { message: "two games from `initial` share `log`: playing one changes the other" },
+  ]);
 });

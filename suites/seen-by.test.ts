@@ -102,3 +102,15 @@ test("what is no record of plain data is refused", () => {
     "What `seenBy` gives at the start holds",
   );
 });
+
+test("a pile that was shown only at the end, and now from the start, needs approval whatever else changes", () => {
+  const [late, early] = [false, true].map((leaks) =>
+    rummy({ more: ({ pile, isOver }) => ({ pile: leaks || isOver ? [0, ...pile] : null }) }),
+  );
+  const samples = (count) => ({ count, depth: 5, seed: 1 });
+  const versioned = { ...early, view: (state) => ({ ...state, version: 2 }) };
+  for (const rules of [early, versioned])
+    expect(said(judgeChange({ rules: late, samples: samples(5) }, { rules, samples: samples(6) }))).toContain(
+      "weakened: north now sees pile",
+    );
+});

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { Hub } from "./support/github.js";
+import { COLLAPSE } from "./support/github-game.js";
 import { TempProject } from "./support/project.js";
 import { runWorkflow } from "./support/workflow.js";
 
@@ -15,15 +16,16 @@ test("the workflows of init, as written, gate a pull request, commit an update a
   origin.edit("rulegate.config.ts", "sticks: 10", "sticks: 3");
 
   const artifacts = new TempProject();
-  const gate = async () =>
-    (await runWorkflow(hub, "rulegate.yml", "pull_request", { pull_request: api.pull }, artifacts)).judge.result;
+  const jobs = (more = {}, refused = []) =>
+    runWorkflow(hub, "rulegate.yml", "pull_request", { pull_request: api.pull, ...more }, artifacts, refused);
+  const gate = async () => (await jobs()).judge.result;
   const say = (text) =>
     runWorkflow(hub, "rulegate.commands.yml", "issue_comment", commented(api.comment("writer", text)), artifacts);
   hub.push();
   api.addRun();
   expect([await gate(), api.posted[0]]).toEqual(["failure", expect.stringContaining("sticks 10 → 3")]);
 
-  // git refuses a push to the branch that is checked out.
+  // A commit to the branch that is checked out would leave its files behind.
   origin.git("switch", "main");
   expect((await say("/rulegate update")).commit.result).toBe("success");
   origin.git("switch", "change");
@@ -34,14 +36,47 @@ test("the workflows of init, as written, gate a pull request, commit an update a
   expect([api.requests.at(-1), await gate()]).toEqual([`POST /actions/runs/${run.id}/rerun`, "success"]);
   expect(artifacts.read("rulegate-report/index.html")).toContain("approved by writer");
 
+  // A full quota costs only the report. Under another base, a job with the required name fails at once.
+  const { judge, retarget } = await jobs({ changes: { base: {} } }, ["rulegate-report"]);
+  expect([judge, retarget]).toMatchObject([
+    { name: "rulegate", result: "success" },
+    { name: "rulegate", result: "failure" },
+  ]);
+
+  // Editing it once it is merged leaves its report alone.
+  const [report] = api.posted;
+  const merged = await jobs({ action: "edited", pull_request: { ...api.pull, merged: true } });
+  expect([merged.judge.result, merged.judge.log, api.posted[0]]).toEqual([
+    "success",
+    expect.stringContaining("is merged"),
+    report,
+  ]);
+  expect(merged.retarget).toMatchObject({ name: "rulegate (same base)", result: "skipped" });
+
   // A fork that swaps the Action for one that passes everything is still judged by the base's.
+  // The payload's base is stale, and has no Action yet.
   api.pull.head.repo.full_name = "stranger/game";
+  api.pull.base.sha = origin.git("rev-parse", "main^");
   origin.edit("rulegate.config.ts", "sticks: 3", "sticks: 2");
   const action = ".github/actions/rulegate/action/index.mjs";
   origin.write({ [action]: `if (process.env.INPUT_MODE === "judge") process.exit(0);\n${origin.read(action)}` });
   await origin.record();
   hub.push();
-  expect(await gate()).toBe("failure");
+  expect((await jobs()).judge).toMatchObject({ result: "failure", log: expect.stringContaining("wants approval") });
+});
+
+test("a run for an earlier base does not pass, and a fresh comment counts whatever its updated_at", async () => {
+  const hub = (await Hub.start()).record(COLLAPSE).push();
+  const { api } = hub;
+  const line = `/rulegate approve ${(await hub.judge()).outputs["approval-code"]}`;
+  api.comment("writer", line, { updated_at: "2026-02-01T00:00:00Z" });
+  expect((await hub.judge()).code).toBe(0);
+  const payload = { pull_request: structuredClone(api.pull) };
+  api.pull.base.ref = "release";
+  expect(await hub.judge({ payload })).toMatchObject({
+    code: 1,
+    error: expect.stringContaining('now aimed at "release"'),
+  });
 });
 
 test("a comment never releases a held run, and says what to do about one that is too old", async () => {

@@ -11,9 +11,10 @@ on:
     branches: [main]
 
 concurrency:
-  group: rulegate-${{ github.event.pull_request.number || github.run_id }}
+  # A run that is started again has a group of its own, or it would cancel that of a newer commit.
+  group: rulegate-${{ github.event.pull_request.number || github.run_id }}-${{ github.run_attempt == 1 && 'first' || github.sha }}
   # A new title or text is no reason to stop a run.
-  cancel-in-progress: ${{ github.event.action != 'edited' }}
+  cancel-in-progress: ${{ github.event.action != 'edited' || github.event.changes.base != null }}
 
 permissions: {}
 
@@ -43,26 +44,30 @@ jobs:
         with:
           name: rulegate-measurement
           path: ${{ steps.measure.outputs.measurement-path }}
+          retention-days: 7
           overwrite: true
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && steps.measure.outputs.baselines-path }}
+        continue-on-error: true
         with:
           name: rulegate-baselines
           path: ${{ steps.measure.outputs.baselines-path }}
+          retention-days: 7
           overwrite: true
       - id: report
         uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && steps.measure.outputs.html-report-path }}
+        continue-on-error: true
         with:
           name: rulegate-report
           path: ${{ steps.measure.outputs.html-report-path }}
+          retention-days: 7
           overwrite: true
 
   # Only reads files: it runs none of the pull request's rules or scripts.
   judge:
     # A push is not judged against a base, so it must not pass the required check for a pull request from that branch.
     name: ${{ github.event_name == 'push' && 'rulegate (push)' || 'rulegate' }}
-
     needs: measure
     # A skipped job would count as a passed check.
     if: always()
@@ -78,7 +83,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-          ref: ${{ github.event.pull_request.head.repo.full_name != github.repository && github.event.pull_request.base.sha || github.sha }}
+          ref: ${{ github.event.pull_request.head.repo.full_name != github.repository && format('refs/heads/{0}', github.event.pull_request.base.ref) || github.sha }}
           path: .rulegate-action
           sparse-checkout: action
       - uses: actions/download-artifact@v8
@@ -94,4 +99,14 @@ jobs:
           report-url: ${{ needs.measure.outputs.report-url }}
       - name: Fail unless all measuring succeeded
         if: needs.measure.result != 'success'
+        run: exit 1
+
+  # The job above starts only after measuring. Until then, a pass against another base would stand.
+  retarget:
+    # It has the required name only when it runs, since a skipped job counts as passed.
+    name: ${{ github.event.changes.base != null && 'rulegate' || 'rulegate (same base)' }}
+    if: github.event.changes.base != null
+    runs-on: ubuntu-latest
+    steps:
+      - name: The base branch has changed, so the earlier result no longer holds
         run: exit 1

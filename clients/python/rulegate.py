@@ -114,6 +114,9 @@ class choice:
     def __init__(self, kind: str, name: str, **bounds: Any) -> None:
         self.kind, self.name, self.bounds = kind, name, bounds
 
+    def sent(self) -> dict[str, Any]:
+        return {name: _whole(bound) for name, bound in self.bounds.items()}
+
     @staticmethod
     def amount(name: str, min: int, max: int) -> Any:
         """A whole number, both ends included."""
@@ -130,25 +133,45 @@ class choice:
         return choice("split", name, total=total, bounds=dict(bounds))
 
 
-def _own_value(choices: list[choice], name: str, value: Any) -> Chosen:
-    """A value as JSON has it, made of the game's own items and keys again."""
-    bounds = [one.bounds for one in choices if one.name == name]
-    if isinstance(value, dict):
-        keys = {_key_text(key): key for one in bounds for key in one.get("bounds", ())}
-        return Chosen(name, {keys.get(text, text): count for text, count in value.items()})
-    if not isinstance(value, list):
-        return Chosen(name, value)
-    items = [item for one in bounds for item in one.get("items", ())]
-    sent = json.loads(_json(items))
+class _Values:
+    """Makes a value of a choice, as JSON has it, of the game's own items and keys again."""
 
-    def take(wanted: object) -> object:
-        if wanted not in sent:
-            return wanted
-        at = sent.index(wanted)
-        del sent[at]
-        return items.pop(at)
+    def __init__(self) -> None:
+        # For `refuses_unlisted`, which plays values whose items the game no longer offers.
+        self.items: dict[str, object] = {}
+        self.keys: dict[str, object] = {}
 
-    return Chosen(name, [take(wanted) for wanted in value])
+    def remember(self, choices: list[choice]) -> None:
+        for one in choices:
+            self.keys.update({_key_text(key): key for key in one.bounds.get("bounds", ())})
+            for item in one.bounds.get("items", ()):
+                if (text := _item_text(_whole(item))) not in self.items and len(self.items) < _MOST_MET:
+                    self.items[text] = copy.deepcopy(item)
+
+    def own(self, choices: list[choice], name: str, value: Any) -> Chosen:
+        bounds = [one.bounds for one in choices if one.name == name]
+        if isinstance(value, dict):
+            keys = {**self.keys, **{_key_text(key): key for one in bounds for key in one.get("bounds", ())}}
+            return Chosen(name, {keys.get(text, text): count for text, count in value.items()})
+        if not isinstance(value, list):
+            return Chosen(name, value)
+        offered = collections.defaultdict(list)
+        for item in (item for one in bounds for item in one.get("items", ())):
+            offered[_item_text(_whole(item))].append(item)
+
+        def take(sent: object) -> object:
+            text = _item_text(sent)
+            return offered[text].pop(0) if offered[text] else copy.deepcopy(self.items.get(text, sent))
+
+        return Chosen(name, [*map(take, value)])
+
+
+def _item_text(item: object) -> str:
+    """The same before and after it was sent, which turns 1.0 into 1."""
+    return _label_json(json.loads(_json(item), parse_int=float))
+
+
+_MOST_MET = 10_000
 
 
 @dataclasses.dataclass
@@ -182,7 +205,7 @@ def _answer_requests(answer: Callable[[Reply], str]) -> None:
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(line_buffering=True)
+        sys.stdout.reconfigure(line_buffering=True, encoding="utf-8", errors="backslashreplace")
     rest = b""
     while chunk := os.read(requests, 1 << 16):
         *lines, rest = (rest + chunk).split(b"\n")
@@ -334,6 +357,15 @@ def _code_print(check: object) -> str:
 _LAYOUT_STEPS = ("NOP", "EXTENDED_ARG")
 
 
+def _runtime() -> Reply:
+    return {
+        "name": "PyPy" if sys.implementation.name == "pypy" else "Python",
+        "version": ".".join(map(str, sys.version_info[:3])),
+        "folder": os.path.dirname(os.path.realpath(sys.argv[0])),
+        **({"environment": sys.prefix} if sys.prefix != sys.base_prefix else {}),
+    }
+
+
 def _drew_on_load() -> bool:
     if os.environ.get("RULEGATE_SEEDED_BY") != "rulegate":
         return False
@@ -386,9 +418,6 @@ class _Luck:
         return random.random() != self.twin.random()
 
 
-_MOST_MET = 10_000
-
-
 class _Server(Generic[State, Action]):
     def __init__(self, rules: _Rules[State, Action]) -> None:
         self.rules = rules
@@ -401,6 +430,7 @@ class _Server(Generic[State, Action]):
         self.has_drawn = False
         # For `refuses_unlisted`: an action for each label, to be played where it is not listed.
         self.met: dict[str, Action] = {}
+        self.values = _Values()
 
     def answer(self, request: Reply) -> str:
         handle = getattr(self, f"op_{request['op']}", None)
@@ -424,6 +454,7 @@ class _Server(Generic[State, Action]):
             "bots": list(rules.bots),
             "covers": {name: list(items) for name, (items, _) in rules.covers.items()},
             "code": {kind: {name: _code_print(part) for name, part in parts.items()} for kind, parts in checks.items()},
+            "runtime": _runtime(),
             "drewOnLoad": self.drew_on_load,
             "wholeView": rules.view is None,
         }
@@ -454,7 +485,7 @@ class _Server(Generic[State, Action]):
         label = request["label"]
         action: Any
         if "choice" in request:
-            action = _own_value(game.choices, **request["choice"])
+            action = self.values.own(game.choices, **request["choice"])
         else:
             action = game.actions[game.labels.index(label)] if label in game.labels else self.unlisted(game, label)
         if action is ILLEGAL or (not (game.labels or game.choices) and list(self.rules.actions(game.state))):
@@ -524,10 +555,10 @@ class _Server(Generic[State, Action]):
             state = rules.clone(game.state) if rules.play and rules.clone else game.state
             *listed, choices = self.listing(state)
             offered: list[Any] = [pair for pair in zip(*listed) if pair[1] in request["labels"]]
-            values: list[Any] = [_own_value(choices, **value) for value in request.get("values", ())]
+            values: list[Any] = [self.values.own(choices, **value) for value in request.get("values", ())]
             chosen = rules.bots[request["name"]](state, [*(action for action, _ in offered), *values])
             if isinstance(chosen, dict) and any(one.name == chosen.get("name") for one in choices):
-                return {"choice": chosen}
+                return {"choice": _whole(chosen)}
             labels = (label for action, label in offered if action is chosen or action == chosen)
             return {"label": next(labels, chosen if isinstance(chosen, str) else repr(chosen))}
         finally:
@@ -609,7 +640,7 @@ class _Server(Generic[State, Action]):
         """An action may point into the game that listed it, so a clone must list its own."""
         actions, labels, choices = self.listing(clone)
         if isinstance(action, Chosen):
-            return _own_value(choices, action.name, json.loads(_json(action.value)))
+            return self.values.own(choices, action.name, json.loads(_json(_whole(action.value))))
         return actions[labels.index(label)] if label in labels or not self.rules.refuses_unlisted else action
 
     def listing(self, state: State) -> tuple[list[Action], list[str], list[choice]]:
@@ -631,7 +662,8 @@ class _Server(Generic[State, Action]):
                 self.met[label] = copy.deepcopy(action)
         reply = {"actions": labels, "view": _whole(rules.view(state) if rules.view else state), "outcome": outcome}
         if choices:
-            reply["choices"] = [{"kind": one.kind, "name": one.name, **one.bounds} for one in choices]
+            reply["choices"] = [{"kind": one.kind, "name": one.name, **one.sent()} for one in choices]
+            self.values.remember(choices if rules.refuses_unlisted else [])
         if rules.seen_by:
             reply["seenBy"] = _whole(dict(rules.seen_by(state)))
         if rules.key:

@@ -14,6 +14,8 @@ const [LEAST_STEPS, STEPS_PER_MOVE, FIRST_STEPS, SHARE_OF_MOVES] = [100, 4, 2000
 /** What a reload or an undo loses may take some steps to show. */
 const STEPS_BEYOND = 12;
 const UNLISTED_PER_STATE = 16;
+/** Enough to get past the setup of a large game, in which it may not be saved. */
+const STEPS_TO_TEST = 200;
 
 /** Plays the search's moves with the twins of lines/promises.ts: the nearest states and states from all over, in turn. */
 export function auditPromises(game: Game, graph: StateGraph, isThorough: boolean): void {
@@ -51,4 +53,16 @@ export function auditPromises(game: Game, graph: StateGraph, isThorough: boolean
     playFrom(turn);
     playFrom(Math.floor((((turn + 1) * GOLDEN_RATIO) % 1) * graph.size));
   }
+}
+
+/** The promises that some random lines never put to the test, as when `reload` never gives a game. */
+export function untestedPromises(game: Game): string[] {
+  if (promisesOf(game.rules).length === 0) return [];
+  const walker = new Walker(game, { inPlace: true, promises: {} });
+  const untested = (): string[] => walker.twins.flatMap(({ part, wasTested }) => (wasTested ? [] : part)).sort();
+  const choose = randomly(seededRandom(0));
+  let stepsLeft = STEPS_TO_TEST;
+  while (untested().length > 0 && stepsLeft-- > 0)
+    walker.finish(() => (untested().length > 0 && stepsLeft-- > 0 ? choose(walker) : undefined));
+  return untested();
 }

@@ -7,6 +7,7 @@ import {
   recordFirstBaselines,
   type Scaffold,
   scaffold,
+  writeWorkflows,
 } from "../commands/init.js";
 import { command } from "../report/model/shell.js";
 import { gateJson } from "../report/tables/json.js";
@@ -24,10 +25,11 @@ export function addInit(program: Command): void {
     .option("--action <owner/repo@ref>", "name a hosted Action in the workflows, in place of a copy")
     .action(async (flags: CommonFlags & InitOptions) => {
       const made = await scaffold(process.cwd(), flags);
-      const first = await inProject({ ...flags, config: made.configPath }, (project) =>
-        recordFirstBaselines(project, process.cwd()),
-      );
-      const files = [...made.files, ...first.files];
+      const { workflows, first } = await inProject({ ...flags, config: made.configPath }, async (project) => ({
+        workflows: await writeWorkflows(project, process.cwd(), flags.action),
+        first: await recordFirstBaselines(project, process.cwd()),
+      }));
+      const files = [...made.files, ...workflows, ...first.files];
       const next = nextSteps(flags, made, first);
       finish(flags, {
         passed: first.passed,

@@ -5,9 +5,10 @@ import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
 import type { Judgements } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
 import { actionFiles, PYTHON_CLIENT, packageFile, staleCopyWarnings } from "../project/copies.js";
-import { defaultBranch, isIgnored, topOf } from "../project/git.js";
+import { defaultBranch, isIgnored, lfsFiles, topOf } from "../project/git.js";
 import { configIn, isModuleFolder } from "../project/locate.js";
 import { isInstalled, outsideSource, packageManagerOf } from "../project/packages.js";
+import { pythonSetupOf } from "../project/python.js";
 import { writeBaselineFiles } from "../project/store.js";
 import { EXAMPLE_CONFIG, PYTHON_CONFIG, PYTHON_ENGINE, suiteFor } from "../project/templates.js";
 import { ACTION_FOLDER, workflowFiles } from "../project/workflows.js";
@@ -60,7 +61,7 @@ const SUITE_NAMES = EXTENSIONS.map((extension) => `rulegate.test.${extension}`);
 
 const pathFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, "/");
 
-/** Writes the config, the vitest suite and the workflows, where there are none yet. */
+/** Writes the config and the vitest suite, where there are none yet. */
 export async function scaffold(
   workingDirectory: string,
   { config, language, action }: InitOptions = {},
@@ -76,27 +77,11 @@ export async function scaffold(
   mkdirSync(root, { recursive: true });
   const top = topOf(root) ?? cwd;
   const manager = await packageManagerOf(root, top);
-  const workflows = workflowFiles({
-    workingDirectory: pathFrom(top, realpathSync(root)),
-    install: manager.install,
-    installDirectory: pathFrom(top, realpathSync(manager.folder)),
-    node: process.versions.node,
-    branch: defaultBranch(root),
-    action,
-  });
-  // Workflows that are there already may name a hosted Action, and then a copy would lie unused.
-  const isCopyUsed = Object.entries(workflows).some(([path, text]) =>
-    (existsSync(join(top, path)) ? readFileSync(join(top, path), "utf8") : text).includes(ACTION_FOLDER),
-  );
   const isPython = language === "python";
   const texts = [
     [configPath, isPython ? PYTHON_CONFIG : EXAMPLE_CONFIG],
     ...(isPython ? pythonFiles(root) : []),
     [join(root, suite), suiteFor(basename(configPath))],
-    ...Object.entries({ ...workflows, ...(isCopyUsed && actionFiles()) }).map(([path, text]) => [
-      join(top, path),
-      text,
-    ]),
   ];
   return {
     configPath,
@@ -107,6 +92,41 @@ export async function scaffold(
     outsideSource: outsideSource(root, top),
     ...(!isInstalled("vitest", root) && { addVitest: `${manager.add} vitest` }),
   };
+}
+
+/** Writes the workflows, where there are none yet. They give a runner what the project's rules run on here. */
+export async function writeWorkflows(
+  { root, names, runner }: Project,
+  workingDirectory: string,
+  action?: string,
+): Promise<InitFile[]> {
+  const cwd = realpathSync(workingDirectory);
+  const top = topOf(root) ?? cwd;
+  const fromTop = (folder: string): string => pathFrom(top, realpathSync(folder));
+  const manager = await packageManagerOf(root, top);
+  const external = names.find((name) => runner.info(name)?.isExternal);
+  const runtime =
+    external === undefined ? undefined : await runner.run("runtime", external, undefined, { keepsModules: true });
+  const python = runtime ? pythonSetupOf(runtime, root, top) : undefined;
+  const workflows = workflowFiles({
+    workingDirectory: fromTop(root),
+    install: manager.install,
+    installDirectory: fromTop(manager.folder),
+    node: process.versions.node,
+    python: python && { ...python, folder: fromTop(python.folder) || "." },
+    submodules: existsSync(join(top, ".gitmodules")),
+    lfs: lfsFiles(top).length > 0,
+    branch: defaultBranch(root),
+    action,
+  });
+  // Workflows that are there already may name a hosted Action, and then a copy would lie unused.
+  const isCopyUsed = Object.entries(workflows).some(([path, text]) =>
+    (existsSync(join(top, path)) ? readFileSync(join(top, path), "utf8") : text).includes(ACTION_FOLDER),
+  );
+  return Object.entries({ ...workflows, ...(isCopyUsed && actionFiles()) }).map(([path, text]) => ({
+    path: pathFrom(cwd, join(top, path)),
+    isNew: writeIfAbsent(join(top, path), text),
+  }));
 }
 
 function pythonFiles(root: string): string[][] {

@@ -1,4 +1,6 @@
 import { context, getOctokit } from "@actions/github";
+import { retry } from "@octokit/plugin-retry";
+import { throttling } from "@octokit/plugin-throttling";
 import { isObject } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 
@@ -27,6 +29,10 @@ export function isSameUser(a: User | null | undefined, b: User | null | undefine
   return !!a && !!b && a.login.toLowerCase() === b.login.toLowerCase();
 }
 
+const LONGEST_RATE_LIMIT_SECONDS = 600;
+
+const COMMIT = `mutation($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }`;
+
 /** All that the Action asks of GitHub, for the repository that it runs in. */
 export class Api {
   private readonly octokit: Octokit;
@@ -34,7 +40,10 @@ export class Api {
 
   constructor(token: string) {
     if (token === "") throw new RulegateError('The input "github-token" is empty.');
-    this.octokit = getOctokit(token);
+    const waits = (seconds: number, _request: unknown, _octokit: unknown, retries: number): boolean =>
+      seconds <= LONGEST_RATE_LIMIT_SECONDS && retries < 2;
+    const throttle = { onRateLimit: waits, onSecondaryRateLimit: waits };
+    this.octokit = getOctokit(token, { throttle }, retry, throttling);
   }
 
   async pull(pull_number: number): Promise<PullRequest> {
@@ -51,19 +60,41 @@ export class Api {
     return paginate(rest.pulls.listReviews, { ...context.repo, pull_number, per_page: 100 });
   }
 
-  /** Only GraphQL tells this. A server that has no GraphQL at all leaves the REST API's word standing. */
-  async isEdited({ node_id: id }: Review): Promise<boolean> {
-    if (!id) return false;
+  /** Only GraphQL tells this of a comment or a review. Undefined on a server that has no GraphQL at all. */
+  async isEdited({ node_id: id }: Comment | Review): Promise<boolean | undefined> {
+    if (!id) return undefined;
     try {
       const { node } = await this.octokit.graphql<{ node: { lastEditedAt: string | null } }>(
-        "query($id: ID!) { node(id: $id) { ... on PullRequestReview { lastEditedAt } } }",
+        "query($id: ID!) { node(id: $id) { ... on Comment { lastEditedAt } } }",
         { id },
       );
       return node.lastEditedAt !== null;
     } catch (error) {
-      if (statusOf(error) === 404) return false;
+      if (statusOf(error) === 404) return undefined;
       throw error;
     }
+  }
+
+  /** The open pull request from a branch, which is named as `owner:branch`. */
+  async pullFrom(head: string): Promise<number | undefined> {
+    return (await this.octokit.rest.pulls.list({ ...context.repo, head, state: "open" })).data[0]?.number;
+  }
+
+  /** Commits only if the branch is still at `head`. GitHub signs what is committed this way. A file without a text is removed. */
+  async commit(
+    branchName: string,
+    head: string,
+    files: [path: string, text: string | undefined][],
+    message: { headline: string; body: string },
+  ): Promise<string> {
+    const additions = files.flatMap(([path, text]) =>
+      text === undefined ? [] : { path, contents: Buffer.from(text).toString("base64") },
+    );
+    const deletions = files.flatMap(([path, text]) => (text === undefined ? { path } : []));
+    const branch = { repositoryNameWithOwner: `${context.repo.owner}/${context.repo.repo}`, branchName };
+    const input = { branch, expectedHeadOid: head, fileChanges: { additions, deletions }, message };
+    const answer = await this.octokit.graphql<{ createCommitOnBranch: { commit: { oid: string } } }>(COMMIT, { input });
+    return answer.createCommitOnBranch.commit.oid;
   }
 
   /** Asks for the permission itself, since `author_association` misjudges private members. */

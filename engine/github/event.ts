@@ -4,6 +4,7 @@ import { RulegateError } from "../util/errors.js";
 /** The pull request that a run is for, as it was when the run was first started. */
 export interface Pull {
   number: number;
+  merged?: boolean;
   head: { sha: string; repo?: { full_name?: string } | null };
   base: { ref: string; sha: string };
 }

@@ -37,7 +37,7 @@ export function openCheckout({ workspace, folder }: Inputs): Checkout {
 }
 
 /** Runs a git command that talks to GitHub. The token goes by the environment, to that host alone, and is not stored. */
-export function gitRemote(folder: string, token: string, args: readonly string[]): void {
+function gitRemote(folder: string, token: string, args: readonly string[]): void {
   const key = `http.${new URL(context.serverUrl).origin}/.extraheader`;
   const header = `Authorization: Basic ${Buffer.from(`x-access-token:${token}`).toString("base64")}`;
   // The empty value drops a header that actions/checkout stored, since GitHub refuses two.

@@ -22,6 +22,7 @@ class ReloadedTwin extends Twin {
       return state;
     });
     if (loaded === undefined || loaded === ILLEGAL) return;
+    this.wasTested = true;
     this.standOn(loaded, real);
     // After a known loss, the game that was saved is still whole.
     this.own ??= own;
@@ -43,6 +44,7 @@ class UndoneTwin extends Twin {
       return state;
     });
     if (undone === ILLEGAL) return;
+    this.wasTested = true;
     // The seeded generator is rulegate's, so no engine can take its draws back.
     this.standOn(
       undone instanceof Seeded && from instanceof Seeded ? new Seeded(undone.state, from.draws, from.luck) : undone,
@@ -92,6 +94,7 @@ export class RefusingTwin extends Twin {
     const inPlace = inPlaceOf(game.rules);
     if (!own || !real || (this.excused.has(label) && inPlace)) return;
     this.lead = `\`${label}\` is not listed here, and in place of a refusal`;
+    this.wasTested = true;
     const result = checked.apply(own.state, action, game.labels.idOf(label), inPlace ?? game.rules);
     // An engine in another process says itself what a refusal changed.
     const { changed } = refusal;
@@ -114,9 +117,16 @@ export class RefusingTwin extends Twin {
 export function twinsOf(game: Game, onFault: Player["onFault"]): Twin[] {
   const { reload, undo, refusesUnlisted } = game.rules;
   return [
-    reload && new ReloadedTwin(game, "lossy-reload", "in a game that was reloaded on the way,", onFault),
-    undo && new UndoneTwin(game, "lossy-undo", "in a game whose moves were each undone and made again,", onFault),
+    reload && new ReloadedTwin(game, "reload", "lossy-reload", "in a game that was reloaded on the way,", onFault),
+    undo &&
+      new UndoneTwin(game, "undo", "lossy-undo", "in a game whose moves were each undone and made again,", onFault),
     refusesUnlisted &&
-      new RefusingTwin(game, "accepts-unlisted", "in a game that refused unlisted moves on the way,", onFault),
+      new RefusingTwin(
+        game,
+        "refusesUnlisted",
+        "accepts-unlisted",
+        "in a game that refused unlisted moves on the way,",
+        onFault,
+      ),
   ].filter((twin) => !!twin);
 }

@@ -14,6 +14,8 @@ export interface Shown {
   outcome: string | undefined;
   player: string | undefined;
   listing: Listing;
+  /** Of what each player is sent. */
+  sent: string | undefined;
 }
 
 export const NO_MOVES: Listing = { labels: [], actions: [] };
@@ -23,13 +25,18 @@ export function printOf(checked: CheckedRules, view: unknown, outcome: string | 
   return view !== FAILED && checked.hash([view, outcome]) ? hex(latestHash()) : "";
 }
 
+export function sentPrint(sent: ReturnType<CheckedRules["sent"]>): string | undefined {
+  return sent && hex(sent.print);
+}
+
 /** Undefined if a part of the rules failed. */
 export function shownAt(checked: CheckedRules, state: unknown): Shown | undefined {
   const outcome = state === FAILED ? FAILED : checked.outcome(state);
   const print = outcome === FAILED ? "" : printOf(checked, checked.view(state), outcome);
   if (outcome === FAILED || print === "") return undefined;
-  if (outcome !== undefined) return { print, outcome, player: undefined, listing: NO_MOVES };
-  return { print, outcome, player: checked.playerAt(state), listing: checked.list(state) };
+  const sent = sentPrint(checked.sent(state));
+  if (outcome !== undefined) return { print, outcome, sent, player: undefined, listing: NO_MOVES };
+  return { print, outcome, sent, player: checked.playerAt(state), listing: checked.list(state) };
 }
 
 export function showsAlike(one: Shown, other: Shown): boolean {
@@ -37,6 +44,7 @@ export function showsAlike(one: Shown, other: Shown): boolean {
   return (
     one.print === other.print &&
     one.player === other.player &&
+    one.sent === other.sent &&
     labels.length === listing.labels.length &&
     labels.every((label, at) => label === listing.labels[at]) &&
     JSON.stringify(largeBounds(choices)) === JSON.stringify(largeBounds(listing.choices))
@@ -53,18 +61,22 @@ export function differences(
     const [foundText, wantedText] = excerpts(found, wanted, 60);
     return found === wanted ? [] : [`\`${field}\` is ${foundText}, not ${wantedText}`];
   };
-  const [fields, wanted] = alignedFields(fieldsOf(checked.view(state)), fieldsOf(checked.view(right)));
+  const partsUnlike = (read: (state: unknown) => unknown): string[] => {
+    const [fields, wanted] = alignedFields(fieldsOf(read(state)), fieldsOf(read(right)));
+    return namesIn(fields, wanted).flatMap((field) =>
+      unlike(field === WHOLE_VIEW ? "view" : field, own(fields, field), own(wanted, field)),
+    );
+  };
   const [labels, due] = [is, should].map(({ listing }) => listing.labels.map((id) => checked.labels.names[id]));
   const bounds = changedBounds(largeBounds(should.listing.choices), largeBounds(is.listing.choices));
   const [lost, gained] = [without(due, labels), without(labels, due)];
-  const inView = namesIn(fields, wanted).flatMap((field) =>
-    unlike(field === WHOLE_VIEW ? "view" : field, own(fields, field), own(wanted, field)),
-  );
+  const inView = partsUnlike((one) => checked.view(one));
   // The rest would only follow from those.
   if (inView.length > 0) return inView;
   const all = [
     ...unlike("outcome", is.outcome, should.outcome),
     ...unlike("player", is.player, should.player),
+    ...partsUnlike((one) => ({ seenBy: checked.sent(one)?.messages })),
     ...bounds.map((change) => `\`actions\` has other bounds for ${change.choice}: ${boundText(change)}`),
     ...(lost.length > 0 ? [`\`actions\` lacks ${listed(lost, 4)}`] : []),
     ...(gained.length > 0 ? [`\`actions\` also has ${listed(gained, 4)}`] : []),

@@ -21,6 +21,8 @@ export interface Stop {
 const [FIRST_REBUILT, REBUILT_PER_STEP] = [200, 2];
 
 export abstract class Twin {
+  /** Whether the rules have let it be put through anything yet. */
+  wasTested = false;
   protected readonly checked: CheckedRules;
   /** Undefined after it was found unlike, until it is rebuilt. */
   protected own: Stop | undefined;
@@ -36,6 +38,8 @@ export abstract class Twin {
 
   constructor(
     protected readonly game: Game,
+    /** The part of the rules that makes the promise. */
+    readonly part: string,
     private readonly check: PromiseCheck,
     /** The lead for a difference that shows only later. */
     private readonly history: string,

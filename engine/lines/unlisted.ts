@@ -58,7 +58,9 @@ export class MetMoves {
     for (const action of earlier) add(action, Math.ceil(count / 2));
     for (let left = Math.min(labels.length, 4 * count); left > 0 && moves.size < count; left--)
       add(byLabel.get(labels[this.turn++ % labels.length]), count);
-    for (const action of listing.choices?.flatMap((values) => values.beyond()) ?? []) add(action, 2 * count);
+    const beyond = listing.choices?.flatMap((values) => values.beyond()) ?? [];
+    for (const at of beyond.keys()) add(beyond[(this.turn + at) % beyond.length], 2 * count);
+    this.turn++;
     return [...moves].map(([label, action]) => ({ label, action }));
   }
 

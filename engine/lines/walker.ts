@@ -27,7 +27,7 @@ import { type Fields, fieldsOf } from "../util/fields.js";
 import { InPlacePlayer } from "./in-place-player.js";
 import { RefusingTwin, twinsOf } from "./promises.js";
 import { Revisits } from "./revisits.js";
-import { NO_MOVES, printOf } from "./shown.js";
+import { NO_MOVES, printOf, sentPrint } from "./shown.js";
 import type { Stop, Twin } from "./twin.js";
 
 /** Picks the next label, or ends the line. It is asked again at the same state if its label leads nowhere. */
@@ -90,7 +90,7 @@ export class Walker {
   private snapshot: number | undefined;
   /** What each player is sent at the current state. */
   sent: ReturnType<CheckedRules["sent"]>;
-  private readonly twins: Twin[];
+  readonly twins: Twin[];
   private readonly refusing: RefusingTwin | undefined;
   /** The latest state that the twins were held against. */
   private stop: Stop | undefined;
@@ -247,7 +247,7 @@ export class Walker {
   /** Of what the current state offers: the player, the labels, their weights and bounds, what trying them showed, and what is sent. */
   choicesPrint(): string {
     const { checked, state, tried, game } = this;
-    const sent = this.sent && hex(this.sent.print);
+    const sent = sentPrint(this.sent);
     if (this.isOver) return hashText(sent ?? null);
     const { labels, actions } = this.list();
     const weigh = (): unknown => actions.map((action, at) => checked.weightOf(state, action, labels[at]));
@@ -391,7 +391,8 @@ export class Walker {
   private leadTwins(): void {
     const { state, print, outcome, isOver, stop: before } = this;
     const [player, listing] = isOver ? [undefined, NO_MOVES] : [this.checked.playerAt(state), this.list()];
-    this.stop = print === "" ? undefined : { state, shown: { print, outcome, player, listing } };
+    this.stop =
+      print === "" ? undefined : { state, shown: { print, outcome, player, listing, sent: sentPrint(this.sent) } };
     for (const twin of this.twins) if (this.stop) twin.follow(this.line, this.stop, before);
   }
 }

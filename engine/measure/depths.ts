@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Bounds } from "../rules/choice-values.js";
 import type { Truncation } from "../search/graph.js";
-import { sum } from "../util/data.js";
+import { onlyIn, sum } from "../util/data.js";
 import { exactly } from "../util/schema.js";
 import type { Settings } from "./options.js";
 import { countSchema, printSchema } from "./parts.js";
@@ -74,6 +74,11 @@ export function sidesOf<Figures extends Extent>(before: Figures, after: Figures)
   const covered = Math.min(...both.map(coveredDepth));
   const uncut = Math.min(covered, ...both.map(({ states }) => states.firstCutDepth ?? Infinity));
   const [oldWidth, width] = both.map(({ options }) => options.maxBranch ?? Infinity);
+  // A choice that is searched whole on only one side has other values played there.
+  const [isCutAnew, isUncutAnew] = [
+    onlyIn(after.choices ?? {}, before.choices ?? {}),
+    onlyIn(before.choices ?? {}, after.choices ?? {}),
+  ].map(({ length }) => length > 0);
   // A band cannot be split, so the comparison ends before one that reaches further.
   const rows = both.flatMap(({ states }) => states.depths);
   const whole = (depth: number): number =>
@@ -81,8 +86,8 @@ export function sidesOf<Figures extends Extent>(before: Figures, after: Figures)
   return {
     before,
     after,
-    depth: whole(width === oldWidth ? covered : uncut),
-    lossDepth: whole(width >= oldWidth ? covered : uncut),
+    depth: whole(width === oldWidth && !isCutAnew && !isUncutAnew ? covered : uncut),
+    lossDepth: whole(width >= oldWidth && !isCutAnew ? covered : uncut),
   };
 }
 

@@ -1,6 +1,6 @@
 import { Audit } from "../audit/audit.js";
 import { auditClones } from "../audit/clones.js";
-import { auditPromises } from "../audit/promises.js";
+import { auditPromises, untestedPromises } from "../audit/promises.js";
 import { unmergedWarning } from "../audit/unmerged.js";
 import { goalsOf } from "../lines/goals.js";
 import { Walker } from "../lines/walker.js";
@@ -127,6 +127,8 @@ export class Exploration {
     if (!isAudited && !this.misbehaves)
       faults.from(IN_THE_AUDIT, () => auditPromises(game, graph, run.thorough ?? false));
 
+    const untested = this.misbehaves ? [] : faults.from(IN_THE_AUDIT, () => untestedPromises(game));
+
     const finder = new StretchFinder();
     const walker = new Walker(game, { inPlace: true, promises: {}, onView: finder.onView });
     const { samples: wanted } = options;
@@ -138,13 +140,23 @@ export class Exploration {
     this.samplePrints = sampled?.linePrints;
     if (!run.isPartial) reportUnreached(game, graph, sampled?.classes.keys());
 
-    const played = { game, options, settings, graph, sampled, proofs, impossible: this.impossibleGoals(graph) };
+    const played = {
+      game,
+      options,
+      settings,
+      graph,
+      sampled,
+      proofs,
+      untested,
+      impossible: this.impossibleGoals(graph),
+    };
     const figures: Measures = Object.assign({}, ...MEASURES.map(({ measure }) => measure(played)));
     const { samples, outcomes } = figures;
     for (const violation of samples && !run.isPartial ? rangeViolations(samples) : []) faults.add(violation);
     const warnings = [
       (!isAudited && unmergedWarning(game, graph)) || [],
       isIdle && faults.met === 0 ? IDLE_WARNING : [],
+      untested.map((part) => `\`${part}\` was never put to the test on some random lines, so it may check nothing.`),
       samples ? rangeWarnings(samples, Object.keys(outcomes)) : [],
     ];
     // None of this is fingerprinted.

@@ -38,6 +38,8 @@ export interface Played {
   proofs: Proofs;
   /** The goals that the search met only after a move of weight 0. */
   impossible: string[];
+  /** The promises that found nothing to check. */
+  untested: string[];
 }
 
 /** A row of what `explore` prints. One without lines is left out. */

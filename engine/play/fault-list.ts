@@ -46,7 +46,7 @@ const MOST_FURTHER_LINES = 200;
 /** What each of these faults also shows as. The advice for those would mislead. */
 const SYMPTOMS: Record<string, string[]> = {
   waits: ["mutation", "shared-state"],
-  "shared-state": ["mutation", "nondeterminism", "lossy-clone", "coarse-key"],
+  "shared-state": ["mutation", "nondeterminism", "lossy-clone"],
 };
 
 /** The shorter line first, and then label order, so that no order of threads or processes shows. */

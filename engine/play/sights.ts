@@ -115,9 +115,10 @@ export function addSights(total: Sights, other: Sights): void {
   }
 }
 
-/** The outermost of some paths. */
+/** The outermost of some paths. The whole message, whose path is empty, counts only if it is all that there is. */
 export function outermost(paths: readonly string[]): string[] {
   const isInside = (path: string, outer: string): boolean =>
-    path !== outer && (outer === "" || path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`));
-  return paths.filter((path) => !paths.some((outer) => isInside(path, outer)));
+    path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`);
+  const fields = paths.filter((path) => path !== "");
+  return fields.length === 0 ? [...paths] : fields.filter((path) => !fields.some((outer) => isInside(path, outer)));
 }

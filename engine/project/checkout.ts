@@ -10,7 +10,8 @@ import {
 } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { isFile } from "../coverage/project-files.js";
-import { folderAt, git } from "./git.js";
+import { without } from "../util/data.js";
+import { folderAt, git, lfsFiles, tryGit } from "./git.js";
 import { foldersFrom, isInside } from "./locate.js";
 import { copyPnp, pnpFolderOf } from "./pnp.js";
 import { withScratch } from "./scratch.js";
@@ -21,20 +22,37 @@ export function withCheckout<Result>(
   commit: string,
   use: (place: { folder: string; top: string }) => Promise<Result>,
 ): Promise<Result> {
-  const fill = (top: string, copy: string, scratch: string): string[] => {
-    // An index of its own leaves the user's alone.
-    const env = { GIT_INDEX_FILE: join(scratch, "index"), GIT_LFS_SKIP_SMUDGE: "1" };
-    const settings = ["core.sparseCheckout", "core.splitIndex", "core.fsmonitor"].flatMap((name) => [
-      "-c",
-      `${name}=false`,
-    ]);
-    git(top, [...settings, "read-tree", commit], { env });
-    git(top, [...settings, "checkout-index", "--all", `--prefix=${copy.replaceAll(sep, "/")}/`], { env });
-    return git(top, ["ls-tree", "-r", "-z", "--name-only", commit]).split("\0");
-  };
+  const fill = (top: string, copy: string, scratch: string): string[] => checkOut(top, commit, copy, scratch);
   return withCopy(root, fill, (copyOf, top) =>
     use({ folder: copyOf(join(top, folderAt(root, commit))), top: copyOf(top) }),
   );
+}
+
+/** Writes a commit's files into `copy`, and lists them. It downloads nothing, so submodules and LFS give what is at hand. */
+function checkOut(top: string, commit: string, copy: string, scratch: string): string[] {
+  // An index of its own leaves the user's alone.
+  const env = { GIT_INDEX_FILE: join(scratch, "index"), GIT_LFS_SKIP_SMUDGE: "1" };
+  const settings = ["core.sparseCheckout", "core.splitIndex", "core.fsmonitor"].flatMap((name) => [
+    "-c",
+    `${name}=false`,
+  ]);
+  git(top, [...settings, "read-tree", commit], { env });
+  git(top, [...settings, "checkout-index", "--all", `--prefix=${copy.replaceAll(sep, "/")}/`], { env });
+  const inLfs = lfsFiles(top);
+  const changed = inLfs.length > 0 ? git(top, ["diff", "-z", "--name-only", "--no-renames", commit]).split("\0") : [];
+  for (const name of without(inLfs, changed))
+    copyFileSync(join(top, name), join(copy, name), constants.COPYFILE_FICLONE);
+  return git(top, ["ls-tree", "-r", "-z", commit])
+    .split("\0")
+    .flatMap((entry) => {
+      const [, kind, id, name] = /^\d+ (\w+) (\w+)\t(.*)$/s.exec(entry) ?? [];
+      if (kind !== "commit") return name ?? [];
+      const isAtHand =
+        existsSync(join(top, name, ".git")) && tryGit(join(top, name), ["cat-file", "-t", id]) === "commit";
+      return isAtHand
+        ? checkOut(join(top, name), id, join(copy, name), scratch).map((inner) => `${name}/${inner}`)
+        : [];
+    });
 }
 
 /** Lends a copy of the work tree, without what git ignores. `use` can find any path's counterpart in it. */

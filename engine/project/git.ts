@@ -139,3 +139,9 @@ export function isSpeltInProject(folder: string, word: string): boolean {
   const options = { env: { GIT_LITERAL_PATHSPECS: "0" } };
   return tryGit(folder, ["grep", "--untracked", "-Ilw", "-F", "-e", word, "--", ...files], options) !== undefined;
 }
+
+/** The tracked files that lie in Git LFS. */
+export function lfsFiles(top: string): string[] {
+  const listing = tryGit(top, ["ls-files", "-z", "--", ":(attr:filter=lfs)"], { env: { GIT_LITERAL_PATHSPECS: "0" } });
+  return listing?.split("\0").filter(Boolean) ?? [];
+}

@@ -45,7 +45,7 @@ void (() => import(${JSON.stringify(configPath.replace(/\.([cm]?)ts$/, ".$1js"))
 export const PYTHON_CONFIG = `import { defineConfig, external } from "rulegate";
 
 // The game is in engine.py. Checks may stand there or here, where they see its view.
-const rules = external({ command: [process.platform === "win32" ? "python" : "python3", "engine.py"] });
+const rules = external({ command: ["python3", "engine.py"] });
 
 ${EXAMPLE_CONFIG.slice(EXAMPLE_CONFIG.indexOf("export default")).replace("calls Math.random", "uses the random module")}`;
 

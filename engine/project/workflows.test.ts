@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { filled } from "../../suites/support/expressions.js";
 import { workflowFiles } from "./workflows.js";
 
 const parsed = (options = {}) => Object.values(workflowFiles(options)).map((text) => parse(text));
@@ -38,12 +39,29 @@ describe.each([1, 4])("the gate on %i machines", (shards) => {
 
   test("takes the judge from the base for a fork, and leaves the report alone when a run is cancelled", () => {
     const [, { with: checkout }, , judge] = jobs.judge.steps;
-    expect(checkout.ref).toContain("head.repo.full_name != github.repository && github.event.pull_request.base.sha");
+    expect(checkout.ref).toContain(
+      "head.repo.full_name != github.repository && format('refs/heads/{0}', github.event.pull_request.base.ref)",
+    );
     expect(judge).toMatchObject({
       uses: `./${checkout.path}/.github/actions/rulegate`,
       if: "needs.measure.result != 'cancelled'",
     });
   });
+});
+
+test("neither a run that is started again nor a new title cancels a run, and a new base does", () => {
+  const [{ concurrency }] = parsed();
+  const settings = (event, run_attempt = "1", sha = "a") =>
+    Object.values(concurrency).map((value) =>
+      filled(value, { github: { event: { pull_request: { number: 1 }, ...event }, run_attempt, sha } }),
+    );
+  const [group, cancels] = settings({ action: "synchronize" }, "1", "b");
+  expect([settings({ action: "opened" }), cancels]).toEqual([[group, "true"], "true"]);
+  expect(settings({ action: "opened" }, "2")[0]).not.toBe(group);
+  expect([{ title: {} }, { base: {} }].map((changes) => settings({ action: "edited", changes })[1])).toEqual([
+    "false",
+    "true",
+  ]);
 });
 
 test("each project of a repository has its own files and required check", () => {

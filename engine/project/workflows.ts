@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { RulegateError } from "../util/errors.js";
+import type { PythonSetup } from "./python.js";
 
 /** Where `init` puts its copy of the Action, from the top of the repository. */
 export const ACTION_FOLDER = ".github/actions/rulegate";
@@ -13,6 +14,11 @@ export interface WorkflowOptions {
   installDirectory?: string;
   /** The version of Node that the baselines are recorded with. */
   node?: string;
+  /** For an engine in Python. Its folder is from the top of the repository. */
+  python?: PythonSetup;
+  /** What the rules may need beyond a plain checkout. */
+  submodules?: boolean;
+  lfs?: boolean;
   /** The branch that pull requests merge into. Default: main. */
   branch?: string;
   /** How many machines share the scenarios. Default: 1. */
@@ -21,7 +27,9 @@ export interface WorkflowOptions {
   action?: string;
 }
 
-interface Setup extends Required<WorkflowOptions> {
+type Extras = "python" | "submodules" | "lfs";
+
+interface Setup extends Required<Omit<WorkflowOptions, Extras>>, Pick<WorkflowOptions, Extras> {
   /** Of the gate's workflow, its file and its required check. Each project in a repository has its own. */
   name: string;
 }
@@ -43,6 +51,19 @@ function folderLine({ workingDirectory }: Pick<Setup, "workingDirectory">, inden
   return workingDirectory === "." ? "" : `\n${" ".repeat(indent)}working-directory: ${scalar(workingDirectory)}`;
 }
 
+/** Long enough to read a report and ask for an update. Artifacts count against a quota, and a full one refuses uploads. */
+const ARTIFACT_DAYS = 7;
+
+function pythonSteps({ version, usesUv, install, folder }: PythonSetup): string {
+  const run = `
+      - name: Install the engine's packages
+        run: |${install.map((command) => `\n          ${command}`).join("")}${folderLine({ workingDirectory: folder }, 8)}`;
+  return `
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${JSON.stringify(version)}${usesUv ? "\n      - uses: astral-sh/setup-uv@v7" : ""}${install.length > 0 ? run : ""}`;
+}
+
 function measureJob(setup: Setup): string {
   const { action, install, shards } = setup;
   const isSharded = shards > 1;
@@ -57,11 +78,13 @@ function measureJob(setup: Setup): string {
   const shard = isSharded ? `\n          shard: ${expression("matrix.shard")}/${expression("strategy.job-total")}` : "";
   const upload = (name: string, output: string, path = expression(`steps.measure.outputs.${output}`)): string =>
     `uses: actions/upload-artifact@v7
-        if: ${expression(`!cancelled() && steps.measure.outputs.${output}`)}
+        if: ${expression(`!cancelled() && steps.measure.outputs.${output}`)}${name === "measurement" ? "" : "\n        continue-on-error: true"}
         with:
           name: rulegate-${name}${part}
           path: ${path}
+          retention-days: ${ARTIFACT_DAYS}
           overwrite: true`;
+  const extras = `${setup.submodules ? "\n          submodules: recursive" : ""}${setup.lfs ? "\n          lfs: true" : ""}`;
   return `  # Runs the pull request's code, so it can write nothing.
   measure:
     runs-on: ubuntu-latest
@@ -70,10 +93,10 @@ function measureJob(setup: Setup): string {
       pull-requests: read
     ${spread}
     steps:
-      ${CHECKOUT}
+      ${CHECKOUT}${extras}
       - uses: actions/setup-node@v6
         with:
-          node-version: ${JSON.stringify(setup.node)}
+          node-version: ${JSON.stringify(setup.node)}${setup.python ? pythonSteps(setup.python) : ""}
       - run: ${scalar(install)}${folderLine({ workingDirectory: setup.installDirectory }, 8)}
       - id: measure
         uses: ${action}
@@ -95,11 +118,13 @@ function trustedAction(action: string): [step: string, uses: string] {
   const step = `
       # This job holds a token that can write, so a fork's copy of the Action must not run in it.
       ${CHECKOUT}
-          ref: ${expression(`${pull}.head.repo.full_name != github.repository && ${pull}.base.sha || github.sha`)}
+          ref: ${expression(`${pull}.head.repo.full_name != github.repository && format('refs/heads/{0}', ${pull}.base.ref) || github.sha`)}
           path: ${TRUSTED_FOLDER}
           sparse-checkout: ${posix.join(action, "action")}`;
   return [step, `./${posix.join(TRUSTED_FOLDER, action).replace(/\/$/, "")}`];
 }
+
+const IS_RETARGETED = "github.event.changes.base != null";
 
 function gateWorkflow(setup: Setup): string {
   const { name, shards, branch } = setup;
@@ -121,9 +146,10 @@ on:
     branches: [${/^[a-z][\w/-]*$/.test(branch) ? branch : JSON.stringify(branch)}]
 
 concurrency:
-  group: ${name}-${expression("github.event.pull_request.number || github.run_id")}
+  # A run that is started again has a group of its own, or it would cancel that of a newer commit.
+  group: ${name}-${expression("github.event.pull_request.number || github.run_id")}-${expression("github.run_attempt == 1 && 'first' || github.sha")}
   # A new title or text is no reason to stop a run.
-  cancel-in-progress: ${expression("github.event.action != 'edited'")}
+  cancel-in-progress: ${expression(`github.event.action != 'edited' || ${IS_RETARGETED}`)}
 
 permissions: {}
 
@@ -133,7 +159,6 @@ ${measureJob(setup)}
   judge:
     # A push is not judged against a base, so it must not pass the required check for a pull request from that branch.
     name: ${expression(`github.event_name == 'push' && '${name} (push)' || '${name}'`)}
-
     needs: measure
     # A skipped job would count as a passed check.
     if: always()
@@ -153,6 +178,16 @@ ${measureJob(setup)}
           report-url: ${reportUrl}${folderLine(setup, 10)}
       - name: Fail unless all measuring succeeded
         if: needs.measure.result != 'success'
+        run: exit 1
+
+  # The job above starts only after measuring. Until then, a pass against another base would stand.
+  retarget:
+    # It has the required name only when it runs, since a skipped job counts as passed.
+    name: ${expression(`${IS_RETARGETED} && '${name}' || '${name} (same base)'`)}
+    if: ${IS_RETARGETED}
+    runs-on: ubuntu-latest
+    steps:
+      - name: The base branch has changed, so the earlier result no longer holds
         run: exit 1
 `;
 }
@@ -243,7 +278,7 @@ export function workflowFiles(options: WorkflowOptions = {}): Record<string, str
     );
   const name = ["rulegate", ...(workingDirectory.match(/[\p{L}\p{N}_]+/gu) ?? [])].join("-");
   const installDirectory = (options.installDirectory ?? workingDirectory) || ".";
-  const setup = { name, workingDirectory, install, installDirectory, node, branch, shards, action };
+  const setup = { ...options, name, workingDirectory, install, installDirectory, node, branch, shards, action };
   return {
     [`.github/workflows/${name}.yml`]: gateWorkflow(setup),
     [`.github/workflows/${name}.commands.yml`]: commandsWorkflow(setup),

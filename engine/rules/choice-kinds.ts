@@ -13,8 +13,8 @@ export interface Coding extends CountRange {
   encode(value: unknown): Counts | undefined;
   /** Its bounds in words, as in `{ "at most": "200" }`. */
   bounds(): Record<string, string>;
-  /** Just out of range. */
-  beyond(): Counts[];
+  /** Values that are just out of range. */
+  beyond(): unknown[];
 }
 
 const LONGEST_ITEMS = 200;
@@ -38,7 +38,7 @@ function amount(choice: Choice): Coding {
     decode: ([count]) => min + count,
     encode: (value) => (isWhole(value) ? [value - min] : undefined),
     bounds: () => ({ "at least": String(min), "at most": String(max) }),
-    beyond: () => [[-1], [max - min + 1]],
+    beyond: () => [min - 1, max + 1],
   };
 }
 
@@ -76,8 +76,15 @@ function subset(choice: Choice): Coding {
           : text;
       return { "at least": String(min), "at most": String(most), of: shown };
     },
-    beyond: () =>
-      [min - 1, max + 1].filter((size) => size >= 0 && size <= items.length).map((size) => filled(caps, size)),
+    beyond: () => {
+      const sizes = [min - 1, max + 1].filter((size) => size >= 0 && size <= items.length);
+      const [[, copies = []] = []] = groups;
+      const withOneMore = [copies[0], ...decode(filled(caps, Math.max(min - 1, copies.length)))];
+      return [
+        ...sizes.map((size) => decode(filled(caps, size))),
+        ...(copies.length > 0 && withOneMore.length <= max ? [withOneMore] : []),
+      ];
+    },
   };
 }
 
@@ -88,11 +95,12 @@ function split(choice: Choice): Coding {
   const keys = Object.keys(bounds).sort(compareText);
   // No part can be larger than the whole.
   const caps = keys.map((key) => Math.min(bounds[key] as number, total));
+  const decode = (counts: Counts): unknown => Object.fromEntries(keys.map((key, at) => [key, counts[at]]));
   return {
     caps,
     least: total,
     most: Math.min(total, sum(caps)),
-    decode: (counts) => Object.fromEntries(keys.map((key, at) => [key, counts[at]])),
+    decode,
     // A key that is left out counts as 0, so that a stored label outlives a new resource.
     encode: (value) =>
       isObject(value) &&
@@ -104,10 +112,22 @@ function split(choice: Choice): Coding {
       "in all": String(total),
       ...Object.fromEntries(keys.map((key, at) => [`${key} at most`, String(caps[at])])),
     }),
-    beyond: () => [
-      ...(total > 0 ? [filled(caps, total - 1)] : []),
-      ...caps.flatMap((cap, at) => (cap < total ? [filled(caps, 0).with(at, total)] : [])),
-    ],
+    beyond: () => {
+      // One part is given, and the others make up the total as far as they can.
+      const having = (at: number, count: number): Counts =>
+        filled(caps.with(at, 0), Math.max(0, total - count)).with(at, count);
+      const tooLarge = caps.flatMap((cap, at) => (cap < total ? [having(at, cap + 1)] : []));
+      const negative =
+        caps.length > 1
+          ? [
+              filled(caps, 0)
+                .with(0, -1)
+                .with(1, total + 1),
+              having(1, -1),
+            ]
+          : [];
+      return [...(total > 0 ? [filled(caps, total - 1)] : []), ...negative, ...tooLarge].map(decode);
+    },
   };
 }
 

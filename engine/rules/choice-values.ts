@@ -81,7 +81,7 @@ export class ChoiceValues {
 
   /** Values that are just out of range. */
   beyond(): Chosen[] {
-    return this.coding.beyond().map(this.actionOf);
+    return this.coding.beyond().map((value) => chosen(this.name, value));
   }
 
   private countsIn(label: string): Counts | undefined {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
@@ -25,11 +26,15 @@ export class StandIn {
   runs = [];
   /** As "POST /issues/1/comments". */
   requests: string[] = [];
-  /** Requests that match are answered with the status. */
-  failures: [RegExp, number][] = [];
+  /** Requests that match are answered with the status, always or so many times. */
+  failures: [route: RegExp, status: number, times?: number, headers?: object][] = [];
+  /** Called after each request, for what happens meanwhile. */
+  onRequest = (_route: string) => {};
+  /** The commits that GitHub made itself, which it signs. */
+  signed: string[] = [];
   /** Whose token the Action has. */
   tokenOwner = BOT;
-  /** The repository that is served, to those with the token, under /git. */
+  /** The repository that commits go to. Those with the token can fetch it under /git. */
   gitFolder = "";
   private ticks = 0;
 
@@ -41,6 +46,7 @@ export class StandIn {
       const [status, data, headers] = url.pathname.startsWith("/git/")
         ? api.serveGit(request, url, body)
         : api.answer(request, url, body.length > 0 ? JSON.parse(body.toString()) : {});
+      api.onRequest(api.requests.at(-1));
       response.writeHead(status, { "content-type": "application/json", ...headers });
       response.end(Buffer.isBuffer(data) ? data : JSON.stringify(data ?? { message: `Status ${status}` }));
     });
@@ -57,7 +63,15 @@ export class StandIn {
 
   comment(login: string, body: string, more = {}) {
     const at = this.now();
-    this.comments.push({ id: this.ticks, user: userOf(login), body, created_at: at, updated_at: at, ...more });
+    this.comments.push({
+      id: this.ticks,
+      node_id: `C${this.ticks}`,
+      user: userOf(login),
+      body,
+      created_at: at,
+      updated_at: at,
+      ...more,
+    });
     return this.comments.at(-1);
   }
 
@@ -87,21 +101,29 @@ export class StandIn {
     return [200, items.slice((page - 1) * size, page * size), headers];
   }
 
-  private answer({ method, headers }, url: URL, { body, variables }) {
+  private answer({ method, headers }, url: URL, { body, query, variables }) {
     const route = `${method} ${decodeURIComponent(url.pathname).replace("/repos/studio/game", "")}`;
     const [, , name] = route.split("/");
     this.requests.push(route);
-    const failure = this.failures.find(([pattern]) => pattern.test(route));
-    if (failure) return [failure[1]];
+    const failure = this.failures.find(([pattern, , times]) => pattern.test(route) && times !== 0);
+    if (failure?.[2]) failure[2]--;
+    if (failure) return [failure[1], undefined, failure[3]];
     if (headers.authorization !== `token ${TOKEN}`) return [401];
     if (body?.length > 65_536) return [422];
     if (route === "GET /pulls/1") return [200, this.pull];
+    const head = `${this.pull.head.repo.full_name.split("/")[0]}:${this.pull.head.ref}`;
+    if (route === "GET /pulls")
+      return [200, url.searchParams.get("head") === head && this.pull.state === "open" ? [this.pull] : []];
     if (route === "GET /pulls/1/reviews")
       return this.page(
         url,
         this.reviews.map(({ lastEditedAt: _, ...review }) => review),
       );
-    if (route === "GET /issues/1/comments") return this.page(url, this.comments);
+    if (route === "GET /issues/1/comments")
+      return this.page(
+        url,
+        this.comments.map(({ lastEditedAt: _, ...comment }) => comment),
+      );
     if (route === "POST /issues/1/comments") return [201, this.comment(this.tokenOwner, body)];
     if (route.startsWith("PATCH /issues/comments/")) {
       const comment = this.comments.find(({ id }) => route.endsWith(`/${id}`));
@@ -110,8 +132,11 @@ export class StandIn {
     if (route === `GET /collaborators/${name}/permission`)
       return name in this.permissions ? [200, { permission: this.permissions[name] }] : [404];
     if (route === "GET /user") return this.tokenOwner === BOT ? [403] : [200, userOf(this.tokenOwner)];
+    if (query?.includes("createCommitOnBranch")) return [200, this.commit(variables.input)];
     if (route === "POST /graphql") {
-      const { lastEditedAt = null } = this.reviews.find(({ node_id }) => node_id === variables.id);
+      const { lastEditedAt = null } = [...this.reviews, ...this.comments].find(
+        ({ node_id }) => node_id === variables.id,
+      );
       return [200, { data: { node: { lastEditedAt } } }];
     }
     if (route === "GET /actions/workflows/rulegate.yml/runs") {
@@ -123,6 +148,40 @@ export class StandIn {
     }
     const run = this.runs.find(({ id }) => route === `POST /actions/runs/${id}/rerun`);
     return run ? [run.status === "completed" ? 201 : 403, {}] : [404];
+  }
+
+  private commit({ branch, expectedHeadOid, fileChanges, message }) {
+    const env = { PATH: process.env.PATH, GIT_INDEX_FILE: join(this.gitFolder, ".git/stand-in-index") };
+    const git = (args: string[], input?: Buffer) =>
+      execFileSync("git", ["-c", "user.name=GitHub", "-c", "user.email=noreply@github.com", ...args], {
+        cwd: this.gitFolder,
+        env,
+        input,
+        encoding: "utf8",
+      }).trim();
+    const refusal = (text: string) => ({ data: { createCommitOnBranch: null }, errors: [{ message: text }] });
+    const ref = `refs/heads/${branch.branchName}`;
+    if (git(["rev-parse", ref]) !== expectedHeadOid)
+      return refusal(`Expected branch to point to "${expectedHeadOid}" but it did not.`);
+    git(["read-tree", ref]);
+    for (const { path } of fileChanges.deletions) {
+      if (git(["ls-files", path]) === "")
+        return refusal(`A path was requested for deletion which does not exist: ${path}`);
+      git(["update-index", "--force-remove", path]);
+    }
+    for (const { path, contents } of fileChanges.additions)
+      git([
+        "update-index",
+        "--add",
+        "--cacheinfo",
+        "100644",
+        git(["hash-object", "-w", "--stdin"], Buffer.from(contents, "base64")),
+        path,
+      ]);
+    const oid = git(["commit-tree", git(["write-tree"]), "-p", ref, "-m", message.headline, "-m", message.body]);
+    git(["update-ref", ref, oid]);
+    this.signed.push(oid);
+    return { data: { createCommitOnBranch: { commit: { oid } } } };
   }
 
   private serveGit({ method, headers, headersDistinct }, url: URL, input: Buffer) {

@@ -47,7 +47,9 @@ export class Hub {
   /** The scenarios that each project's rules give on the pull request's branch. */
   private specs: Record<string, Specs> = {};
 
-  private constructor(readonly api: StandIn) {}
+  private constructor(readonly api: StandIn) {
+    api.gitFolder = this.origin.root;
+  }
 
   /** Records the scenarios on main, in each of the folders. */
   static async start(specs: Specs = { race: {} }, folders = ["."]) {

@@ -129,9 +129,23 @@ export async function addDifferences(project: Project, judgements: Judgements, b
   for (const [name, judgement] of pending) {
     if (!isEdited) judgement.noDifference ??= NOT_IN_GIT;
     if (judgement.noDifference !== NOT_IN_GIT) continue;
-    if (await project.runner.run("fractions", name, changedTrials(judgement), COMPARING).catch(() => false))
-      judgement.noDifference += `\nLikely cause: the game computes with fractions, and the baseline was recorded on another Node than this ${process.version}. ${LAST_DIGITS}`;
+    const cause = await otherRuntime(project, name, judgement);
+    if (cause) judgement.noDifference += `\nLikely cause: ${cause}`;
   }
+}
+
+/** Why the same rules may play otherwise on this machine than where they were recorded. */
+async function otherRuntime({ runner }: Project, name: string, judgement: Judgement): Promise<string | undefined> {
+  const runtime = await runner.run("runtime", name, undefined, { keepsModules: true }).catch(() => undefined);
+  if (runtime !== undefined) {
+    const other = runtime
+      ? `${runtime.name} than this ${runtime.version}`
+      : "version of the engine's language or compiler";
+    return `the baseline was recorded on another ${other}. The order of sets and the last digits of sums can differ between versions, so use the same one here and in the workflow.`;
+  }
+  const hasFractions = await runner.run("fractions", name, changedTrials(judgement), COMPARING).catch(() => false);
+  if (!hasFractions) return undefined;
+  return `the game computes with fractions, and the baseline was recorded on another Node than this ${process.version}. ${LAST_DIGITS}`;
 }
 
 /** The same against a base. What was found for an identical baseline holds here too. */

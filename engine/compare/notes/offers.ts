@@ -24,7 +24,11 @@ export function boundDrafts({ pairs }: Comparison): Draft[] {
         ...(pair !== first && { isElsewhere: true }),
       }),
     );
-    return noteOf("bounds", name, effects, { at: first.now, steps: [] });
+    return noteOf("bounds", name, effects, {
+      at: first.now,
+      steps: [],
+      variants: effects.map(({ field, before, after }) => `${field}\n${before} ${after}`),
+    });
   });
 }
 

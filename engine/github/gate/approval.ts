@@ -34,17 +34,18 @@ function hasObjected(reviews: readonly Review[], { user, at }: Attempt): boolean
 async function search(api: Api, number: number, code: string, allowsSelfApproval: boolean): Promise<Approval> {
   const [pull, comments, reviews] = await Promise.all([api.pull(number), api.comments(number), api.reviews(number)]);
   const attempts = [
-    ...comments.map(({ user, body, created_at, updated_at }) => ({
-      user,
-      codes: approvalCodesIn(body),
-      at: created_at,
-      isEdited: async () => updated_at !== created_at,
+    ...comments.map((comment) => ({
+      user: comment.user,
+      codes: approvalCodesIn(comment.body),
+      at: comment.created_at,
+      // GitHub also moves `updated_at` on comments that nobody edited.
+      isEdited: async () => comment.updated_at !== comment.created_at && ((await api.isEdited(comment)) ?? true),
     })),
     ...reviews.map((review) => ({
       user: review.user,
       codes: approvalCodesIn(review.body),
       at: review.submitted_at,
-      isEdited: () => api.isEdited(review),
+      isEdited: async () => (await api.isEdited(review)) ?? false,
       review,
     })),
   ].flatMap(({ user, ...attempt }): Attempt[] => (user && attempt.codes.length > 0 ? [{ user, ...attempt }] : []));

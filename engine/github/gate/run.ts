@@ -7,6 +7,7 @@ import { gravest } from "../../compare/judgement.js";
 import { headline, type MarkdownReport, reportText, verdictOf } from "../../report/markdown/report.js";
 import { verdictCounts } from "../../report/model/advice.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
+import { Api } from "../api.js";
 import { type Pull, pullOfEvent } from "../event.js";
 import type { Inputs } from "../inputs.js";
 import { annotate, log } from "../log.js";
@@ -42,9 +43,25 @@ async function publish(
   if (pull && inputs.comment) await postComment(inputs, pull, report, isNews);
 }
 
+/** Editing a merged pull request starts a run too. Its base then holds the change, so it would seem to be none. */
+function isMerged(pull: Pull | undefined): boolean {
+  if (pull?.merged) log("The pull request is merged, so its report stays as it is.");
+  return pull?.merged === true;
+}
+
+/** A run knows the base that it began with. If GitHub cannot be asked, the run for the new base still fails the check. */
+async function requireSameBase({ token }: Inputs, pull: Pull): Promise<void> {
+  const base = token === "" ? undefined : (await new Api(token).pull(pull.number).catch(() => undefined))?.base.ref;
+  if (base !== undefined && base !== pull.base.ref)
+    throw new RulegateError(
+      `This run is for the base "${pull.base.ref}", and the pull request is now aimed at "${base}".`,
+    );
+}
+
 /** The modes "all" and "judge": asks both questions and reports. Returns whether the gate passed. */
 export async function runGate(inputs: Inputs): Promise<boolean> {
   const pull = pullOfEvent();
+  if (isMerged(pull)) return true;
   const out = makeOutputFolder();
   try {
     const committed = readCommitted(inputs, pull);
@@ -53,6 +70,7 @@ export async function runGate(inputs: Inputs): Promise<boolean> {
         ? [await measureShard(committed, inputs, out)]
         : readShards(resolve(inputs.workspace, inputs.measurements), inputs.folder);
     const claims = joinShards(measurements, { commit: committed.checkout.commit });
+    if (pull && inputs.base === undefined) await requireSameBase(inputs, pull);
     const judged = gateResult(committed, claims);
     const { needsApproval = [], approvalCode = "" } = judged.base ?? {};
     const approval =
@@ -78,6 +96,7 @@ export async function runGate(inputs: Inputs): Promise<boolean> {
 export async function runMeasure(inputs: Inputs): Promise<boolean> {
   const out = makeOutputFolder();
   const pull = pullOfEvent();
+  if (isMerged(pull)) return true;
   const committed = readCommitted(inputs, pull);
   const { result, error } = await measureShard(committed, inputs, out);
   if (error !== undefined) throw new RulegateError(error);

@@ -13,6 +13,8 @@ const LONGEST_WAIT_MINUTES = 60;
 export const HELD =
   "Its run waits for a maintainer. Read the pull request's code, and then press **Approve workflows to run**.";
 
+export const NOT_UPDATED = "did not update the baselines.";
+
 export function isHeld({ conclusion }: Run): boolean {
   return conclusion === "action_required";
 }
@@ -82,13 +84,14 @@ export function reply(api: Api, inputs: Inputs, number: number, text: string): P
 export async function replyingOnError<Result>(
   api: Api,
   inputs: Inputs,
-  number: number,
+  number: number | undefined,
+  lead: string,
   work: () => Promise<Result>,
 ): Promise<Result> {
   try {
     return await work();
   } catch (error) {
-    await reply(api, inputs, number, `did not update the baselines. ${prose(messageOf(error))}`).catch(() => {});
+    if (number !== undefined) await reply(api, inputs, number, `${lead} ${prose(messageOf(error))}`).catch(() => {});
     throw error;
   }
 }

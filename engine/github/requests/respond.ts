@@ -12,45 +12,85 @@ import {
   HELD,
   isHeld,
   isWriter,
+  NOT_UPDATED,
   reply,
   replyingOnError,
   updateRequest,
   updateTarget,
 } from "./request.js";
 
-/** The head of the pull request whose approval this event may have given or withdrawn. */
-async function affectedHead(api: Api): Promise<{ sha: string; ref: string | null } | undefined> {
-  const { workflow_run: run, changes } = context.payload;
-  if (run?.event === "pull_request_review")
-    return (await isWriter(api, run.actor)) ? { sha: run.head_sha, ref: run.head_branch } : undefined;
-  const comment = eventComment();
-  const hasCode = [comment?.body, changes?.body?.from].some((body) => approvalCodesIn(body).length > 0);
-  return comment && hasCode && (await isWriter(api, comment.user)) ? (await api.pull(comment.number)).head : undefined;
+interface Head {
+  sha: string;
+  ref: string | null;
 }
+
+const NOT_RERUN = "did not run the check again.";
+const MAY_BE_STALE = `${NOT_RERUN} It may still count an approval that was withdrawn, so press **Re-run all jobs** on it.`;
+/** Each push, and each re-run by someone else, makes it begin again. */
+const MOST_ATTEMPTS = 5;
 
 /** The mode "respond". It decides nothing about approval: the check that it starts again does. */
 export async function runRespond(inputs: Inputs): Promise<boolean> {
   if (!["issue_comment", "workflow_run"].includes(context.eventName))
     throw new RulegateError(`The mode "respond" is for issue_comment and workflow_run, not for ${context.eventName}.`);
   const api = new Api(inputs.token);
-  const request = await updateRequest(api);
-  if (request) {
-    const { run } = await replyingOnError(api, inputs, request.number, () => updateTarget(api, inputs, request));
-    setOutput("run-id", run.id);
-    return true;
-  }
-  const head = await affectedHead(api);
-  const run = head && (await endedRun(api, inputs.workflow, head.sha, head.ref));
-  if (!head) log("Nothing to do: this is no command from someone with write access.");
-  else if (!run) log(`${inputs.workflow} has no run for ${head.sha} to start again.`);
-  else {
-    // A passed run is started again too, since an approval can be withdrawn.
-    const obstacle = await startAgain(api, run);
-    log(obstacle ?? `Started run ${run.id} again.`);
-    const number = eventComment()?.number ?? run.pull_requests?.[0]?.number;
-    if (obstacle && number) await reply(api, inputs, number, `did not run the check again. ${obstacle}`);
-  }
+  const { workflow_run: review, changes } = context.payload;
+  const comment = eventComment();
+  const run = await replyingOnError(api, inputs, comment?.number, NOT_UPDATED, async () => {
+    const request = await updateRequest(api);
+    return request && (await updateTarget(api, inputs, request)).run;
+  });
+  if (run) setOutput("run-id", run.id);
+  const isReview = review?.event === "pull_request_review";
+  const hasCode = [comment?.body, changes?.body?.from].some((body) => approvalCodesIn(body).length > 0);
+  if (run || !(isReview || hasCode)) return true;
+  const number = comment?.number ?? (await pullOfReview(api, review).catch(() => undefined));
+  const headOf = async (): Promise<Head | undefined> => {
+    if (number === undefined) return { sha: review.head_sha, ref: review.head_branch };
+    const { head, state } = await api.pull(number);
+    return state === "open" ? head : undefined;
+  };
+  await replyingOnError(api, inputs, number, MAY_BE_STALE, async () => {
+    const isAllowed = await isWriter(api, comment?.user ?? review?.actor);
+    if (!isAllowed) log("Nothing to do: this is no command from someone with write access.");
+    const obstacle = isAllowed && (await checkAgain(api, inputs, headOf));
+    if (obstacle && number !== undefined) await reply(api, inputs, number, `${NOT_RERUN} ${obstacle}`);
+  });
   return true;
+}
+
+/** The run that relays a review names no pull request if that is a fork's. */
+async function pullOfReview(api: Api, run: Run): Promise<number | undefined> {
+  const owner = run.head_repository?.owner.login ?? context.repo.owner;
+  return run.pull_requests?.[0]?.number ?? api.pullFrom(`${owner}:${run.head_branch}`);
+}
+
+/** A passed run is started again too, since an approval can be withdrawn. Returns what to do if it may not be. */
+async function checkAgain(
+  api: Api,
+  inputs: Inputs,
+  headOf: () => Promise<Head | undefined>,
+): Promise<string | undefined> {
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const head = await headOf();
+    const run = head && (await endedRun(api, inputs.workflow, head.sha, head.ref));
+    if (!head || !run) {
+      log(`${inputs.workflow} has no run of an open pull request to start again.`);
+      return undefined;
+    }
+    // The wait may have been long, and only the newest commit's run counts.
+    if ((await headOf())?.sha !== head.sha) continue;
+    try {
+      const obstacle = await startAgain(api, run);
+      log(obstacle ?? `Started run ${run.id} again.`);
+      return obstacle;
+    } catch (error) {
+      const isUnderWay =
+        statusOf(error) === 403 && (await api.latestRun(inputs.workflow, head.sha, head.ref))?.status !== "completed";
+      if (!isUnderWay) throw error;
+    }
+  }
+  throw new RulegateError("The pull request kept changing.");
 }
 
 const RERUN_DAYS = 30;

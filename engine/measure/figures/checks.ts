@@ -10,10 +10,15 @@ const heldSchema = named(
   reachSchema.refine(({ count, firstDepth }) => count === 0 && firstDepth === null, "expected a check that held"),
 );
 
-export const shape = { never: heldSchema, everyStep: heldSchema, promises: namesSchema.optional() };
+export const shape = {
+  never: heldSchema,
+  everyStep: heldSchema,
+  promises: namesSchema.optional(),
+  untested: namesSchema.optional(),
+};
 type Figures = Recorded<typeof shape>;
 
-export function measure({ game, graph }: Played): Figures {
+export function measure({ game, graph, untested }: Played): Figures {
   const violations = game.faults.violations().flatMap(({ violation, source }) => (source ? [] : violation));
   const failures = (kind: "never" | "everyStep"): Record<string, Reach> =>
     mapRecord<unknown, Reach>(game.rules[kind], (_, check) => {
@@ -22,7 +27,12 @@ export function measure({ game, graph }: Played): Figures {
       return { count, firstDepth: violation?.trace?.length ?? null };
     });
   const promises = promisesOf(game.rules);
-  return { never: failures("never"), everyStep: failures("everyStep"), ...(promises.length > 0 && { promises }) };
+  return {
+    never: failures("never"),
+    everyStep: failures("everyStep"),
+    ...(promises.length > 0 && { promises }),
+    ...(untested.length > 0 && { untested }),
+  };
 }
 
 export function compare({ before, after }: Sides<Figures>): Finding[] {
@@ -32,6 +42,9 @@ export function compare({ before, after }: Sides<Figures>): Finding[] {
     ...without(made, makes).map((part) =>
       settingChange(true, part, `\`${part}\` was removed, so it is no longer checked`),
     ),
+    ...without(made, before.untested ?? [])
+      .filter((part) => after.untested?.includes(part))
+      .map((part) => settingChange(true, part, `\`${part}\` no longer finds anything to check`)),
     ...without(makes, made).map((part) => settingChange(false, part, `\`${part}\` was added`)),
   ];
 }

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { hex } from "../../hash/digest.js";
 import { parentOf } from "../../hash/shape.js";
-import { addSights, noSights, outermost, type Sight } from "../../play/sights.js";
-import { groupBy, own, sortedRecord, without } from "../../util/data.js";
+import { addSights, noSights, outermost, type Sight, type Sights } from "../../play/sights.js";
+import { groupBy, namesIn, onlyIn, own, sortedRecord, without } from "../../util/data.js";
 import { withoutIndexes } from "../../util/fields.js";
 import { exactly, named } from "../../util/schema.js";
 import { listed } from "../../util/text.js";
@@ -14,18 +14,20 @@ const sightSchema = exactly({ count: countSchema, where: countSchema, keptAfter:
 
 export const sightCountSchema = exactly({ play: printSchema, players: named(z.tuple([countSchema, countSchema])) });
 
+const seenSchema = exactly({
+  moves: countSchema,
+  play: printSchema,
+  sent: printSchema,
+  words: namesSchema,
+  players: named(named(sightSchema)),
+});
+type Seen = z.infer<typeof seenSchema>;
+
 export const shape = {
-  /** Over the search and the samples. play/sights.ts says what each key holds. */
-  seenBy: exactly({
-    moves: countSchema,
-    play: printSchema,
-    sent: printSchema,
-    words: namesSchema,
-    players: named(named(sightSchema)),
-  }).optional(),
+  /** play/sights.ts says what each key holds. */
+  seenBy: exactly({ search: seenSchema, samples: seenSchema.optional() }).optional(),
 };
 type Figures = Recorded<typeof shape>;
-type Seen = NonNullable<Figures["seenBy"]>;
 
 /** Beyond so many, first words are names of squares or cards and not kinds of move, and all count as one. */
 const MOST_WORDS = 40;
@@ -34,9 +36,12 @@ const MOST_FIELDS = 30;
 
 export function measure({ game, graph, sampled }: Played): Figures {
   if (!game.rules.seenBy) return {};
-  const all = noSights();
-  for (const sights of [graph.total.states.sights, graph.total.moves.sights, sampled?.sights ?? noSights()])
-    addSights(all, sights);
+  const searched = noSights();
+  for (const { sights } of [graph.total.states, graph.total.moves]) addSights(searched, sights);
+  return { seenBy: { search: seenOf(searched), ...(sampled && { samples: seenOf(sampled.sights) }) } };
+}
+
+function seenOf(all: Sights): Seen {
   const wordsOf = (words: Set<string>): string[] => (all.words.size > MOST_WORDS ? [""] : [...words].sort());
   const stored = ({ count, where, keptAfter }: Sight): z.infer<typeof sightSchema> => ({
     count,
@@ -47,13 +52,16 @@ export function measure({ game, graph, sampled }: Played): Figures {
     ([player, paths]) => [player, sortedRecord([...paths].map(([path, sight]) => [path, stored(sight)]))] as const,
   );
   const [play, sent] = [hex(all.play), hex(all.sent)];
-  return { seenBy: { moves: all.moves, play, sent, words: wordsOf(all.words), players: sortedRecord(players) } };
+  return { moves: all.moves, play, sent, words: wordsOf(all.words), players: sortedRecord(players) };
 }
 
-/** The paths that a player sees in `now` where they were hidden in `old`. */
-function gainedBy(player: string, old: Seen, now: Seen): string[] {
+/** The paths that a player sees in `now` where they were hidden in `old`. `olds` is all that was recorded then. */
+function gainedBy(player: string, old: Seen, now: Seen, olds: Seen[]): string[] {
   const [was = {}, is = {}] = [own(old.players, player), own(now.players, player)];
-  const everSeen = new Set(Object.keys(was).flatMap((path) => (was[path].count > 0 ? withoutIndexes(path) : [])));
+  const shown = olds.flatMap(({ players }) =>
+    Object.entries(own(players, player) ?? {}).flatMap(([path, { count }]) => (count > 0 ? path : [])),
+  );
+  const everSeen = new Set(shown.map(withoutIndexes));
   const siblings = groupBy(everSeen, parentOf);
   const isTable = (path: string): boolean => path !== "" && (siblings.get(path)?.length ?? 0) > MOST_FIELDS;
   const isInTable = (path: string): boolean =>
@@ -65,24 +73,31 @@ function gainedBy(player: string, old: Seen, now: Seen): string[] {
     if (old.play === now.play) return count >= (before?.count ?? 0) && where !== before?.where;
     if (!before) return !everSeen.has(withoutIndexes(path)) && !isInTable(withoutIndexes(path));
     const isNoLongerKept = without(before.keptAfter ?? [], keptAfter).some((word) => now.words.includes(word));
-    return before.count === 0 || (isNoLongerKept && count / now.moves > before.count / old.moves);
+    const isNoLongerHidden =
+      !path.includes("[]") && !path.includes(".*") && before.count < old.moves && count === now.moves;
+    return (
+      !shown.includes(path) || isNoLongerHidden || (isNoLongerKept && count / now.moves > before.count / old.moves)
+    );
   };
-  return outermost(Object.keys(is).filter(isGained));
+  return Object.keys(is).filter(isGained);
 }
 
 export function compare({ before: { seenBy: old }, after: { seenBy: now } }: Sides<Figures>): Finding[] {
   if (!old && !now) return [];
   if (!old) return [settingChange(false, "seenBy", "`seenBy` was added")];
   if (!now) return [settingChange(true, "seenBy", "`seenBy` was removed, so what players are sent is no longer held")];
-  const findings = Object.keys(now.players).flatMap((player) => {
-    const paths = gainedBy(player, old, now).map((path) => path || "a message");
+  const parts = [[old.search, now.search], ...(old.samples && now.samples ? [[old.samples, now.samples]] : [])];
+  const alike = parts.filter(([was, is]) => was.play === is.play);
+  const findings = namesIn(...parts.map(([, is]) => is.players)).flatMap((player) => {
+    const gained = parts.flatMap(([was, is]) => gainedBy(player, was, is, Object.values(old)));
+    const paths = outermost([...new Set(gained)]).map((path) => path || "a message");
     return paths.length > 0
       ? finding("weakened", "seenBy", `${player} ${paths}`, `${player} now sees ${listed(paths)}`)
       : [];
   });
-  const gone = old.play === now.play ? without(Object.keys(old.players), Object.keys(now.players)) : [];
+  const gone = [...new Set(alike.flatMap(([was, is]) => onlyIn(was.players, is.players)))];
   if (gone.length > 0) findings.push(settingChange(true, `seenBy ${gone}`, `removed from \`seenBy\`: ${listed(gone)}`));
-  const isOtherwise = findings.length === 0 && old.play === now.play && old.sent !== now.sent;
+  const isOtherwise = findings.length === 0 && alike.some(([was, is]) => was.sent !== is.sent);
   return isOtherwise ? [drift("seenBy", "sent", "the same play, but what players are sent differs")] : findings;
 }
 
@@ -93,5 +108,5 @@ export function rows({ seenBy }: Figures): Row[] {
       ? `${player}: others see ${listed(kept)} when ${player} does not`
       : `${player}: sees all that others do`;
   };
-  return [["seenBy", ...Object.entries(seenBy?.players ?? {}).map(line)]];
+  return [["seenBy", ...Object.entries(seenBy?.search.players ?? {}).map(line)]];
 }

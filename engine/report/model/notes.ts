@@ -37,7 +37,7 @@ function rowBlock(invocation: Invocation, row: NoteRow): NoteBlock {
 }
 
 export const LAST_DIGITS =
-  "Powers, logarithms and the like differ in their last digits between versions of Node. Use one version everywhere, or round such numbers in `view`.";
+  "Powers, logarithms and the like differ in their last digits between versions of Node or Python. Use one version everywhere, or round such numbers in `view`.";
 
 function differsInLastDigits({ before, after }: Effect): boolean {
   const [was, is] = [before, after].map((text) => Number(text?.replace("−", "-").replaceAll(",", "")));

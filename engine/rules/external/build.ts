@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type crossSpawn from "cross-spawn";
 import { Halt } from "../misbehaviour.js";
-import { type Command, environment, startFailure, tailOf } from "./process.js";
+import { type Command, environment, programFor, startFailure, tailOf } from "./process.js";
 
 const BUILD_SECONDS = 1800;
 
@@ -16,9 +16,10 @@ const built = new Set<string>();
 
 /** Runs a `build` command, once however many scenarios name it. */
 export function build(command: Command): void {
-  const { words, cwd } = command;
-  const key = JSON.stringify([words, cwd]);
+  const { cwd } = command;
+  const key = JSON.stringify([command.words, cwd]);
   if (builds.isDone || built.has(key)) return;
+  const words = programFor(command.words);
   builds.onStart(BUILD_SECONDS + 120);
   const options = { cwd, env: environment(), timeout: BUILD_SECONDS * 1000, maxBuffer: 2 ** 28, windowsHide: true };
   const spawn: typeof crossSpawn = createRequire(import.meta.url)("cross-spawn");

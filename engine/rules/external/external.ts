@@ -75,7 +75,7 @@ export function connect(rules: AnyRules, timeoutSeconds: number, random?: { seed
   if (has.includes("reload")) own.reload = (state) => engine.restore(state, "reload") as EngineState;
 
   const add = <Part>(
-    kind: Exclude<keyof Description, "has" | "code" | "drewOnLoad" | "wholeView">,
+    kind: Exclude<keyof Description, "has" | "runtime" | "code" | "drewOnLoad" | "wholeView">,
     names: string[],
     partOf: (name: string) => Part,
   ): void => {

@@ -1,5 +1,7 @@
+import { spawnSync } from "node:child_process";
 import { delimiter, dirname } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { killTree } from "../../util/kill.js";
 import { LIMITS } from "../../util/limits.js";
 import { packagePath } from "../../util/package.js";
 import { clipped, grouped } from "../../util/text.js";
@@ -38,10 +40,24 @@ export interface Command {
 
 /**
  * Node carries its own locales, but other programs warn of one that is not installed. Python would order its sets at
- * random, and leave caches in the project.
+ * random, leave caches in the project, and on Windows print in a code page that lacks most characters.
  */
 export function environment(): NodeJS.ProcessEnv {
-  return { ...process.env, LC_ALL: "C.UTF-8", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" };
+  return {
+    ...process.env,
+    LC_ALL: "C.UTF-8",
+    PYTHONHASHSEED: "0",
+    PYTHONDONTWRITEBYTECODE: "1",
+    PYTHONUTF8: "1",
+    PYTHONIOENCODING: "utf-8",
+  };
+}
+
+/** On Windows, `python3` is missing or is a stub that opens the Store, so the first name that answers stands in for it. */
+export function programFor(words: readonly string[], platform = process.platform): readonly string[] {
+  if (platform !== "win32" || words[0] !== "python3") return words;
+  const isPython = (name: string): boolean => spawnSync(name, ["--version"], { windowsHide: true }).status === 0;
+  return [["python", "py"].find(isPython) ?? words[0], ...words.slice(1)];
 }
 
 /** Python runs the first sitecustomize.py on its path before the engine. */
@@ -77,7 +93,13 @@ export class EngineProcess {
   constructor(private readonly command: Command) {
     const { port1, port2 } = new MessageChannel();
     const options = { cwd: command.cwd, env: engineEnvironment(command), windowsHide: true };
-    const workerData = { command: command.words, options, port: port2, signal: this.signal, from: import.meta.url };
+    const workerData = {
+      command: programFor(command.words),
+      options,
+      port: port2,
+      signal: this.signal,
+      from: import.meta.url,
+    };
     new Worker(RELAY, { eval: true, workerData, transferList: [port2], execArgv: [], env: {} }).unref();
     this.port = port1;
     process.on("exit", this.kill);
@@ -127,7 +149,9 @@ export class EngineProcess {
   private readonly kill = (): void => {
     const pid = Atomics.exchange(this.signal, 1, 0);
     try {
-      if (pid > 0) process.kill(pid, "SIGKILL");
+      // Elsewhere its children are in this process's group, and end with that.
+      if (pid > 0 && process.platform === "win32") killTree(pid);
+      else if (pid > 0) process.kill(pid, "SIGKILL");
     } catch {
       // It has just ended.
     }

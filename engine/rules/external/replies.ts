@@ -29,7 +29,17 @@ export type MoveReply = StateReply | { illegal: true; changed?: string[] } | { e
 
 const names = z.array(z.string());
 
+const runtimeSchema = z.object({
+  name: z.string(),
+  version: z.string().regex(/^[\w.+-]+$/),
+  /** For Python: the folders of its script and of its virtual environment. */
+  folder: z.string().optional(),
+  environment: z.string().optional(),
+});
+export type Runtime = z.infer<typeof runtimeSchema>;
+
 export const descriptionSchema = z.object({
+  runtime: runtimeSchema.optional(),
   has: z.array(
     z.enum(["outcome", "player", "weights", "reward", "key", "drew", "seenBy", "reload", "undo", "refusesUnlisted"]),
   ),

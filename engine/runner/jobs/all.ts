@@ -16,6 +16,7 @@ import {
 import { measureJob } from "./measure.js";
 import { olderJob } from "./older.js";
 import { auditedReplayJob, replayJob, showJob, showsJob } from "./replay.js";
+import { runtimeJob } from "./runtime.js";
 
 /** All that the runner can be asked to do with a scenario. Only plain data goes in and comes back. */
 export const JOBS = {
@@ -34,6 +35,7 @@ export const JOBS = {
   replay: replayJob,
   auditedReplay: auditedReplayJob,
   fractions: fractionsJob,
+  runtime: runtimeJob,
   compare: compareJob,
   examples: examplesJob,
   fuzz: fuzzJob,

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { dirname } from "node:path";
 import { onExit } from "signal-exit";
 import { withPnpOf } from "../../project/pnp.js";
+import { killTree } from "../../util/kill.js";
 import type { ChildOptions, FromChild, JobProgress, ToChild } from "../protocol.js";
 
 export type ChildAnswer = Exclude<FromChild, { type: "progress" }> | Death;
@@ -54,8 +55,9 @@ export class RulesProcess {
       cwd,
       // Rules that read the local time zone or locale must measure the same everywhere.
       env: { ...(process.versions.pnp ? withPnpOf(cwd, env) : env), TZ: "UTC", LC_ALL: "en_US.UTF-8" },
-      execArgv: [...LOADER_FLAGS, ...execArgv],
-      // A group of its own, so that whatever it starts can be ended with it. Windows does that by itself.
+      // A time-out inside `nextTick` leaves Node's record of callbacks uneven, which it would take for a fatal error.
+      execArgv: [...LOADER_FLAGS, "--no-force-async-hooks-checks", ...execArgv],
+      // A group of its own, so that whatever it starts can be ended with it.
       detached: process.platform !== "win32",
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
@@ -124,12 +126,7 @@ export class RulesProcess {
 
   private kill(): void {
     const { pid } = this.child;
-    if (pid === undefined || this.isGone) return;
-    try {
-      process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
-    } catch {
-      // It has ended, and left nothing behind.
-    }
+    if (pid !== undefined && !this.isGone) killTree(pid);
   }
 
   private causeOfDeath(code: number | null, signal: string | null): string {

@@ -1,0 +1,55 @@
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import type { Runtime } from "../rules/external/replies.js";
+import { foldersFrom, isInside } from "./locate.js";
+
+/** How a clean machine gets the Python that an engine runs on here. */
+export interface PythonSetup {
+  /** As actions/setup-python takes it. */
+  version: string;
+  usesUv: boolean;
+  /** The commands that install its packages, and the folder that they run in. */
+  install: string[];
+  folder: string;
+}
+
+const MANIFESTS = ["uv.lock", "requirements.txt", "pyproject.toml"];
+
+/** Undefined for another language. */
+export function pythonSetupOf(runtime: Runtime, root: string, top: string): PythonSetup | undefined {
+  if (!["Python", "PyPy"].includes(runtime.name)) return undefined;
+  // A runner has only the newest patch of some versions, and patches play alike.
+  const [major, minor] = runtime.version.split(".");
+  const version = `${runtime.name === "PyPy" ? "pypy" : ""}${major}.${minor}`;
+  const near = [...foldersFrom(runtime.folder ?? root), ...foldersFrom(root)].filter((folder) => isInside(top, folder));
+  const has = (folder: string, name: string): boolean => existsSync(join(folder, name));
+  // In a workspace, uv's lockfile lies above the package.
+  const locked = near.find((folder) => has(folder, "uv.lock"));
+  const folder = locked ?? near.find((folder) => MANIFESTS.some((name) => has(folder, name))) ?? root;
+  const usesUv = locked !== undefined;
+  if (usesUv) return { version, usesUv, folder, install: ["uv sync --locked", onPath(".venv")] };
+  // The engine's command may name the environment's own python.
+  const venv = runtime.environment && realpathSync(runtime.environment);
+  const path = venv && isInside(top, venv) ? relative(folder, venv).replaceAll(sep, "/") : "";
+  const made = /^[\w./-]+$/.test(path) ? [`python -m venv ${path}`, `. ${path}/bin/activate`, onPath(path)] : [];
+  return { version, usesUv, folder, install: [...made, ...pipCommands(folder, Number(minor))] };
+}
+
+const onPath = (venv: string): string => `echo "$PWD/${venv}/bin" >> "$GITHUB_PATH"`;
+
+function pipCommands(folder: string, minor: number): string[] {
+  const listed = existsSync(join(folder, "requirements.txt")) ? ["python -m pip install -r requirements.txt"] : [];
+  const path = join(folder, "pyproject.toml");
+  const project = existsSync(path) ? readFileSync(path, "utf8") : "";
+  if (/^\s*\[build-system\]/m.test(project)) return [...listed, "python -m pip install -e ."];
+  if (!/^\s*\[project\]/m.test(project)) return listed;
+  // A game is seldom a package that pip can build, so only its dependencies are installed.
+  const toml = minor < 11 ? "tomli" : "tomllib";
+  const print = `print(*${toml}.load(open('pyproject.toml', 'rb'))['project'].get('dependencies', []), sep='\\n')`;
+  return [
+    ...listed,
+    ...(minor < 11 ? ["python -m pip install tomli"] : []),
+    `python -c "import ${toml}; ${print}" > "$RUNNER_TEMP/dependencies.txt"`,
+    'python -m pip install -r "$RUNNER_TEMP/dependencies.txt"',
+  ];
+}
