@@ -13,7 +13,7 @@ import { GOLDEN_RATIO } from "../util/data.js";
 const [LEAST_STEPS, STEPS_PER_MOVE, FIRST_STEPS, SHARE_OF_MOVES] = [100, 4, 2000, 0.02];
 /** What a reload or an undo loses may take some steps to show. */
 const STEPS_BEYOND = 12;
-const UNLISTED_PER_STATE = 16;
+const UNLISTED_PER_STATE = 8;
 /** Enough to get past the setup of a large game, in which it may not be saved. */
 const STEPS_TO_TEST = 200;
 
