@@ -40,7 +40,11 @@ test("nothing above `coverage` does I/O, but engines' adapters and the value boo
   const isIo = ({ target }) => /^(node:(fs|child_process|https?|net)\b|cross-spawn)/.test(target);
   const files = imports.filter(isIo).map(({ file }) => file);
   expect(new Set(files.filter((file) => rankOf(file) < rankOf("engine/coverage")))).toEqual(
-    new Set(["engine/rules/external/build.ts", "engine/rules/settling.ts", "engine/fuzz/book/database.ts"]),
+    new Set([
+      ...["build", "kill", "process"].map((name) => `engine/rules/external/${name}.ts`),
+      "engine/rules/settling.ts",
+      "engine/fuzz/book/database.ts",
+    ]),
   );
 });
 

@@ -287,7 +287,7 @@ describe("staying deep", () => {
 
   test("the guide's deck grows by a card, which one update plays and names, and few rows change", async () => {
     const project = new TempProject({
-      "rulegate.config.ts": codeBlock("docs/guide/large-game.md", "A deck that grows", "ts"),
+      "rulegate.config.ts": codeBlock("docs/guide/large-game.md", "A large card game, step by step", "ts"),
     });
     await project.install("fast-check").install("rulegate").record();
     await project.rulegate("fuzz", "--steps", "4000");

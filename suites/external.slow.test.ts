@@ -41,10 +41,11 @@ test("each way to fail in the middle of a batch has its cause, its line and the 
     /replay crash east east north north.*about to fail/s,
   );
   // A process that has ended stays listed until someone waits for it.
-  const { stdout } = await run("ps", ["-o", "stat=", "-p", project.read("pids.txt").replace(" ", ",")], {
-    cwd: project.root,
-  });
-  expect(stdout).toMatch(/^(Z\S*\s*)*$/);
+  const { code, stdout } = await run("ps", ["-A", "-o", "pid=,stat="], { cwd: project.root });
+  const running = stdout.split("\n").flatMap((line) => /^\s*(\d+) +[^Z ]/.exec(line)?.[1] ?? []);
+  const started = project.read("pids.txt").split(" ");
+  expect([code, running.includes(String(process.pid)), started.length]).toEqual([0, true, 2]);
+  expect(running.filter((pid) => started.includes(pid))).toEqual([]);
 });
 
 test("an engine holds the frontier and a fixed number of other games, not the whole search", async () => {

@@ -15,8 +15,8 @@ import { REPOSITORY, TempProject } from "./support/project.js";
 // a new format version, and a migration. The value book's schema is frozen in engine/fuzz/book.
 
 const FORMAT_1 = join(REPOSITORY, "suites/formats/1");
-
 const FORMAT_2 = join(REPOSITORY, "suites/formats/2");
+const FORMAT_3 = join(REPOSITORY, "suites/formats/3");
 
 class Card {
   cost = 1;
@@ -77,7 +77,23 @@ test("format 2 baselines, pins and corpora still pass, and still catch a change"
   );
 });
 
-test.each([FORMAT_1, FORMAT_2])(
+test("format 3 baselines, pins and corpora still pass, and still catch a change", async () => {
+  const project = new TempProject().install("fast-check");
+  cpSync(FORMAT_3, project.root, { recursive: true });
+  const { code, json } = await project.rulegate("check", "--json");
+  expect([code, Object.keys(json().scenarios)]).toEqual([0, ["coin", "table"]]);
+  project
+    .edit("rulegate.config.js", "hand: null, shown }", "hand: shown && hand, shown }")
+    .edit("rulegate.config.js", "  undo: () => ILLEGAL,\n", "");
+  const { findings } = (await project.rulegate("check", "table", "--json")).json().scenarios.table;
+  expect(findings.flatMap(({ verdict, message }) => (verdict === "weakened" ? message : []))).toEqual([
+    expect.stringContaining("`undo` was removed"),
+    "south now sees hand",
+    expect.stringContaining("stored lines"),
+  ]);
+});
+
+test.each([FORMAT_1, FORMAT_2, FORMAT_3])(
   "stored files are read whole: written again, they have the same bytes (%#)",
   (folder) => {
     const files = new Map([...readBaselineFiles(folder)].filter(([path]) => !path.endsWith(".branches.txt")));

@@ -9,7 +9,8 @@ test("in a CommonJS package of a monorepo, init puts the workflows at the top, a
   project.install("rulegate").install("vitest").commit();
   const { files, next } = (await project.rulegate("init", "--json", { cwd: "packages/my game" })).json();
   expect(files).toContainEqual({ path: "../../.github/workflows/rulegate-packages-my-game.yml", isNew: true });
-  expect(next.join()).not.toContain("Add the packages");
+  // Both packages are found above the game's own folder.
+  expect(next.filter((step) => step.startsWith("Add "))).toEqual([]);
   // Packages are installed beside the lockfile, and the rules are measured in their own folder.
   expect(project.read(".github/workflows/rulegate-packages-my-game.yml")).toMatch(
     /pnpm install --frozen-lockfile.*"\n +- id: measure\n(.*\n){3} +working-directory: packages\/my game/,

@@ -138,7 +138,8 @@ serve(
 )`;
   const names = ["right", "no-clone", "reload", "undo", "unlisted"];
   const scenarios = names.map(
-    (name) => `"${name}": { rules: python("${name}"), maxDepth: 1, samples: { count: 2, depth: 2, seed: 1, bot: "shrewd" } }`,
+    (name) =>
+      `"${name}": { rules: python("${name}"), maxDepth: 1, samples: { count: 2, depth: 2, seed: 1, bot: "shrewd" } }`,
   );
   const all = (await python(engine, scenarios.join()).rulegate("explore", "--json")).json().scenarios;
   expect(names.map((name) => all[name].violations.map(({ message }) => message))).toEqual([

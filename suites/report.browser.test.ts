@@ -15,7 +15,13 @@ const marked = { initial: () => ({ n: 0 }), actions: () => [${JSON.stringify(MAR
   apply: ({ n }, label) => ({ n: n + 1, [label]: label.repeat(60), drawn: "\\n" + label.repeat(3) }) };
 const board = [[128, 2, 0, 0], [1024, 16, 0, 4], [0, 0, 256, 0], [2048, 64, 32, 512]];
 const tiles = { initial: () => ({ board, seen: board.flat() }), actions: () => ["slide"], apply: ({ board, seen }) => ({ seen, board: board.map((row) => row.slice()) }) };
+const trek = { initial: () => ({ board: [[0, 0], [0, 0]], hp: 99 }), actions: ({ board }) => ["march to the next camp, number " + board[0][0]],
+  apply: ({ board, hp }) => ({ board: [[board[0][0] + 1, 0], [0, 0]], hp: hp - 1 }), outcome: ({ hp }) => (hp < 60 ? "lost" : undefined) };
+const odds = (bad) => ({ initial: () => "", actions: () => ["won", "lost"], apply: (_, end) => end, outcome: (end) => end || undefined,
+  chance: (_, end) => (end === "won" ? bad : 100000 - bad) });
 export default { scenarios: {
+  trek: { rules: trek },
+  "a lottery with a long name": { rules: odds(1), odds: true, samples: { count: 9, depth: 2, seed: 1 } },
   ashdeck: { rules: ashdeck(spec), maxDepth: 6 },
   "ashdeck-deeper": { rules: ashdeck(spec), maxDepth: 7 },
   tiles: { rules: tiles, maxDepth: 1 },
@@ -49,6 +55,7 @@ beforeAll(async () => {
   project.edit("ashdeck/spec.json", '"block": 5', '"block": 4');
   project.edit("pathogen/turn.ts", "of draft.markers)", "of draft.markers.slice(0, 3))");
   project.edit("rulegate.config.ts", "n > 9", "n > 1").edit("rulegate.config.ts", "row.slice()", "row.toReversed()");
+  project.edit("rulegate.config.ts", "hp - 1", "hp - 2").edit("rulegate.config.ts", "odds(1)", "odds(9)");
   const [same, drift] = [judged(walk(), walk()), judged(walk(), walk(7))];
   const levels = Array.from({ length: 41 }, (_, at) => [`level/${at + 1}`, at % 4 === 0 ? drift : same]);
   const coverage = [{ file: `src/${"folder/".repeat(12)}rules.ts`, ran: [1, 2], unrun: [3] }];
@@ -280,6 +287,62 @@ test("a table is downloaded from the page alone, and printing shows the charts",
   expect(await chart.evaluate((svg) => svg.checkVisibility())).toBe(false);
   await page.emulateMedia({ media: "print" });
   expect(await chart.evaluate((svg) => svg.checkVisibility())).toBe(true);
+});
+
+test("the header names the violation, and links to it", async () => {
+  const page = await open("games");
+  const link = page.locator("header a");
+  expect(await link.textContent()).toMatch(/^marked: never: "far" was reached/);
+  await link.click();
+  expect((await cardOf(page, "marked").boundingBox()).y).toBeLessThan(100);
+});
+
+test("where the versions have parted, each has its own state before the move", async () => {
+  const frame = cardOf(await open("games"), "trek")
+    .locator(".frame:visible")
+    .last();
+  expect(await frame.locator("tr", { hasText: "hp" }).locator("td").allTextContents()).toEqual([
+    "old 80new 61",
+    "79",
+    "59",
+  ]);
+  expect(await frame.locator(".boards small").allTextContents()).toEqual(["Before the move", "Old rules", "New rules"]);
+  expect(await frame.locator("table .boards").count()).toBe(0);
+});
+
+test("on a phone, Chances fits, tells small chances apart, and a long trace keeps its buttons by the board", async () => {
+  const page = await open("games", { viewport: { width: 390, height: 800 } });
+  const table = page.locator("#chances .scroll");
+  expect(await table.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+  expect(await table.innerText()).toMatch(/chance to win\s+0\.001% → 0\.009%.*chance to lose.*playing to lose/s);
+  const stepper = cardOf(page, "trek").locator(".stepper").last();
+  const [button, current, board] = await Promise.all(
+    ['[data-move="-1"]', '[aria-current="step"]', ".frame:visible .boards"].map((part) =>
+      stepper.locator(part).boundingBox(),
+    ),
+  );
+  expect([await stepper.locator("[data-step]").count(), board.y - button.y < 200, current.x < 390]).toEqual([
+    21,
+    true,
+    true,
+  ]);
+  expect(await page.locator("main").innerText()).not.toContain("`");
+});
+
+test("printing opens folded findings and tables, and splits no board", async () => {
+  const page = await open("games");
+  await page.emulateMedia({ media: "print" });
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  expect([await page.locator(".fold").count(), await page.locator("details:not([open])").count()]).toEqual([
+    expect.toSatisfy((count) => count > 5),
+    0,
+  ]);
+  expect(
+    await page
+      .locator(".boards > div")
+      .first()
+      .evaluate((board) => getComputedStyle(board).breakInside),
+  ).toBe("avoid");
 });
 
 test.each(["light", "dark"])("axe-core finds nothing in %s", async (colorScheme) => {

@@ -11,7 +11,8 @@ test.concurrent("two changes both lead every form of the report, and are not cal
     "      in cards/axe, together, after 1 step: npx rulegate replay cards/axe axe",
     `  ${rows[1]}`,
   ]);
-  expect(stdout).not.toMatch(/The same in|does not differ/);
+  expect(stdout.match(/^✗ \S+/gm)).toEqual(["✗ cards/axe", "✗ cards/bow", "✗ together"]);
+  expect(stdout).not.toMatch(/The same in|do not differ/);
   const markdown = (await project.rulegate("check", "--format", "markdown")).stdout;
   await project.rulegate("report", "--from", "saved/result.json");
   for (const text of [markdown.replaceAll("*", ""), project.read("rulegate-report/index.html").replace(/<.*?>/g, "")])

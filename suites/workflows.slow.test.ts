@@ -30,18 +30,17 @@ test("the workflows of init, as written, gate a pull request, commit an update a
   expect((await say("/rulegate update")).commit.result).toBe("success");
   origin.git("switch", "change");
   hub.push();
-  const run = api.addRun();
+  const run = api.addRun({ display_title: "Fewer sticks [PR 1]" });
+  api.addRun({ display_title: "The same commit, for another base [PR 2]" });
   expect(await gate()).toBe("failure");
   await say(/\/rulegate approve \w+/.exec(api.posted[0])[0]);
   expect([api.requests.at(-1), await gate()]).toEqual([`POST /actions/runs/${run.id}/rerun`, "success"]);
   expect(artifacts.read("rulegate-report/index.html")).toContain("approved by writer");
 
-  // A full quota costs only the report. Under another base, a job with the required name fails at once.
-  const { judge, retarget } = await jobs({ changes: { base: {} } }, ["rulegate-report"]);
-  expect([judge, retarget]).toMatchObject([
-    { name: "rulegate", result: "success" },
-    { name: "rulegate", result: "failure" },
-  ]);
+  // A full quota costs only the report.
+  expect((await jobs({}, ["rulegate-report"])).judge).toMatchObject({ name: "rulegate", result: "success" });
+  const pushed = await runWorkflow(hub, "rulegate.yml", "push", {}, new TempProject());
+  expect(pushed.judge).toMatchObject({ name: "rulegate (push)", result: "success" });
 
   // Editing it once it is merged leaves its report alone.
   const [report] = api.posted;
@@ -51,7 +50,6 @@ test("the workflows of init, as written, gate a pull request, commit an update a
     expect.stringContaining("is merged"),
     report,
   ]);
-  expect(merged.retarget).toMatchObject({ name: "rulegate (same base)", result: "skipped" });
 
   // A fork that swaps the Action for one that passes everything is still judged by the base's.
   // The payload's base is stale, and has no Action yet.
@@ -119,5 +117,22 @@ test("the Action shows a soft-lock with its loop, and takes a renamed scenario f
   expect(await hub.run()).toMatchObject({
     code: 1,
     summary: expect.stringMatching(/soft-lock: no outcome.*replay grotto jump jump.*left in the loop/s),
+  });
+});
+
+test("init says when its workflow is out of date, and refuses one that gates another folder", async () => {
+  const project = new TempProject({ "games/README.md": "" });
+  project.commit();
+  const init = (folder) => project.rulegate("init", "--config", `${folder}/rulegate.config.ts`);
+  const { stdout } = await init("games/card-duel");
+  expect([stdout, stdout.includes("not what init writes")]).toEqual([
+    expect.stringContaining('"rulegate-games-card-duel"'),
+    false,
+  ]);
+  project.write({ ".gitmodules": "" });
+  expect((await init("games/card-duel")).stdout).toContain("not what init writes");
+  expect(await init("games/card/duel")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("gates another folder"),
   });
 });

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Command, Option } from "commander";
 import type { InitOptions } from "../commands/init.js";
 import {
@@ -30,7 +31,7 @@ export function addInit(program: Command): void {
         first: await recordFirstBaselines(project, process.cwd()),
       }));
       const files = [...made.files, ...workflows, ...first.files];
-      const next = nextSteps(flags, made, first);
+      const next = nextSteps(flags, made, workflows[0], first);
       finish(flags, {
         passed: first.passed,
         json: () => ({ ...gateJson(first), files, next }),
@@ -52,6 +53,7 @@ function fileLine({ colors }: Terminal, { path, isNew }: InitFile): string {
 function nextSteps(
   flags: CommonFlags,
   { files, gamePath, lacksRulegate, outsideSource, showsPackages, addVitest }: Scaffold,
+  gate: InitFile,
   { passed }: FirstBaselines,
 ): string[] {
   const [config] = files;
@@ -67,7 +69,9 @@ function nextSteps(
     `If the game is too large to search whole, grow a corpus that sees the rest: ${command(flags, "fuzz")}`,
     `Run the gate: ${command(flags, "check")}, or npx vitest run`,
     showsPackages && "Add node_modules to .gitignore.",
-    "Commit these files. On GitHub, make the job that the first workflow names a required check.",
+    gate.differs &&
+      `${gate.path} is not what init writes for this project now. Unless you edited it, delete it and run init again.`,
+    `Commit these files. On GitHub, make the job "${basename(gate.path, ".yml")}" a required check.`,
   ];
   return steps.filter((step) => typeof step === "string");
 }

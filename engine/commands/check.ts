@@ -15,7 +15,7 @@ import { baseFilesAt, forkPoint } from "../project/git.js";
 import { realTime } from "../rules/randomness.js";
 import { own } from "../util/data.js";
 import { type Assessment, type AssessOptions, assess, readStore } from "./assess.js";
-import { loadedChanges, watchFor, watching } from "./coverage.js";
+import { loadedChanges, nearPlay, watchFor, watching } from "./coverage.js";
 import { noteRewrittenChecks, rewrittenWarnings } from "./explain/checks.js";
 import { explainAgainstBase, explainChanges } from "./explain/explain.js";
 import { huntWarnings } from "./explain/hunt.js";
@@ -62,7 +62,11 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
     (watched) => assess(watched, { ...options, news }, baseStore),
   );
   const ms = realTime() - started;
-  const result = { ...assessment.result, ...(options.coverage && { coverage: seen.coverage }) };
+  const isPartial = Object.keys(assessment.result.scenarios).length < project.names.length;
+  const result = {
+    ...assessment.result,
+    ...(options.coverage && { coverage: isPartial ? nearPlay(seen.coverage) : seen.coverage }),
+  };
   result.warnings.push(...staleCopyWarnings(project.root));
   for (const [name, share] of options.coverage ? seen.branchShares : [])
     Object.assign(result.scenarios[name], { branchShare: share, wasWatched: true });

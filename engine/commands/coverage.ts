@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join, posix, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { FileCoverage } from "../compare/result.js";
 import type { ChangedFile } from "../compare/unseen.js";
@@ -69,6 +69,15 @@ async function coverageOf({ root, runner: { source } }: Project, usage: JoinedUs
       return { file: nameOf(root, path), ran, unrun };
     })
     .sort((a, b) => compareText(a.file, b.file));
+}
+
+/** The config loads all of its games. For some of its scenarios, a folder in which nothing ran is taken for another game's. */
+export function nearPlay(coverage: readonly FileCoverage[]): FileCoverage[] {
+  const folders = coverage.flatMap(({ file, ran }) => (ran.length > 0 ? posix.dirname(file) : []));
+  // The config's own folder holds them all.
+  const isNear = (file: string): boolean =>
+    folders.some((folder) => folder === posix.dirname(file) || file.startsWith(`${folder}/`));
+  return coverage.filter(({ file }) => isNear(file));
 }
 
 /** The changes to files that the rules load. */

@@ -33,6 +33,8 @@ export interface InitFile {
   path: string;
   /** False if it was there already, and was left as it is. */
   isNew: boolean;
+  /** A workflow that was kept, though it is not what would be written now. */
+  differs?: boolean;
 }
 
 export interface Scaffold {
@@ -119,12 +121,18 @@ export async function writeWorkflows(
     branch: defaultBranch(root),
     action,
   });
+  const keptText = (path: string): string | undefined =>
+    existsSync(join(top, path)) ? readFileSync(join(top, path), "utf8").replaceAll("\r\n", "\n") : undefined;
+  const [gate] = Object.keys(workflows);
+  if (keptText(gate)?.includes(fromTop(root)) === false)
+    throw new RulegateError(
+      `${gate} gates another folder, whose name is like ${fromTop(root)}. Rename one of the two.`,
+    );
   // Workflows that are there already may name a hosted Action, and then a copy would lie unused.
-  const isCopyUsed = Object.entries(workflows).some(([path, text]) =>
-    (existsSync(join(top, path)) ? readFileSync(join(top, path), "utf8") : text).includes(ACTION_FOLDER),
-  );
+  const isCopyUsed = Object.entries(workflows).some(([path, text]) => (keptText(path) ?? text).includes(ACTION_FOLDER));
   return Object.entries({ ...workflows, ...(isCopyUsed && actionFiles()) }).map(([path, text]) => ({
     path: pathFrom(cwd, join(top, path)),
+    ...(path === gate && (keptText(path) ?? text) !== text && { differs: true }),
     isNew: writeIfAbsent(join(top, path), text),
   }));
 }

@@ -12,6 +12,13 @@ export type Comment = Data<Octokit["rest"]["issues"]["listComments"]>[number];
 export type Review = Data<Octokit["rest"]["pulls"]["listReviews"]>[number];
 export type Run = Data<Octokit["rest"]["actions"]["getWorkflowRun"]>;
 
+/** A pull request's last commit, its branch, and its number where that is known. */
+export interface Head {
+  sha: string;
+  ref: string | null;
+  number?: number;
+}
+
 export interface User {
   login: string;
   type?: string;
@@ -127,11 +134,15 @@ export class Api {
     await this.octokit.rest.issues.updateComment({ ...context.repo, comment_id, body });
   }
 
-  /** The newest run of a workflow for a branch's commit. */
-  async latestRun(workflow_id: string, head_sha: string, branch: string | null): Promise<Run | undefined> {
-    const query = { ...context.repo, workflow_id, head_sha, event: "pull_request", per_page: 100 };
+  /** The newest run of a workflow for a branch's commit, unless its title gives it to another pull request. */
+  async latestRun(workflow_id: string, { sha, ref, number }: Head): Promise<Run | undefined> {
+    const query = { ...context.repo, workflow_id, head_sha: sha, event: "pull_request", per_page: 100 };
     const { workflow_runs: runs } = (await this.octokit.rest.actions.listWorkflowRuns(query)).data;
-    return runs.filter(({ head_branch }) => head_branch === branch).sort((a, b) => b.id - a.id)[0];
+    const isOfAnother = (run: Run): boolean => {
+      const named = /\[PR (\d+)\]$/.exec(run.display_title)?.[1];
+      return named !== undefined && number !== undefined && Number(named) !== number;
+    };
+    return runs.filter((run) => run.head_branch === ref && !isOfAnother(run)).sort((a, b) => b.id - a.id)[0];
   }
 
   async rerun(run_id: number): Promise<void> {

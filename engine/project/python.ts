@@ -13,8 +13,6 @@ export interface PythonSetup {
   folder: string;
 }
 
-const MANIFESTS = ["uv.lock", "requirements.txt", "pyproject.toml"];
-
 /** Undefined for another language. */
 export function pythonSetupOf(runtime: Runtime, root: string, top: string): PythonSetup | undefined {
   if (!["Python", "PyPy"].includes(runtime.name)) return undefined;
@@ -22,12 +20,15 @@ export function pythonSetupOf(runtime: Runtime, root: string, top: string): Pyth
   const [major, minor] = runtime.version.split(".");
   const version = `${runtime.name === "PyPy" ? "pypy" : ""}${major}.${minor}`;
   const near = [...foldersFrom(runtime.folder ?? root), ...foldersFrom(root)].filter((folder) => isInside(top, folder));
-  const has = (folder: string, name: string): boolean => existsSync(join(folder, name));
+  const holding = (name: string): string | undefined => near.find((folder) => existsSync(join(folder, name)));
   // In a workspace, uv's lockfile lies above the package.
-  const locked = near.find((folder) => has(folder, "uv.lock"));
-  const folder = locked ?? near.find((folder) => MANIFESTS.some((name) => has(folder, name))) ?? root;
-  const usesUv = locked !== undefined;
-  if (usesUv) return { version, usesUv, folder, install: ["uv sync --locked", onPath(".venv")] };
+  const locked = holding("uv.lock");
+  if (locked) return { version, usesUv: true, folder: locked, install: ["uv sync --locked", onPath(".venv")] };
+  const usesUv = runtime.program === "uv";
+  const poetry = holding("poetry.lock") ?? (runtime.program === "poetry" ? holding("pyproject.toml") : undefined);
+  if (poetry) return { version, usesUv, folder: poetry, install: POETRY };
+  // A pyproject.toml may hold only the settings of tools.
+  const folder = near.find((folder) => pipCommands(folder, Number(minor)).length > 0) ?? root;
   // The engine's command may name the environment's own python.
   const venv = runtime.environment && realpathSync(runtime.environment);
   const path = venv && isInside(top, venv) ? relative(folder, venv).replaceAll(sep, "/") : "";
@@ -36,6 +37,8 @@ export function pythonSetupOf(runtime: Runtime, root: string, top: string): Pyth
 }
 
 const onPath = (venv: string): string => `echo "$PWD/${venv}/bin" >> "$GITHUB_PATH"`;
+
+const POETRY = ["pipx install poetry", "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install", onPath(".venv")];
 
 function pipCommands(folder: string, minor: number): string[] {
   const listed = existsSync(join(folder, "requirements.txt")) ? ["python -m pip install -r requirements.txt"] : [];

@@ -6,6 +6,9 @@ import { filled } from "../../suites/support/expressions.js";
 import { workflowFiles } from "./workflows.js";
 
 const parsed = (options = {}) => Object.values(workflowFiles(options)).map((text) => parse(text));
+const into = (ref) => ({ pull_request: { base: { ref } } });
+const checkName = (gate, event_name, event) =>
+  filled(gate.jobs.judge.name, { github: { event_name, event: { ...event, repository: { default_branch: "main" } } } });
 
 // After a change to the workflows, `vitest --update` writes these copies anew.
 test.each([
@@ -25,7 +28,7 @@ describe.each([1, 4])("the gate on %i machines", (shards) => {
   const [{ jobs }, commands] = parsed({ shards });
 
   test("cannot skip its required check, which fails with any measuring job", () => {
-    expect(jobs.judge).toMatchObject({ name: nameUnlessPushed("rulegate"), needs: "measure", if: "always()" });
+    expect(jobs.judge).toMatchObject({ needs: "measure", if: "always()" });
     expect(jobs.judge.steps.at(-1)).toMatchObject({ if: "needs.measure.result != 'success'", run: "exit 1" });
   });
 
@@ -39,9 +42,11 @@ describe.each([1, 4])("the gate on %i machines", (shards) => {
 
   test("takes the judge from the base for a fork, and leaves the report alone when a run is cancelled", () => {
     const [, { with: checkout }, , judge] = jobs.judge.steps;
-    expect(checkout.ref).toContain(
-      "head.repo.full_name != github.repository && format('refs/heads/{0}', github.event.pull_request.base.ref)",
+    const from = (full_name) => ({ pull_request: { head: { repo: { full_name } }, base: { ref: "main" } } });
+    const refs = [from("stranger/game"), from("studio/game"), {}].map((event) =>
+      filled(checkout.ref, { github: { event, repository: "studio/game", sha: "abc" } }),
     );
+    expect(refs).toEqual(["refs/heads/main", "abc", "abc"]);
     expect(judge).toMatchObject({
       uses: `./${checkout.path}/.github/actions/rulegate`,
       if: "needs.measure.result != 'cancelled'",
@@ -68,7 +73,7 @@ test("each project of a repository has its own files and required check", () => 
   const workingDirectory = "games/deck: 2";
   const [gate, commands] = parsed({ workingDirectory: `./${workingDirectory}/` });
   expect(Object.keys(workflowFiles({ workingDirectory }))[0]).toBe(".github/workflows/rulegate-games-deck-2.yml");
-  expect(gate.jobs.judge.name).toBe(nameUnlessPushed("rulegate-games-deck-2"));
+  expect(checkName(gate, "pull_request", into("main"))).toBe("rulegate-games-deck-2");
   const steps = [gate, commands].flatMap(({ jobs }) => Object.values(jobs)).flatMap((job) => job.steps);
   const ours = steps.filter((step) => step.with?.mode);
   expect(ours.map((step) => step.with["working-directory"])).toEqual(Array(4).fill(workingDirectory));
@@ -86,7 +91,20 @@ test("the manual lists every input and output of the Action", () => {
     expect(read("docs/reference/action.md")).toContain(`\n| \`${name}\` |`);
 });
 
-/** A push is judged against no base, so it reports under another name than the required check. */
-function nameUnlessPushed(name: string): string {
-  return `\${{ github.event_name == 'push' && '${name} (push)' || '${name}' }}`;
-}
+test("only a run against the default branch has the required name, so no other pass of its commit counts", () => {
+  const [gate] = parsed();
+  const queued = (branch) => ({ merge_group: { base_ref: `refs/heads/${branch}` } });
+  expect([
+    checkName(gate, "pull_request", into("main")),
+    checkName(gate, "merge_group", queued("main")),
+    checkName(gate, "pull_request", into("release")),
+    checkName(gate, "merge_group", queued("release")),
+    checkName(gate, "push", {}),
+  ]).toEqual([
+    "rulegate",
+    "rulegate",
+    "rulegate (refs/heads/release)",
+    "rulegate (refs/heads/release)",
+    "rulegate (push)",
+  ]);
+});

@@ -118,13 +118,21 @@ function trustedAction(action: string): [step: string, uses: string] {
   const step = `
       # This job holds a token that can write, so a fork's copy of the Action must not run in it.
       ${CHECKOUT}
-          ref: ${expression(`${pull}.head.repo.full_name != github.repository && format('refs/heads/{0}', ${pull}.base.ref) || github.sha`)}
+          ref: ${expression(`${pull} && ${pull}.head.repo.full_name != github.repository && format('refs/heads/{0}', ${pull}.base.ref) || github.sha`)}
           path: ${TRUSTED_FOLDER}
           sparse-checkout: ${posix.join(action, "action")}`;
   return [step, `./${posix.join(TRUSTED_FOLDER, action).replace(/\/$/, "")}`];
 }
 
-const IS_RETARGETED = "github.event.changes.base != null";
+/** A check belongs to a commit, not to a pull request. So a pass against one base must not bear the name of another's. */
+function checkName(name: string): string {
+  const base = "(github.event.merge_group.base_ref || format('refs/heads/{0}', github.event.pull_request.base.ref))";
+  return [
+    `github.event_name == 'push' && '${name} (push)'`,
+    `${base} == format('refs/heads/{0}', github.event.repository.default_branch) && '${name}'`,
+    `format('${name} ({0})', ${base})`,
+  ].join("\n      || ");
+}
 
 function gateWorkflow(setup: Setup): string {
   const { name, shards, branch } = setup;
@@ -135,6 +143,8 @@ function gateWorkflow(setup: Setup): string {
       : expression("needs.measure.outputs.report-url");
   return `# Make the job "${name}" a required check. Add no path filter: it would leave that check pending.
 name: ${name}
+# One commit may head several pull requests, and a comment must start the right one's run again.
+run-name: ${expression("github.event.pull_request && format('{0} [PR {1}]', github.event.pull_request.title, github.event.number) || ''")}
 
 on:
   pull_request:
@@ -149,7 +159,7 @@ concurrency:
   # A run that is started again has a group of its own, or it would cancel that of a newer commit.
   group: ${name}-${expression("github.event.pull_request.number || github.run_id")}-${expression("github.run_attempt == 1 && 'first' || github.sha")}
   # A new title or text is no reason to stop a run.
-  cancel-in-progress: ${expression(`github.event.action != 'edited' || ${IS_RETARGETED}`)}
+  cancel-in-progress: ${expression(`github.event.action != 'edited' || github.event.changes.base != null`)}
 
 permissions: {}
 
@@ -157,8 +167,9 @@ jobs:
 ${measureJob(setup)}
   # Only reads files: it runs none of the pull request's rules or scripts.
   judge:
-    # A push is not judged against a base, so it must not pass the required check for a pull request from that branch.
-    name: ${expression(`github.event_name == 'push' && '${name} (push)' || '${name}'`)}
+    # A pass on a push, or against another base, has another name. It must not count for this commit's other pull requests.
+    name: >-
+      ${expression(checkName(name))}
     needs: measure
     # A skipped job would count as a passed check.
     if: always()
@@ -178,16 +189,6 @@ ${measureJob(setup)}
           report-url: ${reportUrl}${folderLine(setup, 10)}
       - name: Fail unless all measuring succeeded
         if: needs.measure.result != 'success'
-        run: exit 1
-
-  # The job above starts only after measuring. Until then, a pass against another base would stand.
-  retarget:
-    # It has the required name only when it runs, since a skipped job counts as passed.
-    name: ${expression(`${IS_RETARGETED} && '${name}' || '${name} (same base)'`)}
-    if: ${IS_RETARGETED}
-    runs-on: ubuntu-latest
-    steps:
-      - name: The base branch has changed, so the earlier result no longer holds
         run: exit 1
 `;
 }

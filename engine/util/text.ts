@@ -41,6 +41,30 @@ export function percentArrow(before: number, after: number): string {
   return `${percent(before, decimals)} → ${percent(after, decimals)}`;
 }
 
+/** The one way in which a chance is written: with two decimals, or as many as two digits take near 0% and 100%. */
+export function chanceText(share: number, moreDecimals = 0): string {
+  const gap = Math.min(share, 1 - share) * 100;
+  if (gap < 1e-10 && share > 0.5) return "100%";
+  if (gap > 0 && gap < 1e-6) return share < 0.5 ? "<0.000001%" : ">99.999999%";
+  const decimals = gap > 0 ? Math.max(2, 1 - Math.floor(Math.log10(gap))) : 0;
+  return `${Number((share * 100).toFixed(decimals + moreDecimals))}%`;
+}
+
+/** Two chances, with as many decimals as it takes to tell them apart. */
+export function chanceTexts(shares: readonly number[]): string[] {
+  const areApart = (more: number): boolean =>
+    new Set(shares.map((share) => chanceText(share, more))).size === new Set(shares).size;
+  const more = [0, 1, 2, 3, 4].find(areApart) ?? 0;
+  return shares.map((share) => chanceText(share, more));
+}
+
+/** In a sentence, a whole number has a decimal too, as other shares there do. */
+export function chanceArrow(before: number, after: number): string {
+  return chanceTexts([before, after])
+    .map((text) => text.replace(/^\d+(?=%)/, "$&.0"))
+    .join(" → ");
+}
+
 export function quoted(names: readonly string[], most?: number): string {
   return listed(
     names.map((name) => `"${name}"`),

@@ -1,5 +1,7 @@
 # Make the job "rulegate" a required check. Add no path filter: it would leave that check pending.
 name: rulegate
+# One commit may head several pull requests, and a comment must start the right one's run again.
+run-name: ${{ github.event.pull_request && format('{0} [PR {1}]', github.event.pull_request.title, github.event.number) || '' }}
 
 on:
   pull_request:
@@ -66,8 +68,11 @@ jobs:
 
   # Only reads files: it runs none of the pull request's rules or scripts.
   judge:
-    # A push is not judged against a base, so it must not pass the required check for a pull request from that branch.
-    name: ${{ github.event_name == 'push' && 'rulegate (push)' || 'rulegate' }}
+    # A pass on a push, or against another base, has another name. It must not count for this commit's other pull requests.
+    name: >-
+      ${{ github.event_name == 'push' && 'rulegate (push)'
+      || (github.event.merge_group.base_ref || format('refs/heads/{0}', github.event.pull_request.base.ref)) == format('refs/heads/{0}', github.event.repository.default_branch) && 'rulegate'
+      || format('rulegate ({0})', (github.event.merge_group.base_ref || format('refs/heads/{0}', github.event.pull_request.base.ref))) }}
     needs: measure
     # A skipped job would count as a passed check.
     if: always()
@@ -83,7 +88,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-          ref: ${{ github.event.pull_request.head.repo.full_name != github.repository && format('refs/heads/{0}', github.event.pull_request.base.ref) || github.sha }}
+          ref: ${{ github.event.pull_request && github.event.pull_request.head.repo.full_name != github.repository && format('refs/heads/{0}', github.event.pull_request.base.ref) || github.sha }}
           path: .rulegate-action
           sparse-checkout: .github/actions/rulegate/action
       - uses: actions/download-artifact@v8
@@ -99,14 +104,4 @@ jobs:
           report-url: ${{ needs.measure.outputs.report-url }}
       - name: Fail unless all measuring succeeded
         if: needs.measure.result != 'success'
-        run: exit 1
-
-  # The job above starts only after measuring. Until then, a pass against another base would stand.
-  retarget:
-    # It has the required name only when it runs, since a skipped job counts as passed.
-    name: ${{ github.event.changes.base != null && 'rulegate' || 'rulegate (same base)' }}
-    if: github.event.changes.base != null
-    runs-on: ubuntu-latest
-    steps:
-      - name: The base branch has changed, so the earlier result no longer holds
         run: exit 1

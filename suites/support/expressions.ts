@@ -5,7 +5,7 @@ export function evaluate(text: string, scope: object) {
     always: () => true,
     cancelled: () => false,
     contains: (within, part) => (within ?? "").includes(part),
-    format: (pattern, value) => pattern.replace("{0}", value),
+    format: (pattern, ...values) => pattern.replace(/\{(\d)\}/g, (_, at) => values[at] ?? ""),
   };
   const names = { ...functions, ...scope };
   return new Function(...Object.keys(names), `return ${code}`)(...Object.values(names));

@@ -49,7 +49,8 @@ export async function runWorkflow(
 ) {
   const { origin } = hub;
   const sha = origin.git("rev-parse", event === "pull_request" ? "refs/pull/1/merge" : "main");
-  const github = { event: payload, event_name: event, sha, repository: "studio/game", token: TOKEN };
+  const repository = { default_branch: "main" };
+  const github = { event: { repository, ...payload }, event_name: event, sha, repository: "studio/game", token: TOKEN };
   const needs = {};
   for (const [id, job] of Object.entries(parse(origin.git("show", `${sha}:.github/workflows/${file}`)).jobs)) {
     const machine = new Machine();

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { context } from "@actions/github";
 import { prose } from "../../report/markdown/text.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
+import type { Head } from "../api.js";
 import { type Api, type Comment, isBot, type PullRequest, type Run, type User } from "../api.js";
 import { isFromFork } from "../event.js";
 import { titleOf } from "../gate/report.js";
@@ -38,14 +39,9 @@ export async function updateRequest(api: Api): Promise<ReturnType<typeof eventCo
 }
 
 /** The gate's newest run for a commit, once it has ended. A run under way may have read the comments already. */
-export async function endedRun(
-  api: Api,
-  workflow: string,
-  sha: string,
-  branch: string | null,
-): Promise<Run | undefined> {
+export async function endedRun(api: Api, workflow: string, head: Head): Promise<Run | undefined> {
   for (let waited = 0, pause = 250; waited < LONGEST_WAIT_MINUTES * 60_000; pause = Math.min(pause * 2, 30_000)) {
-    const run = await api.latestRun(workflow, sha, branch);
+    const run = await api.latestRun(workflow, head);
     if (!run || run.status === "completed") return run;
     await sleep(pause);
     waited += pause;
@@ -67,7 +63,7 @@ export async function updateTarget(
       "A fork's branch cannot be written to. Take the files from the rulegate-baselines artifact.",
     );
   if (ref === pull.base.repo.default_branch) throw new RulegateError("The default branch is never written to.");
-  const run = await endedRun(api, workflow, sha, ref);
+  const run = await endedRun(api, workflow, { sha, ref, number: comment.number });
   if (!run) throw new RulegateError(`${workflow} has not run for the last commit. Ask again when it has.`);
   if (isHeld(run)) throw new RulegateError("Nothing was measured, as the run waits for a maintainer to approve it.");
   // A commit's own date can be set at will, but a run's is GitHub's.

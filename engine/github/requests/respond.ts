@@ -1,7 +1,7 @@
 import { setOutput } from "@actions/core";
 import { context } from "@actions/github";
 import { RulegateError } from "../../util/errors.js";
-import type { Run } from "../api.js";
+import type { Head, Run } from "../api.js";
 import { Api, statusOf } from "../api.js";
 import type { Inputs } from "../inputs.js";
 import { log } from "../log.js";
@@ -18,11 +18,6 @@ import {
   updateRequest,
   updateTarget,
 } from "./request.js";
-
-interface Head {
-  sha: string;
-  ref: string | null;
-}
 
 const NOT_RERUN = "did not run the check again.";
 const MAY_BE_STALE = `${NOT_RERUN} It may still count an approval that was withdrawn, so press **Re-run all jobs** on it.`;
@@ -48,7 +43,7 @@ export async function runRespond(inputs: Inputs): Promise<boolean> {
   const headOf = async (): Promise<Head | undefined> => {
     if (number === undefined) return { sha: review.head_sha, ref: review.head_branch };
     const { head, state } = await api.pull(number);
-    return state === "open" ? head : undefined;
+    return state === "open" ? { ...head, number } : undefined;
   };
   await replyingOnError(api, inputs, number, MAY_BE_STALE, async () => {
     const isAllowed = await isWriter(api, comment?.user ?? review?.actor);
@@ -73,7 +68,7 @@ async function checkAgain(
 ): Promise<string | undefined> {
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const head = await headOf();
-    const run = head && (await endedRun(api, inputs.workflow, head.sha, head.ref));
+    const run = head && (await endedRun(api, inputs.workflow, head));
     if (!head || !run) {
       log(`${inputs.workflow} has no run of an open pull request to start again.`);
       return undefined;
@@ -86,7 +81,7 @@ async function checkAgain(
       return obstacle;
     } catch (error) {
       const isUnderWay =
-        statusOf(error) === 403 && (await api.latestRun(inputs.workflow, head.sha, head.ref))?.status !== "completed";
+        statusOf(error) === 403 && (await api.latestRun(inputs.workflow, head))?.status !== "completed";
       if (!isUnderWay) throw error;
     }
   }

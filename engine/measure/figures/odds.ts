@@ -3,7 +3,7 @@ import type { Game } from "../../play/game.js";
 import type { StateGraph } from "../../search/graph.js";
 import { namesIn, own, sortedRecord } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
-import { arrow, percent, percentArrow } from "../../util/text.js";
+import { arrow, chanceArrow, percent } from "../../util/text.js";
 import type { Sides } from "../depths.js";
 import { drift, type Finding, finding } from "../finding.js";
 import { goesBack, hasCycle } from "../graph/components.js";
@@ -82,6 +82,11 @@ export function aimOf(outcome: string): string {
   return /^(won|win)$/.test(outcome) ? "to win" : /^(lost|loss|lose)$/.test(outcome) ? "to lose" : `of "${outcome}"`;
 }
 
+/** "Best" is for whoever wants the outcome, which must be said of a loss. */
+export function bestChanceOf(outcome: string): string {
+  return aimOf(outcome) === "to lose" ? "chance to lose, if playing to lose" : `best chance ${aimOf(outcome)}`;
+}
+
 export function compare({ before, after }: Sides<Figures>): Finding[] {
   const [old, now] = [before.odds, after.odds];
   if (!before.options.odds || !after.options.odds) return [];
@@ -91,13 +96,13 @@ export function compare({ before, after }: Sides<Figures>): Finding[] {
   const findings = (["best", "random"] as const).flatMap((play) =>
     namesIn(old[play], now[play]).flatMap((outcome): Finding[] => {
       const [was, is] = [own(old[play], outcome) ?? 0, own(now[play], outcome) ?? 0];
-      const figure = play === "best" ? `best chance ${aimOf(outcome)}` : `chance ${aimOf(outcome)} in random play`;
-      return was === is ? [] : [{ ...drift("odds", figure, `${figure}: ${percentArrow(was, is)}`), balance: "moved" }];
+      const figure = play === "best" ? bestChanceOf(outcome) : `chance ${aimOf(outcome)} in random play`;
+      return was === is ? [] : [{ ...drift("odds", figure, `${figure}: ${chanceArrow(was, is)}`), balance: "moved" }];
     }),
   );
   const [wasEndless, isEndless] = [old.neverEnds ?? 0, now.neverEnds ?? 0];
   if (wasEndless !== isEndless) {
-    const message = `chance that random play never ends: ${percentArrow(wasEndless, isEndless)}`;
+    const message = `chance that random play never ends: ${chanceArrow(wasEndless, isEndless)}`;
     findings.push({ ...drift("odds", "never ends", message), balance: "moved" });
   }
   if (old.bestReward !== now.bestReward) {

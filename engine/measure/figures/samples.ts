@@ -3,7 +3,7 @@ import type { Violation } from "../../play/violation.js";
 import { mapRecord, namesIn, own, sortedRecord, without } from "../../util/data.js";
 import { nearest } from "../../util/errors.js";
 import { exactly, named } from "../../util/schema.js";
-import { arrow, bits, counted, grouped, percent, percentArrow, quoted } from "../../util/text.js";
+import { arrow, bits, chanceArrow, counted, grouped, percent, quoted } from "../../util/text.js";
 import { bandsOf } from "../bands.js";
 import type { Sides } from "../depths.js";
 import { entropyChange, entropyOf } from "../entropy.js";
@@ -148,7 +148,7 @@ function balanceFindings(old: Samples, now: Samples): Finding[] {
       if (was?.value === is?.value) return [];
       const figure = `sampled ${kind === "rates" ? "rate" : "mean"} of "${name}"`;
       const mean = (interval?: Interval): string => (interval ? String(Number(interval.value.toPrecision(6))) : "none");
-      const change = kind === "rates" ? percentArrow(was?.value ?? 0, is?.value ?? 0) : arrow(mean(was), mean(is));
+      const change = kind === "rates" ? chanceArrow(was?.value ?? 0, is?.value ?? 0) : arrow(mean(was), mean(is));
       if (!was || !is) return [drift("samples", figure, `${figure}: ${change}`)];
       const balance = mayBeLuck(was, is) ? "luck" : "moved";
       const message = `${figure}: ${change} (${balance === "luck" ? "within" : "beyond"} luck)`;

@@ -161,7 +161,9 @@ describe("a check", () => {
     const fewerFours = { ...rules, chance: (_state, { weight }) => (weight === 0.1 ? 0.07 : weight) };
     const after = baselineOf(fewerFours);
     expect(after.odds.best.won).toBeLessThan(0.08);
-    expect(messagesOf(after)).toContain(`drift: best chance to win: 8.3% → ${(after.odds.best.won * 100).toFixed(1)}%`);
+    expect(messagesOf(after)).toContain(
+      `drift: best chance to win: 8.33% → ${(after.odds.best.won * 100).toFixed(2)}%`,
+    );
   });
 
   test("counts the loss of the odds as weakened", () => {

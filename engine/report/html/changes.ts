@@ -14,7 +14,7 @@ import { noteWords } from "../model/note-words.js";
 import { noteBlocks, reviewedIn } from "../model/notes.js";
 import type { Page } from "./context.js";
 import { chartGrid, scenarioLink } from "./context.js";
-import { badge, type Content, commandBox, fold, type Html, html, note } from "./markup.js";
+import { badge, type Content, commandBox, fold, type Html, html, note, worded } from "./markup.js";
 import { boardsView, lineView } from "./trace.js";
 
 const MOST_OPEN_FINDINGS = 4;
@@ -44,7 +44,7 @@ function blockView(page: Page, block: Block, charted?: string): Content {
   const inline = (words: Words): Content =>
     words.map((word) =>
       typeof word === "string"
-        ? word
+        ? worded(word)
         : "code" in word
           ? html`<code>${word.code}</code>`
           : scenarioLink(page, word.scenario),
@@ -58,7 +58,7 @@ function blockView(page: Page, block: Block, charted?: string): Content {
       const values = block.changes.map(({ path, before, after }) =>
         boardsView([`${path}, old`, `${path}, new`], [before, after]),
       );
-      return html`<div class="patch-note"><p><b>${block.subject}</b>: ${block.news}</p>${values}${note(inline(block.place))}${commandBox(block.command)}</div>`;
+      return html`<div class="patch-note${block.isInferred && " inferred"}"><p><b>${block.subject}</b>: ${block.news}</p>${values}${note(inline(block.place))}${commandBox(block.command)}</div>`;
     }
     case "depths": {
       const pairs = depthPairs(block.before, block.after);
@@ -102,7 +102,7 @@ export function changeCards(page: Page, judgements: Judgements, part: "change" |
     const [row] = verdict === "drift" ? noteRows({ [group.name]: group.judgement }) : [];
     const text = row ? noteWords(row).join(": ") : (findings[0]?.message ?? "");
     const gist = text.length > LONGEST_GIST ? `${text.slice(0, LONGEST_GIST).replace(/\s+\S*$/, "")} …` : text;
-    return html`<li>${badge(verdict)}<div class="said"><a href="#${part}-${at + 1}">${group.name}</a>${more(group)}: ${gist}</div></li>`;
+    return html`<li>${badge(verdict)}<div class="said"><a href="#${part}-${at + 1}">${group.name}</a>${more(group)}: ${row ? gist : worded(gist)}</div></li>`;
   });
   const cards = groups.map((group, at) => {
     const { name, judgement } = group;

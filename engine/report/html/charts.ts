@@ -5,9 +5,9 @@ import { ENTROPIES, sequencesByDepth } from "../../measure/figures/sequences.js"
 import { statesByDepth } from "../../measure/figures/states.js";
 import { MOST_NAMES } from "../../measure/parts.js";
 import { namesIn, own } from "../../util/data.js";
-import { bits, counted, grouped } from "../../util/text.js";
+import { bits, chanceText, counted, grouped } from "../../util/text.js";
 import { countIn, HISTOGRAMS, type HistogramName, isPartial } from "../model/figures.js";
-import { type Count, countText, log10Of, shareOf, shareText, totalOf } from "../model/magnitude.js";
+import { type Count, countText, log10Of, shareOf, totalOf } from "../model/magnitude.js";
 import type { Version } from "../model/scenarios.js";
 import { type Bar, type Curve, type Drawing, drawBars, drawCurves, type Marker } from "./chart-draw.js";
 
@@ -197,7 +197,7 @@ function histogramChart(sides: readonly Version[], histogram: HistogramName): Ch
     if (count === undefined) return undefined;
     if (!showsShares) return { value: Number(count), text: grouped(count) };
     const share = shareOf(count, wholeOf(baseline));
-    return { value: share, text: shareText(share), exact: count };
+    return { value: share, text: chanceText(share), exact: count };
   });
   const partial = sides.findLast(({ baseline }) => isPartial(baseline, histogram))?.baseline;
   const kept = partial
@@ -251,7 +251,7 @@ function boundChart(sides: readonly Version[]): Chart | undefined {
       : { value: log10Of(count), text: countText(count, MOST_DIGITS), exact: String(count) };
   });
   const ratio = String(BigInt(bound.size) / BigInt(states.total || 1));
-  const share = ratio.length > 2 ? `1 in ${countText(ratio)}` : shareText(shareOf(states.total, bound.size));
+  const share = ratio.length > 2 ? `1 in ${countText(ratio)}` : chanceText(shareOf(states.total, bound.size));
   const caption = `The box is every combination of the fields’ values. The search reached ${share} of them.`;
   return { title: "States against the box bound (log scale)", caption, ...drawBars(rows, bars) };
 }
@@ -269,8 +269,8 @@ function chanceCharts(sides: readonly Version[]): Charts {
       const chances = read(baseline);
       const chance = chances && (own(chances, name) ?? 0);
       if (typeof chance === "object")
-        return { value: chance.value, text: shareText(chance.value), range: [chance.low, chance.high] };
-      return chance === undefined ? undefined : { value: chance, text: shareText(chance) };
+        return { value: chance.value, text: chanceText(chance.value), range: [chance.low, chance.high] };
+      return chance === undefined ? undefined : { value: chance, text: chanceText(chance) };
     });
     const more =
       all.length > names.length ? ` These are the first ${names.length} of ${grouped(all.length)} outcomes.` : "";

@@ -1,7 +1,8 @@
 import { DOMParser, onWarningStopParsing } from "@xmldom/xmldom";
 import { describe, expect, test } from "vitest";
 import { awkwardScenarios, judged, MARKUP, resultOf, walk } from "../../../suites/support/report.js";
-import { countText, shareText } from "../model/magnitude.js";
+import { chanceText } from "../../util/text.js";
+import { countText } from "../model/magnitude.js";
 import { csvOf } from "../tables/csv.js";
 import { reportFiles } from "./files.js";
 
@@ -58,7 +59,7 @@ describe("figures", () => {
     expect(files.get("charts/walk--states.svg")).not.toContain("cut by");
     expect(cut.part("scenario-walk")).toContain("never far held not reached within 3 steps");
     expect(cut.part("scenario-walk")).toContain("sometimes late open not reached within 3 steps");
-    expect(cut.part("blind-spots")).toContain('never met any outcome; the class "late"');
+    expect(cut.part("blind-spots")).toContain('Never met any outcome; the class "late"');
   });
 
   test("a check that failed, if only in a sample or where it is known, is not said to hold", () => {
@@ -187,7 +188,7 @@ test("CSV keeps formulas as text, and numbers as numbers", () => {
 });
 
 test("rounding never hides a small share, or loses a power of ten", () => {
-  expect([0, 1e-9, 0.5, 0.999999, 1].map(shareText)).toEqual(["0%", "<0.01%", "50%", ">99.99%", "100%"]);
+  expect([0, 1e-9, 0.5, 0.999999, 1].map(chanceText)).toEqual(["0%", "<0.000001%", "50%", "99.9999%", "100%"]);
   expect([1234, "9".repeat(20), "4.470e7"].map((count) => countText(count))).toEqual([
     "1,234",
     "1.00 × 10²⁰",
@@ -206,5 +207,5 @@ test("blind spots name every cut search with its depth, and the outcomes that it
   const cut = judged(walk(), walk(), { maxDepth: 1 });
   const levels = Object.fromEntries(Array.from({ length: 29 }, (_, at) => [`level/${at}`, cut]));
   const spots = reportOf({ ...levels, "level/whole": judged(walk(), walk()) }).part("blind-spots");
-  expect(spots.match(/level\/\d+ : searched only within 1 step, and never met the outcome "won"/g)).toHaveLength(29);
+  expect(spots.match(/level\/\d+ : Searched only within 1 step\. Never met the outcome "won"/g)).toHaveLength(29);
 });

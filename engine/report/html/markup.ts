@@ -1,5 +1,5 @@
 import type { Verdict } from "../../measure/finding.js";
-import { grouped, printable } from "../../util/text.js";
+import { chanceTexts, grouped, printable } from "../../util/text.js";
 
 /** Markup that is ready for the page. A plain string never is: it is always escaped. */
 export class Html {
@@ -27,6 +27,11 @@ function markupOf(content: Content): string {
 /** A template whose values are text, unless they are `Html`. Its own indentation is dropped. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
   return new Html(parts.map((part, at) => part.replace(/\n\s*/g, "\n") + markupOf(values[at])).join(""));
+}
+
+/** A sentence of rulegate's own, whose backticks mark code. */
+export function worded(sentence: string): Content {
+  return sentence.split(/`([^`\n]+)`/).map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part));
 }
 
 export function badge(verdict: Verdict): Html {
@@ -76,4 +81,11 @@ function change(before: string | undefined, after: string | undefined): Content 
 /** A figure of each version that there is. */
 export function compared<Side>(sides: readonly Side[], read: (side: Side) => string | undefined): Content {
   return sides.length === 0 ? "–" : change(read(sides[0]), read(sides[sides.length - 1]));
+}
+
+/** The same for a chance, with enough decimals to show that it moved. */
+export function comparedChance<Side>(sides: readonly Side[], read: (side: Side) => number | undefined): Content {
+  const known = [...new Set(sides.flatMap((side) => read(side) ?? []))];
+  const texts = chanceTexts(known);
+  return compared(sides, (side) => texts[known.indexOf(read(side) as number)]);
 }

@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
 import type { GateResult } from "../../compare/result.js";
 import { VERDICTS } from "../../measure/finding.js";
-import { counted, grouped } from "../../util/text.js";
+import { uniqueBy } from "../../util/data.js";
+import { clipped, counted, grouped } from "../../util/text.js";
 import { acceptCommand, pendingOf, updateCommand, warningSentences } from "../model/advice.js";
 import { judgementsIn } from "../model/scenarios.js";
 import { command, replayCommand } from "../model/shell.js";
 import { changeCards, MEANINGS, patchNotesView } from "./changes.js";
 import type { Page } from "./context.js";
-import { bulletList, type Content, commandBox, Html, html, note } from "./markup.js";
+import { bulletList, type Content, commandBox, Html, html, note, worded } from "./markup.js";
 import { scenarioDetails } from "./scenario.js";
 import { SCRIPT } from "./script.js";
 import {
@@ -88,6 +89,20 @@ function violationCommand(
   return broken.length > 0 ? command(invocation, "check", selection) : undefined;
 }
 
+const MOST_NAMED = 3;
+
+/** They may lie far below the patch notes of a milder change. */
+function violationLinks(page: Page): Content {
+  const all = [...page.scenarios.values()].flatMap(({ name, judgement }) =>
+    judgement.findings.flatMap(({ verdict, message }) => (verdict === "violation" ? { name, message } : [])),
+  );
+  const items = uniqueBy(all, ({ message }) => message).map(
+    ({ name, message }) => html`<a href="#${page.cards.get(name)?.id}">${name}: ${worded(clipped(message, 200))}</a>`,
+  );
+  const more = items.length > MOST_NAMED && `and ${counted(items.length - MOST_NAMED, "more violation")}`;
+  return bulletList([...items.slice(0, MOST_NAMED), ...(more ? [more] : [])]);
+}
+
 function verdictView(page: Page, result: GateResult, selection: readonly string[]): Html {
   const { base, scenarios } = result;
   const [tone, title, sentence] = headline(result);
@@ -106,6 +121,7 @@ function verdictView(page: Page, result: GateResult, selection: readonly string[
     <p class="kicker">rulegate · ${counted(page.scenarios.size, "scenario")} · against ${base ? html`<code>${base.ref}</code>` : "the committed baselines"}</p>
     <h1>${title}</h1>
     <ul class="counts">${counts}</ul>
+    ${violationLinks(page)}
     <p>${sentence}</p>
     ${next && commandBox(next)}
     ${pending.length > 0 && note(`The change will also need approval for: ${pending.join(" and ")}.`)}</header>`;
@@ -140,7 +156,7 @@ function sectionsOf(page: Page, result: GateResult): Section[] {
         warningSentences(
           warnings.filter((one) => !isOfLoops(one)),
           page.invocation,
-        ),
+        ).map(worded),
       ),
     },
     { id: "coverage", title: "Coverage", body: coverageSection(page, result) },

@@ -1,21 +1,34 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import { coveredDepth, isStopped } from "../../measure/depths.js";
-import { aimOf } from "../../measure/figures/odds.js";
+import { aimOf, bestChanceOf } from "../../measure/figures/odds.js";
 import { ENTROPIES, entropyNote, sequencesByDepth } from "../../measure/figures/sequences.js";
 import { statesByDepth } from "../../measure/figures/states.js";
 import { type Finding, sentenceOf } from "../../measure/finding.js";
 import { namesIn, own } from "../../util/data.js";
-import { bits, counted, grouped } from "../../util/text.js";
+import { bits, chanceText, counted, grouped } from "../../util/text.js";
 import { type CheckResult, checksByVersion } from "../model/checks.js";
 import { blindSpots, extentOf } from "../model/extent.js";
 import { countIn, HISTOGRAMS, type HistogramName, searched } from "../model/figures.js";
-import { type Count, countText, shareText } from "../model/magnitude.js";
+import { type Count, countText } from "../model/magnitude.js";
 import { type ScenarioView, shownVersions } from "../model/scenarios.js";
 import { quote } from "../model/shell.js";
 import { ownChange } from "./changes.js";
 import type { Page } from "./context.js";
 import { chartGrid } from "./context.js";
-import { badge, bulletList, type Content, compared, dataTable, fold, type Html, html, note } from "./markup.js";
+import {
+  badge,
+  bulletList,
+  type Content,
+  compared,
+  comparedChance,
+  dataTable,
+  fold,
+  type Html,
+  html,
+  note,
+  worded,
+} from "./markup.js";
+import { choicesPart, sightsPart } from "./players.js";
 import { lineOfPlay } from "./trace.js";
 
 const MOST_HISTOGRAM_ROWS = 40;
@@ -28,7 +41,7 @@ function totals(sides: readonly Baseline[]): Html {
     ["States", ({ states }) => grouped(states.total)],
     ["Sequences", ({ sequences }) => countText(sequences.total)],
     ["Moves", ({ moves }) => grouped(moves.total)],
-    ["Moves that change nothing", ({ moves }) => shareText(moves.idle / (moves.total || 1))],
+    ["Moves that change nothing", ({ moves }) => chanceText(moves.idle / (moves.total || 1))],
   ];
   return html`<dl class="totals">${figures.map(([name, read]) => html`<div><dt>${name}</dt><dd>${compared(sides, read)}</dd></div>`)}</dl>`;
 }
@@ -145,7 +158,7 @@ function checksPart(scenario: ScenarioView): Content {
     return [
       html`<small>${kind}</small> ${name}`,
       result(is),
-      [is && detail, history && html` <small class="block">${history}</small>`],
+      [is && worded(detail), history && html` <small class="block">${worded(history)}</small>`],
     ];
   });
   return [
@@ -162,21 +175,23 @@ function oddsPart(page: Page, name: string, sides: readonly Baseline[]): Content
     if (sides.some((side) => read(side) !== undefined)) rows.push([title, compared(sides, read)]);
   };
   const decimal = (value: number): string => grouped(Number(value.toPrecision(6)));
+  const addChance = (title: string, read: (baseline: Baseline) => number | undefined): void => {
+    if (sides.some((side) => read(side) !== undefined))
+      rows.push([title[0].toUpperCase() + title.slice(1), comparedChance(sides, read)]);
+  };
   for (const play of ["best", "random"] as const) {
     for (const outcome of namesIn(...sides.map(({ odds }) => odds?.[play] ?? {})))
-      add(
-        play === "best" ? `Best chance ${aimOf(outcome)}` : `Chance ${aimOf(outcome)} in random play`,
-        ({ odds }) => odds && `${decimal(100 * (own(odds[play], outcome) ?? 0))}%`,
+      addChance(
+        play === "best" ? bestChanceOf(outcome) : `chance ${aimOf(outcome)} in random play`,
+        ({ odds }) => odds && (own(odds[play], outcome) ?? 0),
       );
   }
-  add("Chance that random play never ends", ({ odds }) =>
-    odds?.neverEnds === undefined ? undefined : `${decimal(100 * odds.neverEnds)}%`,
-  );
+  addChance("chance that random play never ends", ({ odds }) => odds?.neverEnds);
   add("Expected reward, with best play", ({ odds }) =>
     odds?.bestReward === undefined ? undefined : grouped(odds.bestReward),
   );
   for (const [figure, lead, show] of [
-    ["rates", "Share of samples", shareText],
+    ["rates", "Share of samples", chanceText],
     ["means", "Average in samples", decimal],
   ] as const) {
     for (const key of namesIn(...sides.map((side) => side.samples?.[figure] ?? {}))) {
@@ -232,7 +247,9 @@ function scenarioBody(page: Page, scenario: ScenarioView): Content {
   const spots = after ? blindSpots([after], page.baselines, Infinity) : [];
   const card = page.cards.get(name);
   const said = (findings: readonly Finding[], lead = ""): Html[] =>
-    findings.map((one) => html`<li>${badge(one.verdict)}<div class="said">${lead}${sentenceOf(one)}</div></li>`);
+    findings.map(
+      (one) => html`<li>${badge(one.verdict)}<div class="said">${lead}${worded(sentenceOf(one))}</div></li>`,
+    );
   const findings = [
     ...said(judgement.findings),
     ...said(unrecorded?.findings ?? [], "Against the committed baseline: "),
@@ -253,6 +270,8 @@ function scenarioBody(page: Page, scenario: ScenarioView): Content {
         `So many scenarios leave no room for this one’s charts. Name it to get them: rulegate report ${quote(name)}`,
       ),
     sides.length > 0 && [oddsPart, sizePart, shapePart, deadEndsPart].map((part) => part(page, name, sides)),
+    choicesPart(sides),
+    sightsPart(sides),
     checksPart(scenario),
     after && spots.length > 0 && [html`<h4>Blind spots</h4><p>Not met ${searched(after)}:</p>`, bulletList(spots)],
   ];

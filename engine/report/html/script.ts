@@ -13,6 +13,8 @@ for (const stepper of all(".stepper")) {
       steps[at].tabIndex = at === current ? 0 : -1;
       steps[at].setAttribute("aria-current", at === current ? "step" : "false");
     });
+    const row = steps[current].parentElement;
+    row.scrollLeft = steps[current].offsetLeft - (row.clientWidth - steps[current].offsetWidth) / 2;
     // A button that was really disabled would lose the keyboard's focus.
     for (const move of moves) move.setAttribute("aria-disabled", !frames[current + Number(move.dataset.move)]);
   };
@@ -60,11 +62,11 @@ for (const summary of all(".scenario > summary")) {
 
 let opened = [];
 addEventListener("beforeprint", () => {
-  opened = all(".scenario:not([open])");
-  for (const scenario of opened) scenario.open = true;
+  opened = all("details:not([open])");
+  for (const details of opened) details.open = true;
 });
 addEventListener("afterprint", () => {
-  for (const scenario of opened) scenario.open = false;
+  for (const details of opened) details.open = false;
 });
 
 for (const button of all("[data-copy]")) {

@@ -4,18 +4,16 @@ import type { GateResult } from "../../compare/result.js";
 import { unrunText } from "../../compare/unseen.js";
 import type { Warning } from "../../compare/warning.js";
 import { stepsIn } from "../../lines/stored-line.js";
-import { isStopped, isWholeGame } from "../../measure/depths.js";
-import { isCutByKnown } from "../../measure/figures/known.js";
+import { isStopped } from "../../measure/depths.js";
 import { aimOf } from "../../measure/figures/odds.js";
 import { VERDICTS } from "../../measure/finding.js";
 import { FORBIDDABLE } from "../../rules/misbehaviour.js";
 import { mapRecord, namesIn, own, sum, without } from "../../util/data.js";
-import { counted, grouped } from "../../util/text.js";
+import { chanceText, counted, grouped } from "../../util/text.js";
+import { unrunLines, unseenIn } from "../model/blind-spots.js";
 import { checksByVersion } from "../model/checks.js";
-import { blindSpots, gapSentences } from "../model/extent.js";
-import { searched } from "../model/figures.js";
-import { shareText } from "../model/magnitude.js";
-import { shownVersions } from "../model/scenarios.js";
+import { gapSentences } from "../model/extent.js";
+import { absenceOf, type ScenarioView, shownVersions } from "../model/scenarios.js";
 import { replayCommand } from "../model/shell.js";
 import { MEANINGS } from "./changes.js";
 import type { Page } from "./context.js";
@@ -25,24 +23,25 @@ import {
   bulletList,
   type Content,
   commandBox,
-  compared,
+  comparedChance,
   dataTable,
   fold,
   type Html,
   html,
   note,
+  worded,
 } from "./markup.js";
 
 const MOST_OPEN_ROWS = 10;
 
 /** A table whose later rows are folded away. */
-function shortTable(title: string, head: string[], rows: Content[][]): Content {
+function shortTable(title: string, head: string[], rows: Content[][], kind = "words"): Content {
   const [open, rest] =
     rows.length > MOST_OPEN_ROWS + 2 ? [rows.slice(0, MOST_OPEN_ROWS), rows.slice(MOST_OPEN_ROWS)] : [rows, []];
   return (
     rows.length > 0 && [
-      dataTable(title, head, open, "words"),
-      rest.length > 0 && fold(counted(rest.length, "more row"), dataTable(`${title}, continued`, head, rest, "words")),
+      dataTable(title, head, open, kind),
+      rest.length > 0 && fold(counted(rest.length, "more row"), dataTable(`${title}, continued`, head, rest, kind)),
     ]
   );
 }
@@ -53,40 +52,67 @@ function todays({ scenarios }: Page): [name: string, baseline: Baseline, judgeme
   );
 }
 
+function chanceRows(page: Page, view: ScenarioView): Content[][] {
+  const sides = shownVersions(view).map(({ baseline }) => baseline);
+  const sampled = ({ samples }: Baseline): Record<string, number> | undefined =>
+    samples && mapRecord(samples.rates, ({ value }) => value);
+  const readers = [({ odds }: Baseline) => odds?.best, ({ odds }: Baseline) => odds?.random, sampled];
+  const outcomes = without(namesIn(...sides.flatMap((side) => readers.map((read) => read(side) ?? {}))), ["ongoing"]);
+  const isWin = (outcome: string): number => Number(aimOf(outcome) === "to win");
+  const absence = absenceOf(view);
+  const cell = (outcome: string, at: number): Content => {
+    // Among several players nobody aims for a draw.
+    const chanceIn = (side: Baseline): number | undefined => {
+      const chances = readers[at](side);
+      return chances && (own(chances, outcome) ?? (at === 0 ? undefined : 0));
+    };
+    if (sides.every((side) => chanceIn(side) === undefined)) return "–";
+    const figure = comparedChance(sides, chanceIn);
+    const aim = at === 0 && aimOf(outcome) === "to lose" && html` <small class="block">playing to lose</small>`;
+    return [absence ? html`was <span class="old">${figure}</span>` : figure, aim];
+  };
+  return outcomes
+    .sort((a, b) => isWin(b) - isWin(a))
+    .map((outcome) => [
+      [scenarioLink(page, view.name), `: chance ${aimOf(outcome)}`, absence && html` <b class="block">${absence}.</b>`],
+      ...readers.map((_, at) => cell(outcome, at)),
+    ]);
+}
+
 export function chancesSection(page: Page): Content {
-  const rows = [...page.scenarios.values()].flatMap((view) => {
-    const sides = shownVersions(view).map(({ baseline }) => baseline);
-    const sampled = ({ samples }: Baseline): Record<string, number> | undefined =>
-      samples && mapRecord(samples.rates, ({ value }) => value);
-    const readers = [({ odds }: Baseline) => odds?.best, ({ odds }: Baseline) => odds?.random, sampled];
-    const outcomes = without(namesIn(...sides.flatMap((side) => readers.map((read) => read(side) ?? {}))), ["ongoing"]);
-    const isWin = (outcome: string): number => Number(aimOf(outcome) === "to win");
-    return outcomes
-      .sort((a, b) => isWin(b) - isWin(a))
-      .map((outcome) => [
-        [scenarioLink(page, view.name), `: chance ${aimOf(outcome)}`],
-        ...readers.map((read, at) =>
-          compared(sides, (side) => {
-            // Among several players nobody aims for a draw.
-            const chance = read(side) && (own(read(side), outcome) ?? (at === 0 ? undefined : 0));
-            return chance === undefined ? undefined : shareText(chance);
-          }),
-        ),
-      ]);
+  const rows = [...page.scenarios.values()].flatMap((view) => chanceRows(page, view));
+  return (
+    rows.length > 0 && [
+      note("Best play aims for the outcome of its row, so those chances need not add up to 100%."),
+      shortTable("Chances", ["Scenario", "With best play", "With random play", "In samples"], rows, "words chances"),
+    ]
+  );
+}
+
+/** A share of branches hardly tells a starved corpus from a good one. Its games and items do. */
+function corpusWords({ corpus, covers }: Baseline): Content {
+  if (!corpus) return "none";
+  const items = Object.entries(covers).map(([list, { used, unused = [] }]) => {
+    const played = new Set(corpus.flatMap(({ uses }) => own(uses, list) ?? []));
+    return `, ${grouped(played.size)} of ${grouped(used.length + unused.length)} ${list} played`;
   });
-  return shortTable("Chances", ["Scenario", "With best play", "With random play", "In samples"], rows);
+  const ended = corpus.filter(({ outcome }) => outcome !== undefined).length;
+  return [
+    `${counted(corpus.length, "line")}, ${counted(stepsIn(corpus), "step")}, ${counted(ended, "finished game")}`,
+    items,
+  ];
 }
 
 export function coverageSection(page: Page, { coverage = [], scenarios }: GateResult): Content {
-  const fuzzed = todays(page).flatMap(([name, { corpus }]) => {
+  const fuzzed = todays(page).flatMap(([name, baseline]) => {
     const share = own(scenarios, name)?.branchShare;
-    const size = corpus && `${counted(corpus.length, "line")}, ${counted(stepsIn(corpus), "step")}`;
-    return size || share !== undefined
-      ? [[scenarioLink(page, name), size ?? "none", share === undefined ? "–" : `${share}%`]]
+    return baseline.corpus || share !== undefined
+      ? [[scenarioLink(page, name), corpusWords(baseline), share === undefined ? "–" : `${share}%`]]
       : [];
   });
   const [ran, unrun] = (["ran", "unrun"] as const).map((part) => sum(coverage.map((file) => file[part].length)));
   const files = coverage
+    .filter((file) => file.ran.length + file.unrun.length > 0)
     .toSorted((a, b) => b.unrun.length - a.unrun.length)
     .map((file) => {
       const lines = file.ran.length + file.unrun.length;
@@ -99,7 +125,7 @@ export function coverageSection(page: Page, { coverage = [], scenarios }: GateRe
       shortTable("Corpora", ["Scenario", "Corpus", "Branches run"], fuzzed),
       files.length > 0 &&
         note(
-          `The scenarios ran ${grouped(ran)} of ${counted(ran + unrun, "line")} (${shareText(ran / (ran + unrun || 1))}).`,
+          `The scenarios ran ${grouped(ran)} of ${counted(ran + unrun, "line")} (${chanceText(ran / (ran + unrun || 1))}).`,
         ),
       dataTable("Lines of the rules", ["File", "Lines run", "Not run"], files, "words"),
     ]
@@ -115,7 +141,7 @@ export function loopsSection(page: Page, { warnings }: GateResult): Content {
     .filter(isOfLoops)
     .map(({ scenario = "", message, trace = [], ...origin }) => [
       scenarioLink(page, scenario),
-      `: ${message}`,
+      worded(`: ${message}`),
       commandBox(replayCommand(page.invocation, scenario, trace, origin)),
     ]);
   const rows = [...page.scenarios.values()].flatMap((view) =>
@@ -126,7 +152,7 @@ export function loopsSection(page: Page, { warnings }: GateResult): Content {
         cells: [
           [scenarioLink(page, view.name), `: ${name}`],
           html`<span class="result ${result}">${result}</span>`,
-          detail,
+          worded(detail),
         ],
       })),
   );
@@ -141,17 +167,13 @@ export function loopsSection(page: Page, { warnings }: GateResult): Content {
   );
 }
 
-export function blindSpotsSection(page: Page, { gaps, coverage = [] }: GateResult): Content {
-  const scenarios = todays(page).flatMap(([name, baseline]) => {
-    const spots = blindSpots([baseline], page.baselines, Infinity);
-    const isCut = !isWholeGame(baseline) || isCutByKnown(baseline);
-    const parts = [
-      ...(isCut ? [`searched only ${searched(baseline)}`] : []),
-      ...(spots.length > 0 ? [`never met ${spots.join("; ")}`] : []),
-    ];
-    return parts.length > 0 ? [[scenarioLink(page, name), `: ${parts.join(", and ")}.`]] : [];
+export function blindSpotsSection(page: Page, result: GateResult): Content {
+  const scenarios = [...page.scenarios.values()].flatMap((view) => {
+    const { limits, neverMet } = unseenIn(view, result);
+    const sentences = [...limits, ...(neverMet.length > 0 ? [`Never met ${neverMet.join("; ")}`] : [])];
+    return sentences.length > 0 ? [[scenarioLink(page, view.name), worded(`: ${sentences.join(". ")}.`)]] : [];
   });
-  const unrun = sum(coverage.map((file) => file.unrun.length));
+  const [{ gaps }, unrun] = [result, unrunLines(result)];
   const items = [
     ...gapSentences(gaps, Infinity),
     ...(unrun > 0
@@ -183,6 +205,8 @@ const WORDS = {
   "Box bound": "How many states there would be if the fields could take their values in every combination.",
   Baseline: "The recorded figures of a scenario, which the rules are held against.",
   Corpus: "Stored lines that go far beyond the search, and together run most of the rules.",
+  Inferred: "Said of a patch note that was seen only behind another change, and so may follow from that one.",
+  "Large choice": "A move with too many values to search, such as any bet. Lines draw from all of them.",
   "Soft-lock": "A state from which the game can go on, but never end.",
 };
 

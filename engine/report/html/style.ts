@@ -29,7 +29,7 @@ ul { padding-left: 1.25rem; }
 a { color: var(--now); text-underline-offset: .15em; }
 h3 a { color: inherit; text-decoration-color: var(--line); }
 code, pre { font: .87em/1.45 var(--mono); }
-p code, li > code { padding: .1em .35em; border-radius: 4px; background: var(--well); }
+p code, li > code, .said code { padding: .1em .35em; border-radius: 4px; background: var(--well); }
 small, .note, .kicker, .extent, figcaption, dt, output { color: var(--soft); font-size: .87rem; font-weight: 400; }
 .block { display: block; }
 :focus-visible { outline: 2px solid var(--now); outline-offset: 2px; }
@@ -63,6 +63,7 @@ b.now, th.now, .now > small { color: var(--now); }
 .verdict { border-color: color-mix(in srgb, var(--tone) 45%, var(--card)); background: color-mix(in srgb, var(--tone) 5%, var(--card)); }
 .card { margin: 1rem 0; }
 .patch-note { padding: .4rem 0; border-top: 1px solid var(--line); overflow-wrap: anywhere; }
+.patch-note.inferred { padding-left: .6rem; border-left: 3px dotted var(--line); }
 .patch-note p { margin: .2rem 0; }
 .kicker { margin: 0; }
 .counts { display: flex; flex-wrap: wrap; gap: .4rem; padding: 0; list-style: none; }
@@ -79,9 +80,11 @@ b.now, th.now, .now > small { color: var(--now); }
 .fold > summary { width: fit-content; padding: .15rem 0; color: var(--now); }
 
 .controls, .steps { display: flex; gap: .35rem; align-items: flex-start; }
-.controls > button { flex: none; }
-.steps { flex-wrap: wrap; min-width: 0; margin-left: .4rem; }
-.steps button { font: .85rem var(--mono); text-align: left; }
+.controls { position: sticky; top: 0; padding-block: .25rem; background: var(--card); }
+.controls button { flex: none; }
+/* One row, however long the line, so that the state stays right below. */
+.steps { position: relative; min-width: 0; margin-left: .4rem; overflow-x: auto; scrollbar-width: thin; }
+.steps button { font: .85rem var(--mono); white-space: nowrap; outline-offset: -2px; }
 .steps [aria-current="step"] { border-color: var(--ink); background: var(--ink); color: var(--card); }
 .steps small { color: inherit; font-size: .7rem; opacity: .75; }
 .place { margin: .6rem 0 .1rem; color: var(--soft); font-size: .87rem; }
@@ -94,7 +97,10 @@ thead th { color: var(--soft); font-size: .8rem; font-weight: 600; }
 .state td { font-family: var(--mono); white-space: pre-wrap; }
 .state .still, .was { color: var(--soft); }
 .state .differs { background: var(--well); }
-.state .differs > th { font-weight: 700; }
+.state .differs > th, .drawn.differs > p { font-weight: 700; }
+.drawn { margin-bottom: .6rem; font-size: .87rem; }
+.drawn > p { margin: .2rem 0; }
+.drawn.still { color: var(--soft); }
 mark { border-radius: 3px; background: color-mix(in srgb, currentColor 17%, transparent); font-weight: 700; }
 .old mark { color: var(--old); }
 .now mark { color: var(--now); }
@@ -106,10 +112,6 @@ mark { border-radius: 3px; background: color-mix(in srgb, currentColor 17%, tran
 .grid > div { display: table-row; }
 .grid span { display: table-cell; min-width: 2.1em; padding: .15em .3em; border: 2px solid var(--card); background: var(--page); text-align: center; }
 .grid mark { display: block; margin: -.15em -.3em; padding: .15em .3em; }
-@media (min-width: 60rem) {
-  /* Here each grid stands under its column's heading. */
-  .state .boards:has(.grid) > div { flex: 1 1 0; min-width: fit-content; }
-}
 .downloads { display: flex; flex-wrap: wrap; gap: .4rem 1.25rem; padding: 0; list-style: none; }
 .boards small { display: block; font: 600 .75rem system-ui, sans-serif; }
 
@@ -155,16 +157,18 @@ figcaption b { display: block; color: var(--ink); font-size: .93rem; font-weight
   .extent { flex-basis: 100%; padding-left: 1.35rem; }
   .state { font-size: .8rem; }
   .state thead th:first-child { width: 32%; }
-  /* A drawn board gets the whole width, under its name. */
-  .state, .state tbody, .state thead, .state .drawn, .state .drawn > * { display: block; }
-  .state tr:not(.drawn) { display: table; width: 100%; table-layout: fixed; }
-  .state tr:not(.drawn) > :first-child { width: 32%; }
-  .state .drawn > th { border: 0; }
   .words tbody th { width: 48%; }
   .words tbody th small { display: block; }
+  .words thead { white-space: normal; overflow-wrap: normal; }
+  .chances { table-layout: fixed; font-size: .85rem; }
+  .chances tbody th, .chances thead th:first-child { width: 34%; }
 }
 @media print {
   nav, .controls > button, .filter, [data-copy], #tables { display: none; }
-  .scenario::details-content { content-visibility: visible; }
+  details::details-content { content-visibility: visible; }
+  .controls { position: static; }
+  .steps { flex-wrap: wrap; }
+  .scroll, .command code { max-height: none; overflow: visible; }
+  .boards > div, .drawn, tr, .patch-note { break-inside: avoid; }
 }
 `;

@@ -1,5 +1,5 @@
 import type { ShownState } from "../../lines/replay.js";
-import { own } from "../../util/data.js";
+import { own, without } from "../../util/data.js";
 import { gridOf, withGrids } from "../../util/grid.js";
 import { clipped, counted, excerpts, traceText } from "../../util/text.js";
 import type { LineBlock } from "../model/blocks.js";
@@ -23,8 +23,8 @@ interface Frame {
   uses: string[] | undefined;
   /** The two that are compared. */
   columns: Column[];
-  /** The state before this move, to tell what the move itself changed. */
-  previous?: ShownState;
+  /** Each column's own state before this move, to tell what the move itself changed. */
+  previous?: (ShownState | undefined)[];
 }
 
 function fieldsIn(step: ShownState | undefined, showsOutcome: boolean): Record<string, string> {
@@ -57,51 +57,62 @@ function gridView(cells: Piece[][]): Html {
   return html`<div class="grid" tabindex="0">${cells.map(row)}</div>`;
 }
 
-/** Values side by side under their titles, each as a grid or as it was drawn. */
-export function boardsView(titles: readonly string[], values: readonly (string | undefined)[], before?: string): Html {
+/** Values side by side under their titles, each as a grid or as it was drawn. `earlier` are those before the move. */
+export function boardsView(
+  titles: readonly string[],
+  values: readonly (string | undefined)[],
+  earlier: readonly (string | undefined)[] = [],
+): Html {
   const texts = valueCells(values);
   const board = (value: string | undefined, at: number): Html => {
     const cells = cellsOf(value, values[values.length - 1 - at]);
     const body = cells ? gridView(cells) : html`<pre tabindex="0">${"\n"}${texts[at]}</pre>`;
-    return html`<div class="${at === values.length - 1 ? "now" : "old"}"><small>${titles[at]}</small>${body}</div>`;
+    return html`<div class="${sideOf(values, at)}"><small>${titles[at]}</small>${body}</div>`;
   };
-  const earlier = cellsOf(before);
-  return html`<div class="boards">${earlier && html`<div><small>Before the move</small>${gridView(earlier)}</div>`}${values.map(board)}</div>`;
+  const befores = [...new Set(earlier)].map((value, at, all) => {
+    const cells = cellsOf(value);
+    const title = all.length > 1 ? `${titles[at]}, before the move` : "Before the move";
+    return cells && html`<div><small>${title}</small>${gridView(cells)}</div>`;
+  });
+  return html`<div class="boards">${befores}${values.map(board)}</div>`;
+}
+
+const sideOf = (sides: readonly unknown[], at: number): string => (at === sides.length - 1 ? "now" : "old");
+
+/** One value, or each version's own where they had parted before the move. */
+function beforeCell(values: readonly (string | undefined)[]): Html {
+  const side = (cell: Content, at: number): Html =>
+    html`<div class="${sideOf(values, at)}"><small>${at === 0 ? "old" : "new"}</small> ${cell}</div>`;
+  return html`<td class="was">${new Set(values).size > 1 ? valueCells(values).map(side) : valueCells([values[0]])}</td>`;
 }
 
 function frameBody({ columns, previous }: Frame): Html {
   const hasEnded = columns.some(({ step }) => step?.outcome !== undefined);
   const states = columns.map(({ step }) => fieldsIn(step, hasEnded));
-  const [earlier, latest] = [fieldsIn(previous, hasEnded), states[states.length - 1]];
-  const valuesAt = (path: string): (string | undefined)[] => states.map((fields) => own(fields, path));
-  const differs = (path: string): boolean => own(states[0], path) !== own(latest, path);
-  const hasMoved = (path: string): boolean => previous === undefined || own(earlier, path) !== own(latest, path);
+  const earlier = previous?.map((step) => fieldsIn(step, hasEnded)) ?? [];
+  const valuesAt = (path: string, sides = states): (string | undefined)[] => sides.map((fields) => own(fields, path));
+  const differs = (path: string): boolean => new Set(valuesAt(path)).size > 1;
+  const hasMoved = (path: string): boolean =>
+    previous === undefined || valuesAt(path, earlier).some((value, at) => value !== valuesAt(path)[at]);
   const rank = (path: string): number => (differs(path) ? 0 : hasMoved(path) ? 1 : 2);
+  const kindOf = (path: string): string => ["differs", "moved", "still"][rank(path)];
   const paths = [...new Set(states.flatMap(Object.keys))];
   // A small state keeps its order from step to step. Of a large one, what matters comes first.
   if (paths.length > MOST_OPEN_FIELDS) paths.sort((a, b) => rank(a) - rank(b));
-  const sideClass = (at: number): string => (at === columns.length - 1 ? "now" : "old");
-  const titles = [...(previous ? ["Before the move"] : []), ...columns.map(({ title }) => title)];
+  const boards = paths.slice(0, MOST_FIELDS).filter((path) => valuesAt(path).some(isDrawn));
+  const others = without(paths.slice(0, MOST_FIELDS), boards);
+  const titles = columns.map(({ title }) => title);
+  // A board has its own headings, so it stands outside the table.
+  const board = (path: string): Html =>
+    html`<div class="drawn ${kindOf(path)}"><p>${path}</p>${boardsView(titles, valuesAt(path), valuesAt(path, earlier))}</div>`;
   const row = (path: string): Html => {
-    const values = valuesAt(path);
-    const was = previous && (own(earlier, path) ?? "(absent)");
-    const isBoard = values.some(isDrawn);
-    const data = isBoard
-      ? html`<td colspan="${titles.length}">${boardsView(
-          columns.map(({ title }) => title),
-          values,
-          was,
-        )}</td>`
-      : [
-          was !== undefined && html`<td class="was">${valueCells([was])}</td>`,
-          valueCells(values).map((cell, at) => html`<td class="${sideClass(at)}">${cell}</td>`),
-        ];
-    const kind = [["differs", "moved", "still"][rank(path)], isBoard ? "drawn" : ""];
-    return html`<tr class="${kind.join(" ").trim()}"><th scope="row">${path}</th>${data}</tr>`;
+    const cells = valueCells(valuesAt(path)).map((cell, at) => html`<td class="${sideOf(columns, at)}">${cell}</td>`);
+    return html`<tr class="${kindOf(path)}"><th scope="row">${path}</th>${previous && beforeCell(valuesAt(path, earlier))}${cells}</tr>`;
   };
-  return html`<table class="state">
-    <thead><tr><th scope="col">Field</th>${previous && html`<th scope="col">${titles[0]}</th>`}${columns.map(({ title }, at) => html`<th scope="col" class="${sideClass(at)}">${title}</th>`)}</tr></thead>
-    <tbody>${paths.slice(0, MOST_FIELDS).map(row)}</tbody></table>
+  const table = html`<table class="state">
+    <thead><tr><th scope="col">Field</th>${previous && html`<th scope="col">Before the move</th>`}${titles.map((title, at) => html`<th scope="col" class="${sideOf(columns, at)}">${title}</th>`)}</tr></thead>
+    <tbody>${others.map(row)}</tbody></table>`;
+  return html`${boards.map(board)}${others.length > 0 && table}
     ${paths.length > MOST_FIELDS && note(`And ${counted(paths.length - MOST_FIELDS, "more field")}; the replay command prints them all.`)}`;
 }
 
@@ -133,7 +144,8 @@ function framesOf(replays: LineBlock["replays"]): Frame[] {
   const versions = replays.flatMap((replay, at) => (replay?.steps.length ? [{ title: titles[at], ...replay }] : []));
   return (versions.at(-1)?.steps ?? []).map(({ depth, label, uses }, at, steps) => {
     const columns = versions.map(({ title, steps }) => ({ title, step: steps.find((step) => step.depth === depth) }));
-    if (replays.length > 1) return { depth, label, uses, previous: steps[at - 1], columns };
+    const previous = at > 0 ? versions.map(({ steps }) => steps.find((step) => step.depth === depth - 1)) : undefined;
+    if (replays.length > 1) return { depth, label, uses, previous, columns };
     const before = at > 0 ? [{ title: "Before the move", step: steps[at - 1] }] : [];
     return {
       depth,
@@ -146,8 +158,11 @@ function framesOf(replays: LineBlock["replays"]): Frame[] {
 
 export function lineView({ lead, trace, notes, replays, command }: LineBlock): Content {
   const refused = replays.length === 1 ? replays[0]?.refused : undefined;
+  const steps = new Map(replays.at(-1)?.steps.map((step) => [step.depth, step]));
+  // A label may be a mere slot in a hand.
+  const moves = trace.map((label, at) => label + usesText({ label, uses: steps.get(at + 1)?.uses }));
   return [
-    html`<p><b>${lead}</b>${trace.length > 0 && html`: <code>${traceText(trace)}</code>`}</p>`,
+    html`<p><b>${lead}</b>${trace.length > 0 && html`: <code>${traceText(moves)}</code>`}</p>`,
     bulletList(notes),
     stepper(framesOf(replays)),
     refused !== undefined && html`<p>The next move, <code>${refused}</code>, is the one that fails.</p>`,

@@ -34,6 +34,7 @@ export interface NoteBlock {
   kind: "note";
   subject: string;
   news: string;
+  isInferred?: boolean;
   place: Words;
   /** The values that are too long for `news`. */
   changes: FieldChange[];

@@ -74,6 +74,16 @@ function checksOf({ baseline, violations }: Version): CheckResult[] {
       return samples?.sometimes.includes(name) ? ["met", "in a sample"] : ["open", `not reached ${extent}`];
     }),
     ...each("outcome", outcomes, (reach) => ["met", reachText(reach)]),
+    ...(baseline.promises ?? []).map((name): CheckResult => {
+      const check = { reload: "lossy-reload", undo: "lossy-undo" }[name] ?? "accepts-unlisted";
+      const isKnown = known.some((entry) => entry.check === check);
+      const [result, detail]: ReturnType<typeof held> = baseline.untested?.includes(name)
+        ? ["open", `\`${name}\` found nothing to check`]
+        : isKnown
+          ? ["known", "broken, but only where `known` allows it"]
+          : ["held", `\`${name}\` held on every line that was played`];
+      return { kind: "misbehaviour", name: check, result, detail };
+    }),
     ...ranges,
     ...each("covers", covers, ({ used, unused = [] }) => {
       const share = `${used.length} of ${used.length + unused.length} played`;

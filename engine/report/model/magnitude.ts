@@ -30,13 +30,6 @@ export function countText(count: Count, mostDigits = 15): string {
   return `${lead} × ${powerOfTen(size + Number(carry))}`;
 }
 
-/** A share that is not nothing never reads as 0%, nor one that is not all as 100%. */
-export function shareText(share: number): string {
-  if (share > 0 && share < 0.0001) return "<0.01%";
-  if (share > 0.9999 && share < 1 - 1e-12) return ">99.99%";
-  return `${Number((share * 100).toFixed(2))}%`;
-}
-
 export function totalOf(counts: readonly Count[]): string {
   return String(counts.reduce<bigint>((total, count) => total + BigInt(count), 0n));
 }

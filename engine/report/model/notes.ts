@@ -26,6 +26,7 @@ function rowBlock(invocation: Invocation, row: NoteRow): NoteBlock {
     kind: "note",
     subject,
     news,
+    isInferred: row.isInferred,
     place: ["in ", ...scenarioWords(scenarios, 3), `, ${placeOf(trace)}`],
     changes: (isExample && long.length < effects.length ? [] : long.slice(0, 2)).map(({ field, before, after }) => ({
       path: field,

@@ -86,3 +86,8 @@ function slugOf(name: string, taken: Set<string>): string {
   taken.add(slug);
   return slug;
 }
+
+/** Why a scenario has no figures of today's rules, if it has none. */
+export function absenceOf({ judgement: { after } }: ScenarioView): string | undefined {
+  return !after ? "The scenario was removed" : isStopped(after) ? "The search was stopped" : undefined;
+}

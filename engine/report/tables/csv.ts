@@ -1,12 +1,15 @@
 import { stringify } from "csv-stringify/sync";
 import type { Baseline } from "../../baseline/baseline.js";
 import type { Judgement } from "../../compare/judgement.js";
+import { numberIn } from "../../compare/notes/effects.js";
 import type { GateResult } from "../../compare/result.js";
+import { itemGoal } from "../../lines/goals.js";
 import { sentenceOf } from "../../measure/finding.js";
 import { MEASURES } from "../../measure/measurement.js";
 import type { Cell } from "../../measure/parts.js";
+import { counted } from "../../util/text.js";
+import { unrunLines, unseenIn } from "../model/blind-spots.js";
 import { checksByVersion } from "../model/checks.js";
-import { blindSpots } from "../model/extent.js";
 import { divergenceChanges } from "../model/fields.js";
 import { HISTOGRAMS } from "../model/figures.js";
 import type { ScenarioView } from "../model/scenarios.js";
@@ -33,7 +36,6 @@ export function tablesOf(result: GateResult, scenarios: readonly ScenarioView[])
       ...rows(judgement).map((row) => [result.base ? "base" : "baseline", ...row]),
       ...(unrecorded ? rows(unrecorded) : []).map((row) => ["baseline", ...row]),
     ]);
-  const all = Object.values(result.scenarios).flatMap(({ after }) => after ?? []);
   return {
     verdicts: perScenario("verdict", ({ verdict }) => [[verdict]]),
     findings: perJudgement("verdict topic message trace", ({ findings }) =>
@@ -69,9 +71,7 @@ export function tablesOf(result: GateResult, scenarios: readonly ScenarioView[])
         checks.map(({ kind, name, result, detail }) => [version, kind, name, result, detail]),
       ),
     ),
-    "blind-spots": perScenario("neverMet", ({ judgement: { after } }) =>
-      (after ? blindSpots([after], all) : []).map((spot) => [spot]),
-    ),
+    "blind-spots": table("scenario neverMet limit", blindSpotRows(result, scenarios)),
     gaps: table(
       "list item",
       Object.entries(result.gaps).flatMap(([list, items]) => items.map((item) => [list, item])),
@@ -85,6 +85,21 @@ export function tablesOf(result: GateResult, scenarios: readonly ScenarioView[])
       (result.coverage ?? []).map(({ file, ran, unrun }) => [file, ran.length, unrun.length, unrun.join(" ")]),
     ),
   };
+}
+
+function blindSpotRows(result: GateResult, scenarios: readonly ScenarioView[]): Cell[][] {
+  const unrun = unrunLines(result);
+  return [
+    ...Object.entries(result.gaps).flatMap(([list, items]) => items.map((item) => [null, itemGoal(list, item), null])),
+    ...(unrun > 0 ? [[null, `${counted(unrun, "line")} of the rules`, null]] : []),
+    ...scenarios.flatMap((scenario) => {
+      const { limits, neverMet } = unseenIn(scenario, result);
+      return [
+        ...limits.map((limit) => [scenario.name, null, limit]),
+        ...neverMet.map((spot) => [scenario.name, spot, null]),
+      ];
+    }),
+  ];
 }
 
 function differenceRows({ difference }: Judgement): Cell[][] {
@@ -103,7 +118,9 @@ function differenceRows({ difference }: Judgement): Cell[][] {
 
 /** The byte order mark makes Excel read UTF-8. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 export function csvOf({ columns, rows }: Table): string {
-  const asText = (text: string): string => (/^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(text) ? `'${text}` : text);
+  const isFormula = (text: string): boolean =>
+    /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(text) && numberIn(text) === undefined;
+  const asText = (text: string): string => (isFormula(text) ? `'${text}` : text);
   return stringify([columns, ...rows], {
     bom: true,
     record_delimiter: "windows",

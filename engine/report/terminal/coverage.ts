@@ -17,6 +17,8 @@ function share(ran: number, unrun: number): string {
 export function coverageLines({ colors }: Terminal, coverage: readonly FileCoverage[] | undefined): string[] {
   if (!coverage) return [];
   const [ran, unrun] = [sum(coverage.map(({ ran }) => ran.length)), sum(coverage.map(({ unrun }) => unrun.length))];
+  if (ran + unrun === 0)
+    return [colors.bold("Coverage: no line of the rules was found. See that `source` names their files.")];
   const total = `Coverage: ${grouped(ran)} of ${counted(ran + unrun, "line")} ran (${share(ran, unrun)}), in ${counted(coverage.length, "file")}.`;
   const partial = coverage.filter(({ unrun }) => unrun.length > 0).sort((a, b) => b.unrun.length - a.unrun.length);
   if (partial.length === 0) return [colors.bold(total)];

@@ -40,6 +40,11 @@ export class Engine implements Hints {
     this.command = { words, cwd: process.cwd(), seed: 1 };
   }
 
+  /** The first word of its command. */
+  get program(): string {
+    return this.command.words[0];
+  }
+
   /** The files that its commands name. */
   get namedFiles(): string[] {
     return [...this.command.words, ...(this.buildWords ?? [])].map((word) => resolve(this.command.cwd, word));

@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { delimiter, dirname } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { killTree } from "../../util/kill.js";
 import { LIMITS } from "../../util/limits.js";
 import { packagePath } from "../../util/package.js";
 import { clipped, grouped } from "../../util/text.js";
 import { Halt } from "../misbehaviour.js";
 import { realTime } from "../randomness.js";
+import { killTree } from "./kill.js";
 
 // Play is synchronous, and pipes are not. So a thread holds the process, and this one sleeps until it passes something on.
 const RELAY = `

@@ -36,7 +36,8 @@ const runtimeSchema = z.object({
   folder: z.string().optional(),
   environment: z.string().optional(),
 });
-export type Runtime = z.infer<typeof runtimeSchema>;
+/** With the program that starts the engine, which may be a tool such as uv. */
+export type Runtime = z.infer<typeof runtimeSchema> & { program: string };
 
 export const descriptionSchema = z.object({
   runtime: runtimeSchema.optional(),

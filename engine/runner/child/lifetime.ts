@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import { killTree, taskkillArguments } from "../../util/kill.js";
+import { killTree, taskkillArguments } from "../../rules/external/kill.js";
 
 const WATCH_PARENT = `
   const { parent, taskkill } = require("node:worker_threads").workerData;

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { dirname } from "node:path";
 import { onExit } from "signal-exit";
 import { withPnpOf } from "../../project/pnp.js";
-import { killTree } from "../../util/kill.js";
+import { killTree } from "../../rules/external/kill.js";
 import type { ChildOptions, FromChild, JobProgress, ToChild } from "../protocol.js";
 
 export type ChildAnswer = Exclude<FromChild, { type: "progress" }> | Death;
