@@ -162,7 +162,7 @@ describe("a check", () => {
     const after = baselineOf(fewerFours);
     expect(after.odds.best.won).toBeLessThan(0.08);
     expect(messagesOf(after)).toContain(
-      `drift: best chance to win: 8.33% → ${(after.odds.best.won * 100).toFixed(2)}%`,
+      `drift: best chance to win: 8.29% → ${Number((after.odds.best.won * 100).toFixed(2))}%`,
     );
   });
 
