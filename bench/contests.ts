@@ -8,6 +8,8 @@ import type { WorkloadName } from "./workloads.js";
 
 export interface Contestant {
   name: string;
+  /** It is not rulegate. */
+  isPeer?: boolean;
   needsSpin?: boolean;
   prepare(scratch: string): Command;
   /** The number of states that a run found. */
@@ -68,6 +70,7 @@ function withStopwatch(workload: WorkloadName): Contestant {
 function peer(name: string, file: string, workload: WorkloadName): Contestant {
   return {
     name,
+    isPeer: true,
     // Without a tsconfig, "rulegate" is the built package, as it is for the command.
     prepare: () => ({
       words: [NODE, "--import", "tsx", `bench/peers/${file}.ts`],
@@ -81,6 +84,7 @@ const jsonSet = (workload: WorkloadName): Contestant => peer("Set of JSON string
 
 const inPython = (...words: string[]): Contestant => ({
   name: "Python alone",
+  isPeer: true,
   prepare: () => ({ words: ["python3", "-B", "bench/peers/json_set.py", ...words] }),
   count: ({ output }) => Number.parseInt(output, 10),
 });
@@ -104,6 +108,7 @@ function fuzzContest(engine: "chess" | "large-view", seconds: number): Contest {
   });
   const bare: Contestant = {
     name: "a bare loop",
+    isPeer: true,
     prepare: () => ({
       words: [NODE, "--import", "tsx", "bench/peers/bare-loop.ts", engine, String(seconds)],
       env: { TSX_TSCONFIG_PATH: "bench/peers/tsconfig.json" },
@@ -117,6 +122,7 @@ function fuzzContest(engine: "chess" | "large-view", seconds: number): Contest {
 function spin(model: string, slotBits: number): Contestant {
   return {
     name: "SPIN, breadth first",
+    isPeer: true,
     needsSpin: true,
     prepare: (scratch) => ({ words: [compileModel(model, join(scratch, "spin")), `-w${slotBits}`] }),
     count: ({ output }) => Number(/(\d+) states, stored/.exec(output)?.[1]),
@@ -208,10 +214,12 @@ export const CONTESTS: Contest[] = [
     contestants: [
       {
         name: "tsx empty.ts",
+        isPeer: true,
         prepare: () => ({ words: [NODE, "node_modules/tsx/dist/cli.mjs", "bench/peers/empty.ts"] }),
       },
       { name: "rulegate check ashdeck", prepare: () => ({ words: [NODE, "dist/cli.js", "check", "ashdeck"] }) },
     ],
   },
+  { name: "2048-3x3-to-128", states: 4_260_914, isLong: true, contestants: [rulegate("2048-3x3-to-128", 2)] },
   { name: "2048-3x3-folded", states: 80_144_898, isLong: true, contestants: [rulegate("2048-3x3-folded", 2)] },
 ];

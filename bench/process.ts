@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 export interface Command {
   words: string[];
   env?: Record<string, string>;
+  cwd?: string;
   /** Default: 0. */
   exitCode?: number;
 }
@@ -31,10 +32,10 @@ function peakOf(pid: number): number {
 }
 
 /** Runs a whole process, and rejects if it fails. */
-export function timeProcess({ words: [program, ...args], env, exitCode = 0 }: Command): Promise<Run> {
+export function timeProcess({ words: [program, ...args], env, cwd, exitCode = 0 }: Command): Promise<Run> {
   return new Promise((resolve, reject) => {
     const started = performance.now();
-    const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "inherit"] });
+    const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "inherit"] });
     let kilobytes = 0;
     const poll = setInterval(() => {
       kilobytes = Math.max(kilobytes, peakOf(child.pid as number));

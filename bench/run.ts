@@ -1,29 +1,48 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir, totalmem } from "node:os";
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { CONTESTS, type Contest } from "./contests.js";
+import { CONTESTS, type Contest, type Contestant } from "./contests.js";
 import { hasSpin } from "./peers/spin.js";
 import { median, type Run, timeProcess } from "./process.js";
 
-// npm run bench [-- [--runs N] [name…]]. It prints a Markdown table.
+// npm run bench [-- [--runs N] [--against FOLDER] [name…]]. It prints a Markdown table.
 
 const { values, positionals } = parseArgs({
-  options: { runs: { type: "string", default: "3" } },
+  options: { runs: { type: "string", default: "3" }, against: { type: "string" } },
   allowPositionals: true,
 });
 const runs = Number(values.runs);
 const stranger = positionals.find((word) => !CONTESTS.some(({ name }) => name.startsWith(word)));
 if (stranger !== undefined || !Number.isInteger(runs) || runs < 1) {
-  console.error(`Usage: npm run bench -- [--runs N] [name…]\nNames: ${CONTESTS.map(({ name }) => name).join(", ")}`);
+  console.error(
+    `Usage: npm run bench -- [--runs N] [--against FOLDER] [name…]\nNames: ${CONTESTS.map(({ name }) => name).join(", ")}`,
+  );
   process.exit(2);
 }
 const isAsked = ({ name, isLong }: Contest): boolean =>
   isLong ? positionals.includes(name) : positionals.length === 0 || positionals.some((word) => name.startsWith(word));
 const isSpinHere = hasSpin();
 
+/** The same run with another built checkout of rulegate. */
+function inCheckout(contestant: Contestant, cwd: string): Contestant {
+  return {
+    ...contestant,
+    name: `${contestant.name}, in ${basename(cwd)}`,
+    prepare(scratch) {
+      const here = process.cwd();
+      process.chdir(cwd);
+      const command = contestant.prepare(scratch);
+      process.chdir(here);
+      return { ...command, cwd };
+    },
+  };
+}
+
 async function hold(contest: Contest, scratch: string): Promise<void> {
-  const contestants = contest.contestants.filter(({ needsSpin }) => isSpinHere || !needsSpin);
+  const ours = contest.contestants.filter(({ needsSpin }) => isSpinHere || !needsSpin);
+  const { against } = values;
+  const contestants = ours.flatMap((one) => (against && !one.isPeer ? [one, inCheckout(one, resolve(against))] : one));
   const commands = contestants.map(({ prepare }) => prepare(scratch));
   const results: Run[][] = contestants.map(() => []);
   let { states } = contest;

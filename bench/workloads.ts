@@ -19,8 +19,8 @@ const ring = (height: number, check: "none" | "unasked" | "asked") => async (): 
   policy: { forbid: check === "asked" ? ["soft-lock"] : [] },
   ...WHOLE,
 });
-const game2048 = (height: number, width: number, fold: boolean) => async (): Promise<Scenario> => ({
-  rules: (await import("../games/2048/index.js")).game2048({ height, width, fold }),
+const game2048 = (height: number, width: number, fold: boolean, target?: number) => async (): Promise<Scenario> => ({
+  rules: (await import("../games/2048/index.js")).game2048({ height, width, fold, target }),
   ...WHOLE,
 });
 const bundled = (name: string, maxDepth: number | undefined) => async (): Promise<Scenario> => {
@@ -51,6 +51,7 @@ const WORKLOADS = {
   "pathogen-depth-3": bundled("pathogen/opening", 3),
   "2048-2x3": game2048(2, 3, false),
   "2048-3x3-folded": game2048(3, 3, true),
+  "2048-3x3-to-128": game2048(3, 3, true, 128),
   "chess-depth-4": async (): Promise<Scenario> => ({ rules: (await import("./models/chess.js")).chess, maxDepth: 4 }),
   "2048-long": async (): Promise<Scenario> => ({ ...(await game2048(3, 3, false)()), maxDepth: 32 }),
   "puzzle-long": async (): Promise<Scenario> => ({

@@ -40,6 +40,22 @@ test.concurrent("the README's steps gate a real engine", async () => {
   expect((await project.rulegate("check")).code).toBe(0);
 });
 
+test.concurrent("the README's steps gate an engine in Python", async () => {
+  const project = new TempProject().install("rulegate");
+  expect((await project.rulegate("init", "--language", "python")).code).toBe(0);
+  project.edit("rulegate.config.ts", "example:", "nim:").write({
+    "engine.py": codeBlock("README.md", "Gate your own game", "python"),
+    "nim.py": `class Nim:
+    def __init__(self): self.heap, self.turn = 7, 0
+    def moves(self): return [n for n in (1, 2) if n <= self.heap]
+    def take(self, n): self.heap, self.turn = self.heap - n, 1 - self.turn
+    def winner(self): return None if self.heap else f"p{1 - self.turn}"`,
+  });
+  expect((await project.rulegate("update", "--accept", "weakened")).code).toBe(0);
+  expect((await project.rulegate("check")).code).toBe(0);
+  expect((await project.edit("nim.py", "= 7", "= 8").rulegate("check")).code).toBe(1);
+});
+
 test.concurrent("the guide's first game is gated", async () => {
   const project = await new TempProject(filesOn("docs/guide/engine.md")).record();
   project.edit("rulegate.config.ts", "place + 3", "place + 2");

@@ -315,6 +315,15 @@ test.each([
   expect(findings.map(({ check, trace }) => [check, trace.at(-1)])).toContainEqual([check, "young"]);
 });
 
+test.each(["s.hidden.at = [s.hidden.at[1], s.hidden.at[0]]", "s.hidden.isSorted = true"])(
+  "listing the moves may tidy what play does not depend on: %s",
+  async (tidy) => {
+    const config = tower(`initial: () => ({ floor: 0, hidden: { at: [1, 2] } }), view: ({ floor }) => ({ floor }),
+      actions: (s) => (${tidy}, ["fight", "rest"]), apply: (s) => ({ floor: s.floor + 1, hidden: { at: [1, 2] } }),`);
+    expect((await (await withBug(config)).rulegate(...FUZZ)).code).toBe(0);
+  },
+);
+
 test("a door that counts pushes out of view is no soft-lock", async () => {
   const config = tower(`initial: () => ({ floor: 0, pushes: 0 }), view: ({ floor }) => ({ floor }),
     actions: ({ floor }) => (floor === 6 ? ["wait", "push"] : ["walk", "run"]),

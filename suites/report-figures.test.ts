@@ -52,6 +52,29 @@ test("one chance is written alike everywhere, and two are told apart", () => {
   expect(section("scenarios")).toContain("Chance to lose, if playing to lose");
 });
 
+test("an outcome that chance never gives is not met, and one that rounds to 0% is told from it", () => {
+  const { section } = reportOf({ dead: judged(lottery(1), lottery(0), { odds: true }) });
+  expect(section("blind-spots")).toContain("Never met the outcome &quot;won");
+  expect(section("scenarios")).toContain("only a move of weight 0 leads to it");
+  expect(section("chances")).not.toContain("possible");
+  const rare = reportOf({ rare: judged(lottery(1, 14e6), lottery(5, 14e6), { odds: true }) });
+  expect(rare.section("chances")).toContain("possible, but under 0.0001%");
+});
+
+test("figures say that they leave out what lies behind a move that throws", () => {
+  const { before, after } = judged(lottery(1, 2), lottery(1, 3), { odds: true });
+  const thrown = { kind: "misbehaviour", check: "throws", message: "`apply` threw", trace: [] } as const;
+  const { section } = reportOf({ broken: judge({ baseline: before, pins: {} }, after, [thrown]) });
+  for (const id of ["patch-notes", "chances"]) expect(section(id)).toContain("Play that meets a violation is left out");
+  expect(section("blind-spots")).toContain("Play did not go on past a violation");
+});
+
+test("notes that are not against the base say so", () => {
+  const base = { ref: "main", scenarios: {}, accepted: [], needsApproval: [] };
+  const { section } = reportOf({ stale: judged(lottery(1, 2), lottery(1, 3), { odds: true }) }, { base });
+  expect(section("patch-notes")).toContain("For stale, this is against the committed baseline");
+});
+
 test("a negative number stays a number in a spreadsheet, and a formula text", () => {
   expect(csvOf({ columns: ["a", "b", "c"], rows: [["-3", "-0.5", "-3+1"]] })).toContain("\n-3,-0.5,'-3+1");
 });

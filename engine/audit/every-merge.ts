@@ -23,12 +23,20 @@ const MOST_MOVES = 200_000;
 const FURTHER_STEPS = 12;
 /** Going further may double the work of the pass, and a tiny game gets this many moves on top. */
 const SPARE_MOVES = 500;
+/** The moves of so many states are played, and then their merges checked, so that an external engine is asked for many at once. */
+const STATES_PER_BATCH = 500;
 
 /** A state, and how it was reached: by the search's own line to `from`, and then by `labels`. */
 interface Arrival {
   state: unknown;
   from: number;
   labels: string[];
+}
+
+/** An arrival at the key of the search's state with this number. */
+interface Match {
+  arrival: Arrival;
+  id: number;
 }
 
 interface Future {
@@ -42,11 +50,18 @@ export class EveryMerge {
   private readonly rebuilder: Rebuilder;
   /** The search's own states of the depths in hand, by number. Most merges are with one of them. */
   private readonly held = new Map<number, unknown>();
+  /** The moves of held states that were played early, for a comparison. */
+  private readonly earlyMoves = new Map<number, Arrival[]>();
   private readonly prints = new Map<number, string>();
   private readonly wholeStates = new Set<number>();
   private readonly followed = new Set<string>();
   private current: Arrival = { state: FAILED, from: 0, labels: [] };
   private spareMoves = SPARE_MOVES;
+  /** The next state to play from, and the next that the search found. */
+  private next = 0;
+  private child = 1;
+  private played = 0;
+  private unchecked: number;
 
   constructor(
     private readonly inspector: Inspector,
@@ -56,40 +71,85 @@ export class EveryMerge {
   ) {
     this.checked = new CheckedRules(inspector.game, { line: () => lineOf(graph, this.current) });
     this.rebuilder = new Rebuilder(inspector.game, graph.tree);
+    this.unchecked = mergesIn(graph);
   }
 
   /** Returns the share of the merges that it checked, if it stopped short of all. */
   run(): number | undefined {
     const { graph } = this;
-    const { faults, hints } = this.inspector.game;
-    const { parents } = graph.tree;
-    const total = graph.total.moves.count - (graph.size - 1);
-    let [played, checked, child, depth] = [0, 0, 1, 0];
-    for (let id = 0; id < graph.expanded && checked < total && played < MOST_MOVES && faults.met === 0; id++) {
-      if (id === graph.starts[depth + 1]) this.releaseBefore(graph.starts[depth++]);
-      const arrivals = this.movesOf(this.own(id));
-      const children = new Map<string | undefined, number>();
-      for (; child < graph.size && parents.data[child] === id; child++)
-        children.set(labelInto(graph.tree, child), child);
-      for (const arrival of arrivals) {
-        const number = children.get(arrival.labels[0]);
-        const isNew = this.isNew(arrival.state);
-        if (number !== undefined) {
-          this.held.set(number, arrival.state);
-          hints?.keep(arrival.state);
-        } else {
-          checked++;
-          if (isNew) this.checkMerge(arrival, depth);
-        }
-      }
-      played += arrivals.length;
+    for (let depth = 0; this.goesOn; ) {
+      if (this.next === graph.starts[depth + 1]) this.releaseBefore(graph.starts[depth++]);
+      this.checkAll(this.mergesUpTo(Math.min(this.next + STATES_PER_BATCH, graph.starts[depth + 1])), depth);
     }
     this.releaseBefore(Infinity);
-    return played >= MOST_MOVES && checked < total ? checked / total : undefined;
+    const total = mergesIn(graph);
+    return this.played >= MOST_MOVES && this.unchecked > 0 ? (total - this.unchecked) / total : undefined;
   }
 
-  private own(id: number): Arrival {
-    return { state: this.held.get(id) ?? this.rebuilder.at(id), from: id, labels: [] };
+  private get goesOn(): boolean {
+    const isLeft = this.next < this.graph.expanded && this.unchecked > 0;
+    return isLeft && this.played < MOST_MOVES && this.inspector.game.faults.met === 0;
+  }
+
+  /** Plays the search's next states, and gives the merges that need a look. */
+  private mergesUpTo(end: number): Match[] {
+    const { tree, size } = this.graph;
+    const { hints } = this.inspector.game;
+    const ids = Array.from({ length: end - this.next }, (_, at) => this.next + at);
+    const unplayed = this.askingAhead(ids.filter((id) => !this.earlyMoves.has(id)).map((id) => this.ownMatch(id)));
+    const merges: Match[] = [];
+    for (; this.next < end && this.goesOn; this.next++) {
+      const arrivals = this.earlyMoves.get(this.next) ?? this.movesOf(unplayed.next().value.arrival);
+      this.earlyMoves.delete(this.next);
+      const children = new Map<string | undefined, number>();
+      for (; this.child < size && tree.parents.data[this.child] === this.next; this.child++)
+        children.set(labelInto(tree, this.child), this.child);
+      for (const arrival of arrivals) {
+        const number = children.get(arrival.labels[0]);
+        const merge = this.isNew(arrival.state) && number === undefined ? this.matchOf(arrival) : undefined;
+        if (number === undefined) this.unchecked--;
+        else this.held.set(number, arrival.state);
+        if (merge) merges.push(merge);
+        if (merge || number !== undefined) hints?.keep(arrival.state);
+        else hints?.release(arrival.state);
+      }
+      this.played += arrivals.length;
+    }
+    return merges;
+  }
+
+  private checkAll(merges: Match[], depth: number): void {
+    const { faults, hints } = this.inspector.game;
+    const unprinted = [...new Set(merges.map(({ id }) => id))].filter((id) => !this.prints.has(id));
+    for (const own of this.askingAhead(unprinted.map((id) => this.ownMatch(id)))) this.notePrint(own);
+    for (const merge of this.askingAhead(merges)) {
+      if (faults.met === 0) this.checkMerge(merge, depth);
+      hints?.release(merge.arrival.state);
+    }
+  }
+
+  /** Gives each in turn, while an external engine works on the moves of those that follow. */
+  private *askingAhead(matches: Match[]): Generator<Match> {
+    const { hints } = this.inspector.game;
+    const isPlayed = ({ arrival, id }: Match): boolean => id < this.graph.expanded && arrival.state !== FAILED;
+    const states = matches.filter(isPlayed).map(({ arrival }) => arrival.state);
+    let at = 0;
+    for (const match of matches) {
+      if (isPlayed(match)) hints?.lookAhead(states, at++, states.length);
+      yield match;
+    }
+  }
+
+  private ownMatch(id: number): Match {
+    return { arrival: { state: this.held.get(id) ?? this.rebuilder.at(id), from: id, labels: [] }, id };
+  }
+
+  /** Undefined if the search has no state with its key. */
+  private matchOf(arrival: Arrival): Match | undefined {
+    this.standOn(arrival);
+    const identity = this.inspector.identity(arrival.state);
+    const id = identity ? this.graph.table.find(identity.high, identity.low) : -1;
+    return id < 0 || id >= this.graph.size ? undefined : { arrival, id };
   }
 
   private releaseBefore(end: number): void {
@@ -106,34 +166,43 @@ export class EveryMerge {
     return !isWhole || this.wholeStates.size < this.wholeStates.add(hash).size;
   }
 
-  private checkMerge(merge: Arrival, depth: number): void {
+  private checkMerge(merge: Match, depth: number): void {
     let moves = this.compare(merge);
-    const kind = `${depth} ${merge.labels[0]}`;
+    const kind = `${depth} ${merge.arrival.labels[0]}`;
     if (this.spareMoves <= 0 || this.followed.has(kind)) return;
     this.followed.add(kind);
     const { spareMoves } = this;
-    for (let step = 0; step < FURTHER_STEPS && moves.length > 0 && this.inspector.game.faults.met === 0; step++)
-      moves = this.compare(moves[Math.floor(randomAt(this.followed.size, step) * moves.length)]);
+    for (let step = 0; step < FURTHER_STEPS && moves.length > 0 && this.inspector.game.faults.met === 0; step++) {
+      const match = this.matchOf(moves[Math.floor(randomAt(this.followed.size, step) * moves.length)]);
+      moves = match ? this.compare(match) : [];
+    }
     // Every move earns a spare one, but these are paid for instead.
     this.spareMoves = 2 * spareMoves - this.spareMoves;
   }
 
   /** Holds a state against the search's own with that key, and returns its moves. */
-  private compare(other: Arrival): Arrival[] {
+  private compare(other: Match): Arrival[] {
     const { graph, prints } = this;
-    this.standOn(other);
-    const identity = this.inspector.identity(other.state);
-    const id = identity ? graph.table.find(identity.high, identity.low) : -1;
-    if (id < 0 || id >= graph.size) return [];
-    this.checked.checkNever(other.state);
-    if (!prints.has(id)) prints.set(id, this.futureOf(this.own(id), id).print);
-    const { print, moves } = this.futureOf(other, id);
-    if (print !== prints.get(id)) this.report(lineOf(graph, other), { labels: lineTo(graph.tree, id) });
+    const { arrival, id } = other;
+    this.standOn(arrival);
+    this.checked.checkNever(arrival.state);
+    if (!prints.has(id)) this.notePrint(this.ownMatch(id));
+    const { print, moves } = this.futureOf(other);
+    if (print !== prints.get(id)) this.report(lineOf(graph, arrival), { labels: lineTo(graph.tree, id) });
     return moves;
   }
 
+  private notePrint(own: Match): void {
+    const { print, moves } = this.futureOf(own);
+    this.prints.set(own.id, print);
+    if (own.id < this.next || !this.held.has(own.id)) return;
+    this.earlyMoves.set(own.id, moves);
+    this.spareMoves += moves.length;
+    for (const { state } of moves) this.inspector.game.hints?.keep(state);
+  }
+
   /** The search did not play on from its last depth, so there only the state itself counts. */
-  private futureOf(arrival: Arrival, id: number): Future {
+  private futureOf({ arrival, id }: Match): Future {
     const { checked, inspector } = this;
     const { state } = arrival;
     const parts: unknown[] = [];
@@ -141,7 +210,10 @@ export class EveryMerge {
     this.standOn(arrival);
     const outcome = checked.outcome(state);
     parts.push(String(outcome), outcome === undefined && checked.playerAt(state), inspector.classesOf(state));
-    for (const { state: next, labels } of moves) parts.push(labels.at(-1), inspector.name(next, labels.at(-1)));
+    for (const { state: next, labels } of moves) {
+      const identity = inspector.identity(next, labels.at(-1));
+      parts.push(labels.at(-1), identity?.high, identity?.low);
+    }
     return { print: hashText(parts), moves };
   }
 
@@ -180,6 +252,11 @@ export class EveryMerge {
     const fault = this.merges.compare(one, other);
     if (fault) this.inspector.game.faults.add(violationOn({ ...fault, label: line.labels.at(-1) }, prefixOf(line, -1)));
   }
+}
+
+/** All moves but the one that first reached each state. */
+function mergesIn({ total, size }: StateGraph): number {
+  return total.moves.count - (size - 1);
 }
 
 function lineOf({ tree }: StateGraph, { from, labels }: Arrival): Line {

@@ -62,7 +62,8 @@ function nextSteps(
     outsideSource &&
       `CI will not have ${outsideSource}, from which rulegate is installed: it lies outside the repository, or git ignores it. So ${FROM_TARBALL}`,
     addVitest && `Add vitest, for the suite: ${addVitest}`,
-    config.isNew && `Replace the example game in ${gamePath} with yours, and try it: ${command(flags, "explore")}`,
+    config.isNew &&
+      `Replace the example game in ${gamePath} with yours, rename its scenario, and try it: ${command(flags, "explore")}`,
     config.isNew && `Record it in place of the example: ${command(flags, "update", ["--accept", "weakened"])}`,
     !passed &&
       `No baseline was recorded. Mend the violations or list them in \`known\`, then: ${command(flags, "update")}`,

@@ -35,6 +35,8 @@ export const WAYS_TO_END = 64;
 const MOST_BOT_GAMES = 256;
 const LONGEST_TEXT = 24;
 const MOST_REMEMBERED = 100_000;
+/** The keys of a table may have no end. */
+const MOST_KEYS = 5000;
 
 export const groupOf = (feature: Feature): number => Math.floor(feature / 2 ** 32);
 export const kindOf = (feature: Feature): number => groupOf(feature) & 15;
@@ -91,24 +93,53 @@ export function startFeatures(start: unknown): Feature[] {
 interface FlatField {
   print: number;
   sum: number;
+  /** Without those that repeat the one before. */
   leaves: unknown[];
 }
 
-function flatten(view: unknown): Map<number, FlatField> {
-  const fields = new Map<number, FlatField>();
-  const visit = (value: unknown, place: number): void => {
-    if (!isObject(value)) {
-      const field = fields.get(place) ?? { print: 0, sum: 0, leaves: [] };
-      fields.set(place, field);
-      field.print = combine(field.print, typeof value === "number" ? value * 1024 : idOf(String(value)));
-      field.sum += typeof value === "number" ? value : 0;
-      field.leaves.push(value);
-    } else if (Array.isArray(value) || value instanceof Set || value instanceof Map || ArrayBuffer.isView(value)) {
-      for (const item of (numbersOf(value) ?? value) as Iterable<unknown>) visit(item, place);
-    } else for (const key of Object.keys(value)) visit(value[key], combine(place, idOf(key)));
-  };
-  visit(view, 0);
-  return fields;
+type Fields = Map<number, FlatField>;
+
+/** A place in the view. A large view has the same few at every step, so they are found once. */
+class Place {
+  private readonly parts = new Map<string, Place>();
+  /** Its field, and the fields of the view that this belongs to. */
+  private field: FlatField = { print: 0, sum: 0, leaves: [] };
+  private fields: Fields | undefined;
+
+  constructor(private readonly id = 0) {}
+
+  flatten(value: unknown, fields: Fields): void {
+    if (!isObject(value)) this.addLeaf(value, fields);
+    else if (Array.isArray(value)) for (const item of value) this.flatten(item, fields);
+    else if (value.constructor === Object || !isCollection(value))
+      for (const key of Object.keys(value)) this.partAt(key).flatten(value[key], fields);
+    else for (const item of (numbersOf(value) ?? (value as object)) as Iterable<unknown>) this.flatten(item, fields);
+  }
+
+  private partAt(key: string): Place {
+    let part = this.parts.get(key);
+    if (part) return part;
+    if (this.parts.size >= MOST_KEYS) this.parts.clear();
+    part = new Place(combine(this.id, idOf(key)));
+    this.parts.set(key, part);
+    return part;
+  }
+
+  private addLeaf(leaf: unknown, fields: Fields): void {
+    if (this.fields !== fields) {
+      this.fields = fields;
+      this.field = fields.get(this.id) ?? { print: 0, sum: 0, leaves: [] };
+      fields.set(this.id, this.field);
+    }
+    const { field } = this;
+    field.print = combine(field.print, typeof leaf === "number" ? leaf * 1024 : idOf(String(leaf)));
+    if (typeof leaf === "number") field.sum += leaf;
+    if (leaf !== field.leaves.at(-1) || field.leaves.length === 0) field.leaves.push(leaf);
+  }
+}
+
+function isCollection(value: object): boolean {
+  return value instanceof Set || value instanceof Map || ArrayBuffer.isView(value);
 }
 
 /** What one step did: by how much each number of the view rose. */
@@ -125,7 +156,8 @@ export interface LabelWords {
 /** Reads the features of a line's steps, all but its branches. */
 export class FeatureReader {
   private readonly words = new Map<string, LabelWords>();
-  private fields = new Map<number, FlatField>();
+  private readonly top = new Place();
+  private fields: Fields = new Map();
 
   constructor(private readonly walker: Walker) {}
 
@@ -153,7 +185,8 @@ export class FeatureReader {
     for (const shape of shapes) add(featureOf(KIND.wordShape, shape));
 
     // A view that could not be hashed may have a cycle.
-    const [before, after] = [this.fields, flatten(print === "" ? null : checked.view(state))];
+    const [before, after]: Fields[] = [this.fields, new Map()];
+    this.top.flatten(print === "" ? null : checked.view(state), after);
     this.fields = after;
     if (!step) return undefined;
     const gains = new Map<number, number>();

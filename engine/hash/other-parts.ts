@@ -18,12 +18,14 @@ export function holdsOtherParts(value: unknown, seen?: unknown): boolean {
   const kind = value.constructor;
   if (kind !== Object && kind !== Array) return kind === Uint8Array && hasOtherParts(value);
   if (hasOtherParts(value)) return true;
-  const [parts, others] = [value, isObject(seen) ? seen : undefined] as [
-    Record<string, unknown>,
-    Record<string, unknown>?,
-  ];
-  if (Array.isArray(value))
-    return value.some((item, index) => isObject(item) && holdsOtherParts(item, others?.[index]));
-  for (const key in parts) if (holdsOtherParts(parts[key], others?.[key])) return true;
+  const parts = value as Record<string | number, unknown>;
+  const others = isObject(seen) ? (seen as typeof parts) : undefined;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++)
+      if (typeof value[index] === "object" && holdsOtherParts(value[index], others?.[index])) return true;
+  } else {
+    for (const key in parts)
+      if (typeof parts[key] === "object" && holdsOtherParts(parts[key], others?.[key])) return true;
+  }
   return false;
 }

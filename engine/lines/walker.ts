@@ -165,6 +165,7 @@ export class Walker {
   /** Plays and checks every move of the current state, and gives the legal ones. */
   tryAll(): Moves {
     if (!this.isOver && !this.tried) {
+      this.takeSnapshot();
       const moves = this.checked.expand(this.state, Infinity);
       for (let at = 0; at < moves.count; at++) this.checked.checkTried(moves.states[at], moves.labels[at]);
       this.tried = moves;
@@ -179,6 +180,7 @@ export class Walker {
     const { checked } = this;
     const label = this.game.labels.idOf(name);
     if (this.isOver) return this.tryAll();
+    this.takeSnapshot();
     const moves = checked.expandLabel(this.state, this.list(), label);
     if (moves.count > 0) checked.checkTried(moves.states[0], label);
     if (moves.count > 0) this.hashResult(moves.states[0], label);
@@ -296,6 +298,7 @@ export class Walker {
     const tried = this.triedWith(name);
     if (!tried) this.list();
     if (this.refused.has(name) || (tried && !tried.labels.slice(0, tried.count).includes(label))) return undefined;
+    if (!tried) this.takeSnapshot();
     const moves =
       inPlace?.play(state, this.line, this.list(), label) ??
       tried ??
@@ -339,6 +342,13 @@ export class Walker {
     );
   }
 
+  /** After the moves were listed, since that may tidy the inside of a state, as chess.js does, and change nothing in play. */
+  private takeSnapshot(): void {
+    if (!this.options.isThorough || this.inPlace || this.snapshot !== undefined) return;
+    if (!this.listing) this.checked.uncounted(() => this.checked.list(this.state));
+    this.snapshot = snapshot(this.state).hash;
+  }
+
   /** Ends the line if one of these moves changed the state that it was played from. */
   private checkUnchanged(played: () => string[]): void {
     const { checked, game, line, state } = this;
@@ -347,6 +357,7 @@ export class Walker {
     const isSame = this.printOf(checked.view(state)) === this.print;
     if (isSame && (this.snapshot === undefined || snapshot(state).hash === this.snapshot)) return;
     const faults = played().flatMap((label) => tryApart(game, line, label).fault ?? []);
+    if (isSame && faults.length === 0) return;
     const unsteady = new Inspector(game, () => line).checkRepeatable("one state has different views", () =>
       this.printOf(checked.view(state)),
     );
@@ -364,7 +375,7 @@ export class Walker {
     this.isOver ||= state === FAILED;
     this.listing = undefined;
     this.tried = undefined;
-    this.snapshot = this.options.isThorough && !this.inPlace ? snapshot(state).hash : undefined;
+    this.snapshot = undefined;
   }
 
   private arrive(state: unknown, nansAgainst: Parameters<NaNCheck["standOn"]>[1], step?: Step): void {

@@ -39,6 +39,7 @@ export class Inspector {
   readonly work: Work = { lists: 0, moves: 0, views: 0 };
   /** Whether the rules were seen to ask for randomness or the time, with nothing to fix it. */
   hasSeenLuck = false;
+  private readonly classes: [name: string, holds: (state: unknown) => boolean][];
 
   constructor(
     readonly game: Game,
@@ -46,6 +47,8 @@ export class Inspector {
     public line: () => Line,
   ) {
     this.checked = this.counted({});
+    const { never = {}, sometimes = {}, alwaysReachable = {} } = game.rules;
+    this.classes = [never, sometimes, alwaysReachable].flatMap((classes) => Object.entries(classes));
   }
 
   /** Rules whose calls count as its work. */
@@ -78,11 +81,7 @@ export class Inspector {
 
   /** The named classes that a state is in. */
   classesOf(state: unknown): string[] {
-    const { never = {}, sometimes = {}, alwaysReachable = {} } = this.checked.rules;
-    return [never, sometimes, alwaysReachable]
-      .flatMap((classes) => Object.entries(classes))
-      .filter(([name, holds]) => this.checked.isIn(name, holds, state))
-      .map(([name]) => name);
+    return this.classes.filter(([name, holds]) => this.checked.isIn(name, holds, state)).map(([name]) => name);
   }
 
   /** Checks a whole line, since luck may go into a hidden part of the state and show only later. */

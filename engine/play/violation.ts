@@ -71,7 +71,8 @@ const FIXES: Record<MisbehaviourName | "waits" | "shared-state" | Halt["check"],
     "Let the promise settle when the move is made, not when the game ends. It may wait for promises and timers, but not for the network: load that at the top of the config.",
   waits:
     "Make `play` an async function, in `mutable(…)`. The engine then runs until it has settled, if it waits only for promises and timers.",
-  protocol: "Answer each request with one line of JSON, as the manual's page on the protocol says.",
+  protocol:
+    "Mend the reply, as the manual's page on the protocol says. With Python's `serve`, mend the function that it names.",
   timeout:
     "If that call never returns, mend its loop. If the search is just large, lower `maxDepth` or raise `timeoutSeconds`.",
   crash:

@@ -11,19 +11,22 @@ export function eachLeaf(value: unknown, visit: (leaf: unknown, path: Path) => v
     visit(value, path);
     return;
   }
-  for (const [step, part] of partsOf(inside)) {
+  eachPart(inside as Record<string, unknown>, (part, step) => {
     path.push(step);
     eachLeaf(part, visit, path);
     path.pop();
-  }
+  });
 }
 
-function partsOf(value: object): [string | number, unknown][] {
-  if (value instanceof Map)
-    return [...value].map(([key, part]) => [typeof key === "string" ? key : canonicalText(key), part]);
+function eachPart(value: Record<string, unknown>, visit: (part: unknown, step: string | number) => void): void {
+  if (value instanceof Map) {
+    for (const [key, part] of value) visit(part, typeof key === "string" ? key : canonicalText(key));
+    return;
+  }
   const items = value instanceof Set || Array.isArray(value) ? value : numbersOf(value);
-  const parts: [string | number, unknown][] = items ? [...Array.from<unknown>(items).entries()] : Object.entries(value);
-  return parts.concat(otherPartsOf(value));
+  if (items) Array.from<unknown>(items).forEach(visit);
+  else for (const key of Object.keys(value)) visit(value[key], key);
+  for (const [name, part] of otherPartsOf(value)) visit(part, name);
 }
 
 export function pathOf(path: Path): string {

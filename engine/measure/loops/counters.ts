@@ -8,6 +8,7 @@ import { FAILED } from "../../play/results.js";
 import type { Violation } from "../../play/violation.js";
 import type { StateGraph } from "../../search/graph.js";
 import { lineTo } from "../../search/tree.js";
+import { isObject } from "../../util/data.js";
 import { RulegateError } from "../../util/errors.js";
 import { eachLeaf, pathOf } from "../../util/leaves.js";
 import { grouped, listed, traceText } from "../../util/text.js";
@@ -39,21 +40,25 @@ export interface Stretch {
 
 interface Reading {
   /** The player, and all of the view but its numbers. */
-  rest: string;
+  rest: unknown[];
   numbers: number[];
 }
 
 function readingOf(player: string | undefined, view: unknown): Reading {
-  const reading: Reading = { rest: `${player}`, numbers: [] };
+  const reading: Reading = { rest: [player], numbers: [] };
   eachLeaf(view, (leaf, path) => {
     if (typeof leaf === "number") reading.numbers.push(leaf);
-    reading.rest += `,${path[path.length - 1]}:${typeof leaf === "number" ? "" : String(leaf)}`;
+    reading.rest.push(path[path.length - 1], typeof leaf === "number" ? 0 : isObject(leaf) ? String(leaf) : leaf);
   });
   return reading;
 }
 
 function onlyGrew(before: Reading, after: Reading): boolean {
-  return before.rest === after.rest && after.numbers.every((number, at) => number >= before.numbers[at]);
+  return (
+    before.rest.length === after.rest.length &&
+    after.numbers.every((number, at) => number >= before.numbers[at]) &&
+    after.rest.every((part, at) => part === before.rest[at])
+  );
 }
 
 /** The fields that grew and are worth a word. None if a turn has passed. */

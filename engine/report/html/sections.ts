@@ -3,6 +3,7 @@ import type { Judgement } from "../../compare/judgement.js";
 import type { GateResult } from "../../compare/result.js";
 import { unrunText } from "../../compare/unseen.js";
 import type { Warning } from "../../compare/warning.js";
+import { outcomeGoal } from "../../lines/goals.js";
 import { stepsIn } from "../../lines/stored-line.js";
 import { isStopped } from "../../measure/depths.js";
 import { aimOf } from "../../measure/figures/odds.js";
@@ -13,7 +14,7 @@ import { chanceText, counted, grouped } from "../../util/text.js";
 import { unrunLines, unseenIn } from "../model/blind-spots.js";
 import { checksByVersion } from "../model/checks.js";
 import { gapSentences } from "../model/extent.js";
-import { absenceOf, type ScenarioView, shownVersions } from "../model/scenarios.js";
+import { absenceOf, isCutByFault, type ScenarioView, shownVersions } from "../model/scenarios.js";
 import { replayCommand } from "../model/shell.js";
 import { MEANINGS } from "./changes.js";
 import type { Page } from "./context.js";
@@ -52,6 +53,11 @@ function todays({ scenarios }: Page): [name: string, baseline: Baseline, judgeme
   );
 }
 
+/** Odds are kept to 6 decimals, so one in ten million is 0 there. */
+function isTooRare({ odds, impossible }: Baseline, outcome: string): boolean {
+  return own(odds?.random, outcome) === 0 && !impossible?.includes(outcomeGoal(outcome));
+}
+
 function chanceRows(page: Page, view: ScenarioView): Content[][] {
   const sides = shownVersions(view).map(({ baseline }) => baseline);
   const sampled = ({ samples }: Baseline): Record<string, number> | undefined =>
@@ -60,6 +66,8 @@ function chanceRows(page: Page, view: ScenarioView): Content[][] {
   const outcomes = without(namesIn(...sides.flatMap((side) => readers.map((read) => read(side) ?? {}))), ["ongoing"]);
   const isWin = (outcome: string): number => Number(aimOf(outcome) === "to win");
   const absence = absenceOf(view);
+  const isCut = isCutByFault(view.judgement.findings.map(({ violation }) => violation));
+  const caveat = absence ?? (isCut && "Play that meets a violation is left out");
   const cell = (outcome: string, at: number): Content => {
     // Among several players nobody aims for a draw.
     const chanceIn = (side: Baseline): number | undefined => {
@@ -69,12 +77,14 @@ function chanceRows(page: Page, view: ScenarioView): Content[][] {
     if (sides.every((side) => chanceIn(side) === undefined)) return "–";
     const figure = comparedChance(sides, chanceIn);
     const aim = at === 0 && aimOf(outcome) === "to lose" && html` <small class="block">playing to lose</small>`;
-    return [absence ? html`was <span class="old">${figure}</span>` : figure, aim];
+    const isRounded = at === 1 && sides.some((side) => isTooRare(side, outcome));
+    const rare = isRounded && html` <small class="block">possible, but under 0.0001%</small>`;
+    return [absence ? html`was <span class="old">${figure}</span>` : figure, aim, rare];
   };
   return outcomes
     .sort((a, b) => isWin(b) - isWin(a))
     .map((outcome) => [
-      [scenarioLink(page, view.name), `: chance ${aimOf(outcome)}`, absence && html` <b class="block">${absence}.</b>`],
+      [scenarioLink(page, view.name), `: chance ${aimOf(outcome)}`, caveat && html` <b class="block">${caveat}.</b>`],
       ...readers.map((_, at) => cell(outcome, at)),
     ]);
 }

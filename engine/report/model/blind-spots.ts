@@ -5,7 +5,7 @@ import { sum } from "../../util/data.js";
 import { listed } from "../../util/text.js";
 import { blindSpots } from "./extent.js";
 import { searched } from "./figures.js";
-import { absenceOf, type ScenarioView } from "./scenarios.js";
+import { absenceOf, isCutByFault, type ScenarioView } from "./scenarios.js";
 
 /** What the gate did not see of one scenario. */
 export interface Unseen {
@@ -22,6 +22,7 @@ export function unseenIn(view: ScenarioView, { scenarios }: GateResult): Unseen 
   const choices = Object.keys(after.choices ?? {});
   const limits = [
     (!isWholeGame(after) || isCutByKnown(after)) && `Searched only ${searched(after)}`,
+    isCutByFault(view.judgement.findings.map(({ violation }) => violation)) && "Play did not go on past a violation",
     choices.length > 0 && `Not every value was played of ${listed(choices, Infinity)}`,
     after.untested && `Nothing was found to check of ${after.untested.join(" and ")}`,
   ];

@@ -1,3 +1,4 @@
+import { classGoal, outcomeGoal } from "../../lines/goals.js";
 import { isStopped } from "../../measure/depths.js";
 import { judgedText } from "../../measure/figures/loops.js";
 import type { Reach } from "../../measure/parts.js";
@@ -6,7 +7,7 @@ import type { Violation } from "../../play/violation.js";
 import { own } from "../../util/data.js";
 import { counted, listed } from "../../util/text.js";
 import { searched } from "./figures.js";
-import type { ScenarioView, Version } from "./scenarios.js";
+import { isCutByFault, type ScenarioView, type Version } from "./scenarios.js";
 
 /** One check and how it came out. "open" is neither held nor failed: the search did not get there. */
 export interface CheckResult {
@@ -38,7 +39,9 @@ function checksOf({ baseline, violations }: Version): CheckResult[] {
     alwaysReachable = {},
     policy,
   } = baseline;
-  const extent = searched(baseline);
+  const extent = searched(baseline) + (isCutByFault(violations) ? ", but for what lies behind a violation" : "");
+  const met = (goal: string, reach: Reach): [CheckResult["result"], string] =>
+    baseline.impossible?.includes(goal) ? ["open", "only a move of weight 0 leads to it"] : ["met", reachText(reach)];
   const each = <Value>(
     kind: string,
     record: Record<string, Value>,
@@ -70,10 +73,10 @@ function checksOf({ baseline, violations }: Version): CheckResult[] {
       name === "soft-lock" && softLock ? inReach(softLock.undecided, name) : held("none", name),
     ),
     ...each("sometimes", sometimes, (reach, name) => {
-      if (reach.count > 0) return ["met", reachText(reach)];
+      if (reach.count > 0) return met(classGoal(name), reach);
       return samples?.sometimes.includes(name) ? ["met", "in a sample"] : ["open", `not reached ${extent}`];
     }),
-    ...each("outcome", outcomes, (reach) => ["met", reachText(reach)]),
+    ...each("outcome", outcomes, (reach, name) => met(outcomeGoal(name), reach)),
     ...(baseline.promises ?? []).map((name): CheckResult => {
       const check = { reload: "lossy-reload", undo: "lossy-undo" }[name] ?? "accepts-unlisted";
       const isKnown = known.some((entry) => entry.check === check);

@@ -1,6 +1,7 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import type { Difference } from "../../compare/difference.js";
 import { arePlainlyTwoGames } from "../../compare/groups.js";
+import { classGoal, outcomeGoal } from "../../lines/goals.js";
 import { stepsIn } from "../../lines/stored-line.js";
 import { branchCause, coveredDepth, isOneRunOfLuck, isStopped } from "../../measure/depths.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
@@ -65,6 +66,14 @@ function outcomesMet({ outcomes, samples, corpus = [] }: Baseline): string[] {
   );
 }
 
+function classesMet({ sometimes, samples, corpus = [] }: Baseline): string[] {
+  return [
+    ...corpus.flatMap(({ classes = [] }) => classes),
+    ...Object.keys(sometimes).filter((name) => sometimes[name].count > 0),
+    ...(samples?.sometimes ?? []),
+  ];
+}
+
 /** A label outside a scenario's alphabet is known to be unplayed only if its baseline lists all that were played. */
 function neverPlays({ alphabet, labels, moves, samples, corpus = [] }: Baseline, label: string): boolean {
   if (corpus.some((row) => row.labels.includes(label))) return false;
@@ -89,13 +98,11 @@ export function blindSpots(
 ): string[] {
   if (baselines.some(isStopped)) return [];
   const relatives = all.filter((other) => baselines.some((baseline) => isSameGame(baseline, other)));
-  const met = baselines.flatMap(outcomesMet);
+  const canHappen = (names: string[], goalOf: typeof classGoal, { impossible }: Baseline): string[] =>
+    names.filter((name) => !impossible?.includes(goalOf(name)));
+  const met = baselines.flatMap((baseline) => canHappen(outcomesMet(baseline), outcomeGoal, baseline));
   const outcomes = without(new Set(relatives.flatMap(outcomesMet)), met).sort();
-  const reached = baselines.flatMap(({ sometimes, samples, corpus = [] }) => [
-    ...corpus.flatMap(({ classes = [] }) => classes),
-    ...Object.keys(sometimes).filter((name) => sometimes[name].count > 0),
-    ...(samples?.sometimes ?? []),
-  ]);
+  const reached = baselines.flatMap((baseline) => canHappen(classesMet(baseline), classGoal, baseline));
   const classes = without(new Set(baselines.flatMap(({ sometimes }) => Object.keys(sometimes))), reached);
   const labels = [...new Set(baselines.flatMap(({ alphabet }) => alphabet?.unmet ?? []))]
     .filter((label) => baselines.every((baseline) => neverPlays(baseline, label)))

@@ -1,7 +1,6 @@
 import type { Diffs } from "../../compare/difference.js";
-import type { Judgements } from "../../compare/judgement.js";
+import type { Judgement } from "../../compare/judgement.js";
 import { type Effect, isShort } from "../../compare/notes/effects.js";
-
 import { type Noted, type NoteRow, noteRows } from "../../compare/notes/rows.js";
 import type { GateResult } from "../../compare/result.js";
 import { mapRecord } from "../../util/data.js";
@@ -9,10 +8,13 @@ import { counted, listed } from "../../util/text.js";
 import { warningSentences } from "./advice.js";
 import { aside, type Block, type NoteBlock, placeOf, says, scenarioWords } from "./blocks.js";
 import { noteWords } from "./note-words.js";
+import { isCutByFault } from "./scenarios.js";
 import { type Invocation, replayCommand } from "./shell.js";
 
 const MOST_ROWS = 25;
 const MOST_BALANCE = 8;
+
+type Reviewed = Record<string, Judgement & { isNotAgainstBase?: boolean }>;
 
 function rowBlock(invocation: Invocation, row: NoteRow): NoteBlock {
   const { scenarios, trace, effects } = row;
@@ -73,12 +75,26 @@ function balanceBlocks(judgements: Noted): Block[] {
       findings.flatMap(({ balance, message }) => (balance ? [{ scenario, balance, message }] : [])),
     )
     .sort((a, b) => Number(a.balance === "luck") - Number(b.balance === "luck"));
+  const isCut = moved.some(({ scenario }) =>
+    isCutByFault((judgements[scenario].findings ?? []).map(({ violation }) => violation)),
+  );
   return [
     ...moved.slice(0, MOST_BALANCE).map(({ scenario, message }) => says("Balance in ", { scenario }, `: ${message}`)),
     ...(moved.length > MOST_BALANCE
       ? [aside(`and ${counted(moved.length - MOST_BALANCE, "more figure")}: name a scenario to see its own`)]
       : []),
+    ...(isCut ? [aside("Play that meets a violation is left out of these figures.")] : []),
   ];
+}
+
+function baseCaveats(judgements: Noted, rows: readonly NoteRow[]): Block[] {
+  const hasNotes = (name: string): boolean =>
+    rows.some(({ scenarios }) => scenarios.includes(name)) ||
+    !!judgements[name].findings?.some(({ balance }) => balance);
+  const names = Object.keys(judgements).filter((name) => "isNotAgainstBase" in judgements[name] && hasNotes(name));
+  return names.length > 0
+    ? [aside(`For ${listed(names)}, this is against the committed baseline, which is out of date.`)]
+    : [];
 }
 
 /** The patch notes, which lead every report. Empty if there is nothing to say. */
@@ -91,13 +107,16 @@ export function noteBlocks(invocation: Invocation, judgements: Noted, mostRows =
       ? [says(`And ${counted(rest.length, "more row")}, which --json and the HTML report have: ${listed(rest, 40)}`)]
       : []),
     ...balanceBlocks(judgements),
+    ...baseCaveats(judgements, rows),
     ...noteCaveats(judgements).map((sentence) => aside(sentence)),
   ];
 }
 
 /** Given a base, a scenario's changes since then. Otherwise those since its baseline. */
-export function reviewedIn({ scenarios, base }: GateResult): Judgements {
-  return { ...scenarios, ...base?.scenarios };
+export function reviewedIn({ scenarios, base }: GateResult): Reviewed {
+  return base
+    ? { ...mapRecord(scenarios, (one) => ({ ...one, isNotAgainstBase: true })), ...base.scenarios }
+    : scenarios;
 }
 
 export function notedIn(diffs: Diffs): Noted {

@@ -91,3 +91,8 @@ function slugOf(name: string, taken: Set<string>): string {
 export function absenceOf({ judgement: { after } }: ScenarioView): string | undefined {
   return !after ? "The scenario was removed" : isStopped(after) ? "The search was stopped" : undefined;
 }
+
+/** Play does not go on from a move that misbehaves, so what lies behind it is missing from every figure. */
+export function isCutByFault(violations: readonly (Violation | undefined)[]): boolean {
+  return violations.some((violation) => violation?.kind === "misbehaviour");
+}

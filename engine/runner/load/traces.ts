@@ -79,8 +79,15 @@ function watchLazyGlobals(): { isSet: boolean; given: Map<PropertyKey, unknown> 
   for (const [key, property] of propertiesOf(globalThis)) {
     const { get, set, configurable } = property ?? {};
     if (!get || !configurable) continue;
+    let latest: unknown;
     Object.defineProperty(globalThis, key, {
-      get: () => lazy.given.set(key, get.call(globalThis)).get(key),
+      // `process` is one of them, and some engines read it in every move.
+      get: () => {
+        const value = get.call(globalThis);
+        if (value !== latest) lazy.given.set(key, value);
+        latest = value;
+        return value;
+      },
       set:
         set &&
         ((value) => {
