@@ -42,7 +42,8 @@ test("a fork's read-only token changes no verdict, and `comment: false` asks for
   );
   hub.api.requests = [];
   await hub.judge({ inputs: { comment: "false" } });
-  expect(hub.api.requests).toEqual([]);
+  // It asks only whether the base is still the same.
+  expect(hub.api.requests).toEqual(["GET /pulls/1"]);
 });
 
 test("each project of a monorepo has its own comment, and annotations at its own files and lines", async () => {

@@ -43,7 +43,7 @@ test("init overwrites nothing, and records only the scenarios that have no basel
   const { code, json } = await project.rulegate("init", "--json");
   for (const [path, text] of Object.entries(mine)) {
     expect(project.read(path)).toBe(text);
-    expect(json().files).toContainEqual({ path, isNew: false });
+    expect(json().files).toContainEqual(expect.objectContaining({ path, isNew: false }));
   }
   const written = json().files.flatMap(({ path, isNew }) => (isNew ? [path] : []));
   expect(written).toEqual([...WORKFLOWS.slice(1), ...ACTION, "baselines/fresh.json"]);
@@ -78,6 +78,7 @@ test.each([
     });
     project.git("init", "--initial-branch=master");
     expect((await scaffold(project.path("packages/game"))).outsideSource).toBe("../../../r.tgz");
+    await project.rulegate("init", "--config", "packages/game/rulegate.config.ts");
     const gate = project.read(".github/workflows/rulegate-packages-game.yml");
     expect(gate).toMatch(install);
     for (const text of ["branches: [master]", `node-version: "${process.versions.node}"`]) expect(gate).toContain(text);
@@ -87,7 +88,7 @@ test.each([
 test("--action names a hosted Action, and then none is copied", async () => {
   const project = new TempProject();
   await expect(scaffold(project.root, { action: "studio" })).rejects.toThrow("OWNER/REPO@REF");
-  await scaffold(project.root, { action: "studio/gate@v2" });
+  await project.rulegate("init", "--action", "studio/gate@v2");
   expect([project.read(WORKFLOWS[0]).match(/uses: studio\/gate@v2/g).length, project.has(".github/actions")]).toEqual([
     2,
     false,

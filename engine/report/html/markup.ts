@@ -39,7 +39,9 @@ export function badge(verdict: Verdict): Html {
 }
 
 export function commandBox(command: string): Html {
-  return html`<div class="command"><code>${command}</code><button type="button" data-copy hidden>Copy</button></div>`;
+  // A long one scrolls, which a keyboard must be able to do too.
+  const focus = command.length > 150 && html` tabindex="0"`;
+  return html`<div class="command"><code${focus}>${command}</code><button type="button" data-copy hidden>Copy</button></div>`;
 }
 
 export function note(content: Content): Content {
