@@ -49,7 +49,7 @@ export function numbersOf(value: object): ArrayLike<number | bigint> | undefined
 }
 
 export function isSame(a: unknown, b: unknown): boolean {
-  return canonicalText(a) === canonicalText(b);
+  return a === b || canonicalText(a) === canonicalText(b);
 }
 
 /** Its own enumerable keys that are symbols, or that are no index of a list. */
