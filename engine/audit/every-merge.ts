@@ -57,6 +57,8 @@ export class EveryMerge {
   private readonly followed = new Set<string>();
   private current: Arrival = { state: FAILED, from: 0, labels: [] };
   private spareMoves = SPARE_MOVES;
+  /** The first state could not be seen whole, as a class instance cannot, so snapshots of the others would be wasted. */
+  private isOpaque: boolean | undefined;
   /** The next state to play from, and the next that the search found. */
   private next = 0;
   private child = 1;
@@ -162,7 +164,9 @@ export class EveryMerge {
 
   /** False if the state is surely one that was met before. */
   private isNew(state: unknown): boolean {
+    if (this.isOpaque) return true;
     const { hash, isWhole } = snapshot(this.inspector.game.hints?.contentOf(state) ?? state);
+    this.isOpaque ??= !isWhole;
     return !isWhole || this.wholeStates.size < this.wholeStates.add(hash).size;
   }
 

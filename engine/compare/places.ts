@@ -37,7 +37,7 @@ export class Places {
     kept.stride *= 2;
   }
 
-  /** Labels take turns, each with its nearest places and then some from any depth. */
+  /** The first place of every label, then the second of each, and so on, so that a common move does not crowd out a rare one. */
   private inTurn(): { kind: Kind; pair: number; moves: number }[] {
     const turns = (Object.keys(PATIENCE) as Kind[]).flatMap((kind) =>
       this.kept[kind].flatMap(({ places }) =>

@@ -27,7 +27,7 @@ const samplesSchema = exactly({
   hits: named(countSchema).optional(),
   outcomeEntropy: countSchema,
   fingerprint: printSchema,
-  /** Four digits for the start and each step, or band of steps, which place a change.  */
+  /** Four digits for the start and each step, or band of steps. They tell at which step a change begins. */
   steps: z
     .string()
     .regex(/^([0-9a-f]{4})*$/)
