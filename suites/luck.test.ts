@@ -77,3 +77,20 @@ test("a sample of an engine without `clone` plays each of its steps once", () =>
   };
   expect(playsFor(11) - playsFor(1)).toBe(1300);
 });
+
+test("luck that no seed fixes is not taken for a soft-lock, though it puts loops into the graph", () => {
+  const rules = mutable({
+    create: () => ({ stones: 5 }),
+    actions: ({ stones }) => [1, 2].filter((take) => take <= stones),
+    play(game, take) {
+      game.stones -= Math.random() < 0.5 ? 1 : take;
+    },
+    outcome: ({ stones }) => (stones ? undefined : "over"),
+  });
+  // About one search in three has such a loop.
+  for (let run = 0; run < 40; run++) {
+    const checks = explore(rules).violations.map(({ check }) => check);
+    expect(checks).toContain("nondeterminism");
+    expect(checks).not.toContain("soft-lock");
+  }
+});

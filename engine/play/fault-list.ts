@@ -115,11 +115,13 @@ export class FaultList {
       faultKey(violation),
     );
     const cause = Object.keys(SYMPTOMS).find((check) => all.some(({ violation }) => violation.check === check));
-    // A proof rests on the search's merges.
-    const isMerged = all.some(({ violation }) => violation.check === "coarse-key");
+    // A proof rests on the search's graph, which these faults falsify.
+    const isGraphWrong = all.some(
+      ({ violation: { check }, source }) => check === "coarse-key" || (check === "nondeterminism" && !source),
+    );
     return all
       .filter(({ violation: { check } }) => !cause || check === cause || !SYMPTOMS[cause].includes(check))
-      .filter(({ violation: { kind, check } }) => !isMerged || kind !== "forbid" || check === "nan");
+      .filter(({ violation: { kind, check } }) => !isGraphWrong || kind !== "forbid" || check === "nan");
   }
 
   /** One for each check that is no violation as well. What is proved comes before what is only seen. */
