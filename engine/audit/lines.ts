@@ -1,6 +1,6 @@
 import { following } from "../lines/choosers.js";
 import type { StoredLine } from "../lines/stored-line.js";
-import { asRow, firstChange, playLine, SHORT_PRINT_LENGTH, stepsIn } from "../lines/stored-line.js";
+import { firstChange, inFormOf, playLine, stepsIn } from "../lines/stored-line.js";
 import { Walker } from "../lines/walker.js";
 import type { Stepped } from "../play/deadline.js";
 import { eachOf } from "../play/deadline.js";
@@ -102,7 +102,7 @@ export class LineAudit {
   private replayStart(line: StoredLine): void {
     const start = { ...prefixOf(line, Math.floor(this.allowance)), tries: line.tries };
     const again = playLine(this.walker, start);
-    const change = firstChange(line, line.prints[0].length === SHORT_PRINT_LENGTH ? asRow(again) : again);
+    const change = firstChange(line, inFormOf(line, again));
     if (change && change.step <= start.labels.length) this.replay({ line });
   }
 
@@ -134,7 +134,7 @@ export class LineAudit {
 
   private explain(line: StoredLine, again: StoredLine): void {
     const { game } = this;
-    const change = firstChange(line, line.prints[0].length === SHORT_PRINT_LENGTH ? asRow(again) : again);
+    const change = firstChange(line, inFormOf(line, again));
     const prefix = prefixOf(line, change?.step ?? Infinity);
     // Each way of playing gives its own result every time, so the difference is between the ways.
     const isSteady =

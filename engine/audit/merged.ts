@@ -5,6 +5,7 @@ import { lineWith } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { type Fault, misbehaviour } from "../play/violation.js";
 import { randomAt } from "../rules/generator.js";
+import { without } from "../util/data.js";
 import { listed } from "../util/text.js";
 
 /** What a state shows of its future, one step ahead. */
@@ -167,8 +168,7 @@ function coarseKey(difference: string): Fault {
 }
 
 function inOneOnly(a: readonly string[], b: readonly string[]): string[] {
-  const [inA, inB] = [new Set(a), new Set(b)];
-  return [...a.filter((name) => !inB.has(name)), ...b.filter((name) => !inA.has(name))];
+  return [...without(a, b), ...without(b, a)];
 }
 
 function differenceOf(a: NextStep, b: NextStep): string | undefined {

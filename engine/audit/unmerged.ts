@@ -5,7 +5,7 @@ import { Walker } from "../lines/walker.js";
 import type { Game } from "../play/game.js";
 import { lineWith } from "../play/line.js";
 import { seededRandom } from "../rules/generator.js";
-import { Seeded } from "../rules/seeded.js";
+import { unseededKey } from "../rules/seeded.js";
 import type { StateGraph } from "../search/graph.js";
 import { lineTo } from "../search/tree.js";
 import { className, compareText, isObject, isPlain } from "../util/data.js";
@@ -156,6 +156,5 @@ class Splitter {
 }
 
 function stopOf({ checked, line, state }: Walker): Stop {
-  const key = checked.key(state);
-  return { line: lineWith(line), state, key: state instanceof Seeded && isObject(key) ? key.state : key };
+  return { line: lineWith(line), state, key: unseededKey(state, checked.key(state)) };
 }

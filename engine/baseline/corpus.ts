@@ -2,13 +2,13 @@ import * as z from "zod";
 import { inRowOrder } from "../fuzz/corpus.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { SHORT_PRINT_LENGTH } from "../lines/stored-line.js";
-import { sightCountSchema } from "../measure/figures/seen-by.js";
 import { seedSchema } from "../measure/options.js";
 import { countSchema, namesSchema, printSchema } from "../measure/parts.js";
 import { isObject } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
-import { exactly, named, validate } from "../util/schema.js";
+import { exactly, validate } from "../util/schema.js";
 import { CONFLICT_MARKER } from "./json.js";
+import { metBy, metShape } from "./pins.js";
 
 const rowSchema = exactly({
   seed: seedSchema.optional(),
@@ -16,12 +16,7 @@ const rowSchema = exactly({
   labels: namesSchema,
   tries: z.array(countSchema).optional(),
   known: namesSchema.optional(),
-  outcome: z.string().optional(),
-  classes: namesSchema.optional(),
-  uses: named(namesSchema).optional(),
-  endings: named(z.array(countSchema)).optional(),
-  choices: namesSchema.optional(),
-  sights: sightCountSchema.optional(),
+  ...metShape,
   steps: z.string().regex(/^[\w-]*$/),
   print: printSchema,
 }).refine(
@@ -31,27 +26,13 @@ const rowSchema = exactly({
 
 /** Git takes changes to neighbouring lines for a conflict, so an empty line follows each row. */
 export function makeCorpusText(header: object, rows: readonly StoredLine[]): string {
-  const stored = inRowOrder(rows).map(
-    ({ seed, start, labels, tries, known, outcome, classes, uses, endings, choices, sights, prints, print }) => {
-      const row = {
-        seed,
-        start,
-        labels,
-        tries: tries?.length ? tries : undefined,
-        known,
-        outcome,
-        classes,
-        uses,
-        endings,
-        choices,
-        sights,
-        steps: prints.join(""),
-        print,
-      };
-      validate(rowSchema, row, "A line of the corpus");
-      return row;
-    },
-  );
+  const stored = inRowOrder(rows).map((line) => {
+    const { seed, start, labels, known, prints, print } = line;
+    const tries = line.tries?.length ? line.tries : undefined;
+    const row = { seed, start, labels, tries, known, ...metBy(line), steps: prints.join(""), print };
+    validate(rowSchema, row, "A line of the corpus");
+    return row;
+  });
   return [header, ...stored].map((row) => `${JSON.stringify(row)}\n`).join("\n");
 }
 

@@ -12,6 +12,20 @@ import { isSame } from "../util/values.js";
 /** Lines of play that are replayed on every check, by name. */
 export type Pins = Record<string, StoredLine>;
 
+/** What a line met, as a pin and a row of the corpus both store it. */
+export const metShape = {
+  outcome: z.string().optional(),
+  classes: namesSchema.optional(),
+  uses: named(namesSchema).optional(),
+  endings: named(z.array(countSchema)).optional(),
+  choices: namesSchema.optional(),
+  sights: sightCountSchema.optional(),
+};
+
+export function metBy({ outcome, classes, uses, endings, choices, sights }: StoredLine): object {
+  return { outcome, classes, uses, endings, choices, sights };
+}
+
 const lineSchema = exactly({
   seed: seedSchema.optional(),
   /** The line's `start`. The key of that name is older, and holds a fingerprint. */
@@ -20,12 +34,7 @@ const lineSchema = exactly({
   /** The label, the state after it, and the choices before it. */
   steps: z.array(z.tuple([z.string(), printSchema, printSchema.optional()])),
   end: printSchema.optional(),
-  outcome: z.string().optional(),
-  classes: namesSchema.optional(),
-  uses: named(namesSchema).optional(),
-  endings: named(z.array(countSchema)).optional(),
-  choices: namesSchema.optional(),
-  sights: sightCountSchema.optional(),
+  ...metShape,
 }).refine(
   ({ steps, end }) => steps.every(([, , choices]) => (choices === undefined) === (end === undefined)),
   "expected `end` with three entries in every step, or neither",
@@ -43,32 +52,10 @@ export function parsePin({ seed, from, start, steps, end, ...goals }: StoredPin)
   return { ...line, ...goals, prints, print: hashText(prints) };
 }
 
-export function storePin({
-  seed,
-  start,
-  labels,
-  prints,
-  outcome,
-  classes,
-  uses,
-  endings,
-  choices,
-  sights,
-}: StoredLine): object {
+export function storePin(pin: StoredLine): object {
+  const { seed, start, labels, prints } = pin;
   const steps = labels.map((label, at) => [label, ...(prints[at + 1].match(/.{16}/g) ?? []).reverse()]);
-  return {
-    seed,
-    from: start,
-    start: prints[0],
-    steps,
-    end: prints[labels.length + 1],
-    outcome,
-    classes,
-    uses,
-    endings,
-    choices,
-    sights,
-  };
+  return { seed, from: start, start: prints[0], steps, end: prints[labels.length + 1], ...metBy(pin) };
 }
 
 /** The lines of both. Where one name stands for two lines, the second gets a number. */
@@ -84,4 +71,9 @@ export function joinPins(ours: Pins, theirs: Pins): Pins {
     if (!joined.has(free)) joined.set(free, pin);
   }
   return sortedRecord(joined);
+}
+
+/** A scenario's pins, and then the rows of its corpus. */
+export function linesIn(holder: { pins: Pins; corpus?: StoredLine[] } | undefined): StoredLine[] {
+  return [...Object.values(holder?.pins ?? {}), ...(holder?.corpus ?? [])];
 }

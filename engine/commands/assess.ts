@@ -2,13 +2,12 @@ import type { Baseline } from "../baseline/baseline.js";
 import { parseStore } from "../baseline/files.js";
 import type { Store, Stored } from "../baseline/stored.js";
 import { upgradeNotes } from "../baseline/upgrade.js";
-import { coverageGaps, gapViolations, usedIn } from "../compare/gaps.js";
+import { coverageGaps, gapViolations, usedItems } from "../compare/gaps.js";
 import { judge } from "../compare/judge.js";
 import type { Judgements } from "../compare/judgement.js";
 import { afterRenames } from "../compare/renames.js";
 import type { GateResult } from "../compare/result.js";
 import type { Warning } from "../compare/warning.js";
-import { itemGoal } from "../lines/goals.js";
 import { isStopped } from "../measure/depths.js";
 import { withSource } from "../play/fault-list.js";
 import { knownName } from "../play/known.js";
@@ -53,11 +52,9 @@ export async function assess(project: Project, options: AssessOptions, committed
 
   const { thorough } = options;
   const usedElsewhere = (name: string): string[] | undefined => {
-    if (!store.get(name)?.corpus || !runner.info(name)?.policy.requireCoverage) return undefined;
+    if (!store.get(name)?.corpus || !runner.info(name).policy.requireCoverage) return undefined;
     const others = [...store].flatMap(([other, { baseline }]) => (other !== name && baseline) || []);
-    return others.flatMap((baseline) =>
-      Object.keys(baseline.covers).flatMap((list) => usedIn(baseline, list).map((item) => itemGoal(list, item))),
-    );
+    return others.flatMap((baseline) => [...usedItems(baseline).keys()]);
   };
   const measure = async (name: string): Promise<Measured> => {
     const { pins, corpus, baseline } = store.get(name) ?? {};

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { join, posix, relative, sep } from "node:path";
+import { join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { FileCoverage } from "../compare/result.js";
 import type { ChangedFile } from "../compare/unseen.js";
@@ -11,6 +11,7 @@ import { makeIgnoredFolder, writeWhole } from "../project/write.js";
 import { makeLcov } from "../report/tables/lcov.js";
 import { Runner, type RunnerOptions } from "../runner/parent/runner.js";
 import { compareText } from "../util/data.js";
+import { pathFrom } from "../util/paths.js";
 import type { Project } from "./project.js";
 
 /** What the rules were seen to load and run. Paths are relative to the config's folder. */
@@ -55,7 +56,7 @@ export async function watching<Result>(
 }
 
 function nameOf(root: string, path: string): string {
-  return relative(realpathSync(root), path).replaceAll(sep, "/");
+  return pathFrom(realpathSync(root), path);
 }
 
 async function coverageOf({ root, runner: { source } }: Project, usage: JoinedUsage): Promise<FileCoverage[]> {

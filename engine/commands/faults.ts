@@ -15,7 +15,7 @@ import type { Violation } from "../play/violation.js";
 import { faultKey, isStopping } from "../play/violation.js";
 import { allOf } from "../runner/parent/lines.js";
 import { own, sortedRecord, uniqueBy } from "../util/data.js";
-import { RulegateError } from "../util/errors.js";
+import { ifRefused } from "../util/errors.js";
 import { AGAINST_A_BASE, FOR_A_CHECK } from "./budget.js";
 import { withVersionAt } from "./explain/versions.js";
 import type { Project } from "./project.js";
@@ -125,7 +125,7 @@ export async function withFaults<Result extends GateResult>(
     const oldName = (own(result.base?.scenarios, name) ?? judgement).renamedFrom ?? name;
     const withOld: OldRules = (use) =>
       withVersionAt(project, commit as string, (old) => use(old, old.names.includes(name) ? name : oldName)).catch(
-        (error) => (error instanceof RulegateError ? new Set<FoundFault>() : Promise.reject(error)),
+        ifRefused(() => new Set<FoundFault>()),
       );
     const movesLeft = (): number =>
       Math.max(LEAST_SHRINKING_MOVES, 0.8 * project.budget.leftFor(name, result.base ? AGAINST_A_BASE : FOR_A_CHECK));

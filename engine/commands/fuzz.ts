@@ -15,7 +15,6 @@ import { isWholeGame } from "../measure/depths.js";
 import { withFaultsMet } from "../measure/figures/known.js";
 import { unlessInterrupted } from "../play/deadline.js";
 import { lineId, prefixOf } from "../play/line.js";
-import type { ScenarioInfo } from "../project/config.js";
 import type { Recordings } from "../project/recorded.js";
 import { type Selection, select } from "../project/selection.js";
 import { withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
@@ -98,7 +97,7 @@ export async function fuzz(project: Project, options: FuzzOptions): Promise<Fuzz
       if (!runner.faultsOf(name).hasFailed && fuzzed.pool.moves === 0)
         throw new RulegateError(`${name}: not one move was played. Give it more time, or a start that has moves.`);
       const share = branchShare(fuzzed.pool.branches, runner.usage?.branches.get(name)?.totals ?? {});
-      if (runner.source && share === undefined && !runner.info(name)?.isExternal && !runner.faultsOf(name).hasFailed)
+      if (runner.source && share === undefined && !runner.info(name).isExternal && !runner.faultsOf(name).hasFailed)
         throw new RulegateError(`${name}: \`source\` matches no file that the rules load: ${listed(runner.source)}.`);
       const { games = 0, skipped = 0, problems = [] } = recorded ?? {};
       const saved = await saveCorpus(project, name, rows, fuzzed, share);
@@ -172,7 +171,7 @@ async function saveCorpus(
     steps: pool.steps,
     ended: pool.ended,
     lateFinds: pool.lateFinds,
-    hasBots: (runner.info(name) as ScenarioInfo).bots.length > 0,
+    hasBots: runner.info(name).bots.length > 0,
     branchShare: share ?? null,
     ...(await judgeFaults(project, name, undefined, () => movesForShrinking(fuzzed))),
   };
@@ -197,7 +196,7 @@ async function saveCorpus(
   const changes = { added: corpus.length - keptRows.length, removed: dropped.size };
   const ended = corpus.filter(({ outcome }) => outcome !== undefined).length;
   const goals = goalsOf(corpus);
-  const items = mapRecord((runner.info(name) as ScenarioInfo).items, (all, list) => ({
+  const items = mapRecord(runner.info(name).items, (all, list) => ({
     played: [...new Set(all)].filter((item) => goals.has(itemGoal(list, item))).length,
     total: new Set(all).size,
   }));

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { makeFiles } from "../baseline/files.js";
 import { BASELINES_FOLDER, baselinePath } from "../baseline/names.js";
 import type { Judgements } from "../compare/judgement.js";
@@ -13,6 +13,7 @@ import { writeBaselineFiles } from "../project/store.js";
 import { EXAMPLE_CONFIG, PYTHON_CONFIG, PYTHON_ENGINE, suiteFor } from "../project/templates.js";
 import { ACTION_FOLDER, workflowFiles } from "../project/workflows.js";
 import { RulegateError } from "../util/errors.js";
+import { pathFrom } from "../util/paths.js";
 import { assess } from "./assess.js";
 import { withFaults } from "./faults.js";
 import type { Project } from "./project.js";
@@ -61,8 +62,6 @@ const EXTENSIONS = ["ts", "mts", "js", "mjs"];
 const NEW_CONFIG_NAMES = EXTENSIONS.map((extension) => `rulegate.config.${extension}`);
 const SUITE_NAMES = EXTENSIONS.map((extension) => `rulegate.test.${extension}`);
 
-const pathFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, "/");
-
 /** Writes the config and the vitest suite, where there are none yet. */
 export async function scaffold(
   workingDirectory: string,
@@ -106,7 +105,7 @@ export async function writeWorkflows(
   const top = topOf(root) ?? cwd;
   const fromTop = (folder: string): string => pathFrom(top, realpathSync(folder));
   const manager = await packageManagerOf(root, top);
-  const external = names.find((name) => runner.info(name)?.isExternal);
+  const external = names.find((name) => runner.info(name).isExternal);
   const runtime =
     external === undefined ? undefined : await runner.run("runtime", external, undefined, { keepsModules: true });
   const python = runtime ? pythonSetupOf(runtime, root, top) : undefined;

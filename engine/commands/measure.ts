@@ -1,5 +1,6 @@
 import { type Baseline, FORMAT_VERSION, makeBaseline } from "../baseline/baseline.js";
 import type { Pins } from "../baseline/pins.js";
+import { linesIn } from "../baseline/pins.js";
 import type { Stored } from "../baseline/stored.js";
 import type { Today } from "../baseline/upgrade.js";
 import { formatOf, olderWayOf } from "../baseline/upgrade.js";
@@ -13,7 +14,6 @@ import { isStopped, isWholeGame } from "../measure/depths.js";
 import { recordedFaults, withFaultsMet } from "../measure/figures/known.js";
 import { stoppedMeasures } from "../measure/measurement.js";
 import { unlessInterrupted } from "../play/deadline.js";
-import type { ScenarioInfo } from "../project/config.js";
 import type { Selection } from "../project/selection.js";
 import type { MeasureJob, MeasureResult } from "../runner/jobs/measure.js";
 import {
@@ -54,7 +54,7 @@ export const searches = new WeakMap<Baseline, Measured>();
 
 async function search(runner: Runner, name: string, job: MeasureJob): Promise<MeasureResult> {
   const result = await runner.run("measure", name, job).catch(unlessInterrupted);
-  if (!result) return { measures: stoppedMeasures((runner.info(name) as ScenarioInfo).settings) };
+  if (!result) return { measures: stoppedMeasures(runner.info(name).settings) };
   const { truncated, perDepth } = result.measures.states;
   // V8 cannot tell what ran at the recorded depths from what ran at the one that `maxStates` dropped.
   if (runner.usage?.watch === "lines" && truncated.includes("states"))
@@ -95,8 +95,8 @@ async function storedLines(
 
   const olds = [...Object.values(mapRecord(oldPins, (pin) => pin)), ...stored];
   const lines = [...replayed, ...grown];
-  const basePins = Object.values(base?.pins ?? {});
-  const inBase = new Map([...basePins, ...(base?.corpus ?? [])].map((line) => [hashText(planOf(line)), line]));
+
+  const inBase = new Map(linesIn(base).map((line) => [hashText(planOf(line)), line]));
   // A line that is as it was on disk may still be new against the base.
   const oldOf = (line: StoredLine, at: number): StoredLine | undefined =>
     base && olds[at]?.print === line.print ? inBase.get(hashText(planOf(line))) : olds[at];
@@ -136,7 +136,7 @@ export async function measureScenario(
   base?: Stored,
 ): Promise<Measured> {
   const { runner } = project;
-  const { policy } = runner.info(name) as ScenarioInfo;
+  const { policy } = runner.info(name);
   if (stored) recall(runner, name, stored);
   const searched = search(runner, name, job);
   const lines = await storedLines(project, name, { ...job, pins, corpus, usedElsewhere }, searched, base).catch(

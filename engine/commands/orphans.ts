@@ -1,4 +1,5 @@
 import { basename } from "node:path/posix";
+import { linesIn } from "../baseline/pins.js";
 import type { Store } from "../baseline/stored.js";
 import { withLinesOf } from "../baseline/stored.js";
 import { unlessInterrupted } from "../play/deadline.js";
@@ -18,7 +19,7 @@ export async function afterAdoptions(
 ): Promise<Store> {
   const adopted = new Map(store);
   for (const [orphan, stored] of store) {
-    const lines = [...Object.values(stored.pins), ...(stored.corpus ?? [])].slice(0, LINES_TRIED);
+    const lines = linesIn(stored).slice(0, LINES_TRIED);
     if (names.includes(orphan) || lines.length === 0) continue;
     // A scenario that was removed takes its lines along, unless a new one is its heir.
     const candidates = names.filter((name) => !stored.baseline || !store.get(name)?.baseline);

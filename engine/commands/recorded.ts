@@ -1,5 +1,4 @@
 import { corpusPath } from "../baseline/names.js";
-import type { ScenarioInfo } from "../project/config.js";
 import { Recordings } from "../project/recorded.js";
 import { groupBy } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
@@ -21,9 +20,6 @@ export function recordingsIn(
     throw new RulegateError(`${file} holds games of one scenario. Name it: ${listed(selected)}.`);
   };
   return new Map(
-    [...groupBy(files, ownerOf)].map(([name, own]) => [
-      name,
-      new Recordings(own, (runner.info(name) as ScenarioInfo).settings),
-    ]),
+    [...groupBy(files, ownerOf)].map(([name, own]) => [name, new Recordings(own, runner.info(name).settings)]),
   );
 }

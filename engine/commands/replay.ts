@@ -47,7 +47,7 @@ export function storedLine(project: Project, name: string, id: string, steps?: n
 
 export async function replayScenario(project: Project, name: string, line: Line): Promise<AuditedReplay> {
   demandScenario(project, name);
-  if (line.seed !== undefined && !project.runner.info(name)?.settings.random)
+  if (line.seed !== undefined && !project.runner.info(name).settings.random)
     throw new RulegateError(`--seed has no luck to change: ${name} does not set \`random\`.`);
   const played = await project.runner.run("auditedReplay", name, line).catch(unlessInterrupted);
   return played ?? { steps: [], legal: [], violations: (await judgeFaults(project, name)).violations };

@@ -2,7 +2,6 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ClimbResult } from "../fuzz/climb/result.js";
 import { unlessInterrupted } from "../play/deadline.js";
-import type { ScenarioInfo } from "../project/config.js";
 import { makeIgnoredFolder } from "../project/write.js";
 import { hangSecondsOf } from "../runner/parent/fuzzing.js";
 import { RulegateError, suggest } from "../util/errors.js";
@@ -30,7 +29,7 @@ export const SEARCH_DEFAULTS = { seed: 1, seconds: 20, depth: 20_000, book: ".ru
 export async function searchForBest(project: Project, name: string, options: SearchOptions): Promise<ClimbResult> {
   demandScenario(project, name);
   const { metric, steps, seed = SEARCH_DEFAULTS.seed, depth = SEARCH_DEFAULTS.depth } = options;
-  const info = project.runner.info(name) as ScenarioInfo;
+  const info = project.runner.info(name);
   const { metrics } = info;
   if (metrics.length === 0)
     throw new RulegateError(`${name} has nothing to maximize. Give its rules \`metrics: { score: (state) => … }\`.`);

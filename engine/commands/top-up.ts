@@ -5,19 +5,19 @@ import type { Baseline } from "../baseline/baseline.js";
 import { BASELINES_FOLDER } from "../baseline/names.js";
 import type { Store } from "../baseline/stored.js";
 import { coverageGaps } from "../compare/gaps.js";
-import { SOURCE_FILE, UNRUN } from "../coverage/usage.js";
+import { UNRUN } from "../coverage/usage.js";
 import { inRowOrder } from "../fuzz/corpus.js";
 import { goalsOf } from "../lines/goals.js";
 import { unlessInterrupted } from "../play/deadline.js";
 import { lineId } from "../play/line.js";
-import { changesSince } from "../project/changes.js";
+import { changedLinesOf, changesSince } from "../project/changes.js";
 import type { ScenarioInfo } from "../project/config.js";
 import { tryGit } from "../project/git.js";
 import type { RegrowJob } from "../runner/jobs/lines.js";
 import { auditLines, pathsIn, regrowRows, replayRows } from "../runner/parent/lines.js";
 import type { Runner } from "../runner/parent/runner.js";
 import { uniqueBy, without } from "../util/data.js";
-import { RulegateError } from "../util/errors.js";
+import { ifRefused } from "../util/errors.js";
 import type { Allowance } from "./budget.js";
 import { withVersionAt } from "./explain/versions.js";
 import type { Measured } from "./measure.js";
@@ -45,20 +45,18 @@ export async function newsIn(project: Project, store: Store, commit?: string): P
   const changes = changesSince(root, since).filter(({ isReal }) => isReal);
   if (changes.length === 0) return undefined;
   const hasEngine = runner.scenarios.some(({ isExternal }) => isExternal);
-  const sources = changes.filter(({ path }) => hasEngine || SOURCE_FILE.test(path));
-  const changed = await Promise.all(sources.map(async (change) => [change.path, await change.lines()]));
   const oldItems = (): Promise<Set<string>> =>
-    withVersionAt(project, since, async (old) => itemsOf(old.runner.scenarios)).catch((error) =>
-      error instanceof RulegateError ? new Set<string>() : Promise.reject(error),
+    withVersionAt(project, since, async (old) => itemsOf(old.runner.scenarios)).catch(
+      ifRefused(() => new Set<string>()),
     );
-  return { changed: Object.fromEntries(changed), oldItems };
+  return { changed: await changedLinesOf(changes, hasEngine), oldItems };
 }
 
 function unrunCode(runner: Runner, name: string, news: News): RegrowJob["code"] {
   const { usage } = runner;
   const changed = Object.entries(news.changed).filter(
     ([path, lines]) =>
-      !runner.info(name)?.isExternal || lines.some((line) => usage?.engineLines.get(path)?.get(line) === UNRUN),
+      !runner.info(name).isExternal || lines.some((line) => usage?.engineLines.get(path)?.get(line) === UNRUN),
   );
   const ran = new Set([...(usage?.branches.values() ?? [])].flatMap((branches) => [...branches.ran]));
   return usage && changed.length > 0 ? { changed: Object.fromEntries(changed), ran } : undefined;
@@ -75,7 +73,7 @@ export async function topUp(
   let newItems = unused.size > 0 ? without(unused, await news.oldItems()) : [];
   const grow = async (name: string, { baseline, shapes = [] }: Measured): Promise<Baseline | undefined> => {
     const { corpus: rows = [] } = baseline;
-    const own = itemsOf([runner.info(name) as ScenarioInfo]);
+    const own = itemsOf([runner.info(name)]);
     const wanted = new Set(newItems.filter((item) => own.has(item)));
     const moves = FOR_A_TOP_UP.times * budget.greenIn(name) + FOR_A_TOP_UP.plus;
     const found = await regrowRows(runner, name, {

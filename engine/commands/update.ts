@@ -5,6 +5,7 @@ import type { Stored } from "../baseline/stored.js";
 import { isRepaired, type Judgement, type Judgements, toRecord, verdictsIn } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";
 import type { Finding } from "../measure/finding.js";
+import { isGrave } from "../measure/finding.js";
 import type { Approvable } from "../measure/policy.js";
 import { lineId } from "../play/line.js";
 import { readBaselineFiles, withBaselinesLocked, writeBaselineFiles } from "../project/store.js";
@@ -28,8 +29,7 @@ export interface UpdateResult extends GateResult {
 /** What `update` would refuse to record. Each kind needs its own acceptance, and a violation has none. */
 export function refusalsOf(judgements: Judgements, accept: readonly Approvable[] = []): Finding["verdict"][] {
   return verdictsIn(Object.values(judgements)).filter(
-    (verdict) =>
-      verdict === "violation" || ((verdict === "collapse" || verdict === "weakened") && !accept.includes(verdict)),
+    (verdict) => verdict === "violation" || (isGrave(verdict) && !accept.includes(verdict)),
   );
 }
 

@@ -8,7 +8,7 @@ import { findConfig, foldersFrom, isInside } from "../project/locate.js";
 import type { Touched } from "../project/watcher.js";
 import { Watcher } from "../project/watcher.js";
 import { Runner } from "../runner/parent/runner.js";
-import { RulegateError } from "../util/errors.js";
+import { ifRefused, RulegateError } from "../util/errors.js";
 import { Budget } from "./budget.js";
 import { type CheckOptions, check } from "./check.js";
 import { withVersionAt } from "./explain/versions.js";
@@ -115,9 +115,7 @@ export async function* watch(
       // What changes in between is read by the check that follows.
       await watcher.close();
       await watcher.follow(folders());
-      result = await checkWith(runner, names).catch((error) =>
-        error instanceof RulegateError ? error : Promise.reject(error),
-      );
+      result = await checkWith(runner, names).catch(ifRefused((error) => error));
     }
   } finally {
     await Promise.all([watcher.close(), runner.close(), olds.keep(0)]);

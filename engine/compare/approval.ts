@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { asWritten, type Baseline, withListed } from "../baseline/baseline.js";
+import { linesIn } from "../baseline/pins.js";
 import type { Store, Stored } from "../baseline/stored.js";
 import type { Today } from "../baseline/upgrade.js";
 import { upgraded } from "../baseline/upgrade.js";
@@ -93,7 +94,7 @@ export function judgeAgainstBase(
 
 /** Whether these are lines without a baseline, all of which some scenario has now. */
 function wasAdopted(stored: Stored | undefined, head: Store): boolean {
-  const idsIn = ({ pins, corpus = [] }: Stored): string[] => [...Object.values(pins), ...corpus].map(lineId);
+  const idsIn = (holder: Stored): string[] => linesIn(holder).map(lineId);
   if (!stored || stored.baseline || stored.damage) return false;
   return [...head.values()].some((heir) => heir.baseline && without(idsIn(stored), idsIn(heir)).length === 0);
 }

@@ -20,6 +20,16 @@ export interface ChangedTerm {
   after: number | null;
 }
 
+export type Terms = Partial<Record<"weight" | "reward", number | null>>;
+
+export function changedTerms(label: string, old: Terms = {}, now: Terms = {}): ChangedTerm[] {
+  const terms: ChangedTerm[] = [
+    { label, term: "chance", before: old.weight ?? null, after: now.weight ?? null },
+    { label, term: "reward", before: old.reward ?? null, after: now.reward ?? null },
+  ];
+  return terms.filter(({ before, after }) => before !== after);
+}
+
 /** A state at which the two versions differ. */
 export interface Divergence extends Origin {
   trace: string[];

@@ -1,15 +1,21 @@
 import type { Baseline } from "../baseline/baseline.js";
+import { linesIn } from "../baseline/pins.js";
 import { itemGoal } from "../lines/goals.js";
 import type { Violation } from "../play/violation.js";
 import { namesIn, own, sortedRecord, without } from "../util/data.js";
 import { quoted } from "../util/text.js";
 
 /** The items of a list that a scenario's search, samples or stored lines use. */
-export function usedIn({ covers, pins, corpus = [] }: Baseline, list: string): string[] {
-  return [
-    ...(own(covers, list)?.used ?? []),
-    ...[...Object.values(pins), ...corpus].flatMap(({ uses }) => own(uses, list) ?? []),
-  ];
+export function usedIn(baseline: Baseline, list: string): string[] {
+  const onLines = linesIn(baseline).flatMap(({ uses }) => own(uses, list) ?? []);
+  return [...(own(baseline.covers, list)?.used ?? []), ...onLines];
+}
+
+/** The same of every list, each by its goal. */
+export function usedItems(baseline: Baseline): Map<string, string> {
+  return new Map(
+    Object.keys(baseline.covers).flatMap((list) => usedIn(baseline, list).map((item) => [itemGoal(list, item), item])),
+  );
 }
 
 /** The items of each `covers` list that none of these scenarios uses. Lists without a gap are left out. */

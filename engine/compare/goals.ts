@@ -1,4 +1,5 @@
 import type { Baseline } from "../baseline/baseline.js";
+import { linesIn } from "../baseline/pins.js";
 import { lostWords, type Succession } from "../fuzz/corpus.js";
 import type { Goals } from "../lines/goals.js";
 import { classGoal, goalsOf, itemGoal, outcomeGoal, wordGoal } from "../lines/goals.js";
@@ -13,7 +14,7 @@ import { drift, finding, settingChange } from "../measure/finding.js";
 import { rateInterval } from "../measure/statistics.js";
 import { mapRecord, namesIn, own, without } from "../util/data.js";
 import { counted, listed, percent, quoted, within } from "../util/text.js";
-import { usedIn } from "./gaps.js";
+import { usedIn, usedItems } from "./gaps.js";
 import { successionsOf } from "./successions.js";
 
 // What a scenario reaches is judged once, over its search, samples, pins and corpus together. So a loss cannot slip
@@ -104,12 +105,9 @@ function isByOtherDeals(
   lost: readonly string[],
   words: readonly string[],
 ): boolean {
-  const itemsOf = (baseline: Baseline): [goal: string, name: string][] =>
-    Object.keys(baseline.covers).flatMap((list) =>
-      [...new Set(usedIn(baseline, list))].map((item): [string, string] => [itemGoal(list, item), item]),
-    );
-  const olds = new Map(itemsOf(before));
-  if (lost.length > olds.size * SHARE_LOST_BY_LUCK || itemsOf(after).every(([goal]) => olds.has(goal))) return false;
+  const olds = usedItems(before);
+  const hasNewItems = without(usedItems(after).keys(), olds.keys()).length > 0;
+  if (lost.length > olds.size * SHARE_LOST_BY_LUCK || !hasNewItems) return false;
   const names = new Map([...olds, ...words.map((word): [string, string] => [wordGoal(word), word])]);
   return lost.every((goal) => {
     const name = names.get(goal);
@@ -165,7 +163,7 @@ export function goalFindings(sides: Sides<Baseline>): Finding[] {
     );
   }
   const isOfCorpus = without(offLines, goalsOf(before.corpus ?? [])).length === 0;
-  const played = [...Object.values(after.pins), ...(after.corpus ?? [])].flatMap(({ labels }) => labels);
+  const played = linesIn(after).flatMap(({ labels }) => labels);
   const { successions } = successionsOf(before.corpus ?? [], after.corpus ?? []);
   // The search proves a rename if it played the old label, and meets the very states that it did.
   const isRenamed = (label: string): boolean =>

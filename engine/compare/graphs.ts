@@ -1,7 +1,8 @@
 import { type Bounds, changedBounds, withoutValuesOf } from "../rules/choice-values.js";
 import { type DetailArrays, firstEdge, NONE } from "../search/details.js";
 import type { StateGraph } from "../search/graph.js";
-import { type Caveats, type ChangedTerm, type Difference, type Divergence, NO_DIFFERENCE } from "./difference.js";
+import type { Terms } from "./difference.js";
+import { type Caveats, changedTerms, type Difference, type Divergence, NO_DIFFERENCE } from "./difference.js";
 import { Pairs } from "./pairs.js";
 import { Places } from "./places.js";
 
@@ -190,14 +191,13 @@ function rewardOf({ rewards }: PlayGraph, edge: number): number | null {
 function movesThatDiffer(before: PlayGraph, old: number, after: PlayGraph, now: number): Omit<Divergence, "trace"> {
   const oldEdges = edgesOf(before, old, (label) => before.names[label]);
   const edges = edgesOf(after, now, (label) => after.names[label]);
-  const terms = [...oldEdges].flatMap(([label, edge]): ChangedTerm[] => {
+  const termsOf = (graph: PlayGraph, edge: number): Terms => ({
+    weight: weightOf(graph, edge),
+    reward: rewardOf(graph, edge),
+  });
+  const terms = [...oldEdges].flatMap(([label, edge]) => {
     const other = edges.get(label);
-    if (other === undefined) return [];
-    const both: ChangedTerm[] = [
-      { label, term: "chance", before: weightOf(before, edge), after: weightOf(after, other) },
-      { label, term: "reward", before: rewardOf(before, edge), after: rewardOf(after, other) },
-    ];
-    return both.filter((term) => term.before !== term.after);
+    return other === undefined ? [] : changedTerms(label, termsOf(before, edge), termsOf(after, other));
   });
   // A list that was cut says nothing about the labels after its last.
   const lacking = (graph: PlayGraph, own: Map<string, number>, others: Map<string, number>): string[] => {

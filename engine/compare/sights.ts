@@ -1,4 +1,5 @@
 import type { Baseline } from "../baseline/baseline.js";
+import { linesIn } from "../baseline/pins.js";
 import type { Stored } from "../baseline/stored.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { type Finding, finding } from "../measure/finding.js";
@@ -18,10 +19,8 @@ function gainers({ sights: old }: StoredLine, { sights: now }: StoredLine): stri
 /** A line keeps only counts of its sights, so the fields are left for the patch notes to name. */
 export function sightFindings(stored: Stored | undefined, after: Baseline): Finding[] {
   if (!after.seenBy) return [];
-  const olds = new Map(
-    [...Object.values(stored?.pins ?? {}), ...(stored?.corpus ?? [])].map((line) => [lineId(line), line]),
-  );
-  const all = [...Object.values(after.pins), ...(after.corpus ?? [])]
+  const olds = new Map(linesIn(stored).map((line) => [lineId(line), line]));
+  const all = linesIn(after)
     .map((line) => gainers(olds.get(lineId(line)) ?? line, line))
     .filter(({ length }) => length > 0);
   const players = [...new Set(all.flat())].sort();

@@ -1,6 +1,6 @@
 import type { Profiler } from "node:inspector";
 import type { Node } from "acorn";
-import { hashText } from "../hash/hash.js";
+import { hashWord } from "../hash/hash.js";
 import { seedAt } from "../rules/generator.js";
 import { isObject, sum } from "../util/data.js";
 
@@ -28,7 +28,7 @@ export class ScriptBranches {
   private readonly key: number;
 
   constructor(name: string, program: Node) {
-    this.key = Number.parseInt(hashText(name).slice(0, 8), 16);
+    this.key = hashWord(name);
     for (const statement of (program as Node & { body: AnyNode[] }).body)
       if (!isCompilerHelper(statement)) this.visit(statement);
     this.total = sum(this.all().map((routine) => this.outcomesOf(routine).length));

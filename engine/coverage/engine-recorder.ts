@@ -1,8 +1,9 @@
-import { relative, resolve, sep } from "node:path";
-import { hashText } from "../hash/hash.js";
+import { resolve } from "node:path";
+import { hashWord } from "../hash/hash.js";
 import type { Engine } from "../rules/external/engine.js";
 import type { EngineCoverage } from "../rules/external/replies.js";
 import { seedAt } from "../rules/generator.js";
+import { pathFrom } from "../util/paths.js";
 import { isFile } from "./project-files.js";
 import type { Usage } from "./usage.js";
 
@@ -53,9 +54,7 @@ export class EngineRecorder {
   private add(path: string, { lines, branches = 0 }: EngineCoverage["files"][string]): void {
     this.files.add(path);
     if (!lines || this.isSource?.(path) === false) return;
-    const name = relative(this.root, path)
-      .replaceAll(sep, "/")
-      .replace(/^.*\/(site|dist)-packages\//, "");
-    this.code.set(path, { name, key: Number.parseInt(hashText(name).slice(0, 8), 16), lines, branches });
+    const name = pathFrom(this.root, path).replace(/^.*\/(site|dist)-packages\//, "");
+    this.code.set(path, { name, key: hashWord(name), lines, branches });
   }
 }

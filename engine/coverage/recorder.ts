@@ -1,7 +1,7 @@
 import type { Debugger, Profiler, Session } from "node:inspector";
-import { relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Engine } from "../rules/external/engine.js";
+import { pathFrom } from "../util/paths.js";
 import { ScriptBranches } from "./branches.js";
 import { EngineRecorder } from "./engine-recorder.js";
 import { ask } from "./inspect.js";
@@ -194,9 +194,7 @@ class Recorder {
     const path = parsed && fileURLToPath(parsed.url);
     if (!path || !this.parser || !SOURCE_FILE.test(path) || this.isSource?.(path) === false) return undefined;
     const key = `${parsed.hash} ${path}`;
-    const name = relative(this.root, path)
-      .replaceAll(sep, "/")
-      .replace(/^.*node_modules\//, "");
+    const name = pathFrom(this.root, path).replace(/^.*node_modules\//, "");
     const branches =
       this.branches.get(key) ?? new ScriptBranches(name, this.parser.parseScript(this.scriptAt(scriptId), false).ast);
     this.branches.set(key, branches);

@@ -1,5 +1,5 @@
-import { relative, sep } from "node:path";
 import picomatch from "picomatch";
+import { pathFrom } from "../util/paths.js";
 
 /** Whether a file is among the config's `source`. A package may be named as if it lay in the folder's node_modules. */
 export function sourceMatcher(root: string, globs: readonly string[]): (path: string) => boolean {
@@ -10,7 +10,7 @@ export function sourceMatcher(root: string, globs: readonly string[]): (path: st
   ];
   const matches = picomatch(wanted.length > 0 ? wanted : "**", { dot: true, ignore });
   return (path) => {
-    const name = relative(root, path).replaceAll(sep, "/");
+    const name = pathFrom(root, path);
     return matches(name) || matches(name.replace(/^.*\/node_modules\//, "node_modules/"));
   };
 }

@@ -45,6 +45,8 @@ export function featureOf(kind: number, id: number, place = 0): Feature {
   return ((place & 0x1ffff) * 16 + kind) * 2 ** 32 + (id >>> 0);
 }
 
+export const branchFeature = (id: number): Feature => featureOf(KIND.branch, id);
+
 const ids = new Map<string, number>();
 
 /** A large view has the same keys and names at every step. */

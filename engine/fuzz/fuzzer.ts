@@ -15,10 +15,10 @@ import type { Game } from "../play/game.js";
 import { type Line, lineFrom, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { engineOf } from "../rules/external/engine.js";
-import { seededRandom } from "../rules/generator.js";
+import { pick, seededRandom } from "../rules/generator.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { randomness, realTime } from "../rules/randomness.js";
-import { botGameFeature, type Feature, featureOf, KIND } from "./features.js";
+import { botGameFeature, type Feature } from "./features.js";
 import { sharedTime } from "./limit.js";
 import { locateBranches, type TakeBranches, wholeLineBranches } from "./locate.js";
 import { LineReader, type Played } from "./reading.js";
@@ -123,13 +123,9 @@ export class Fuzzer {
     return Object.keys(this.game.rules.bots ?? {});
   }
 
-  private pick<Item>(items: readonly Item[]): Item {
-    return items[Math.floor(this.roll() * items.length)];
-  }
-
   private nextSource(): Source {
     const { task, result, roll, bots } = this;
-    const bot = bots.length > 0 && task.owed.bots + result.owed.bots > 0 ? this.pick(bots) : undefined;
+    const bot = bots.length > 0 && task.owed.bots + result.owed.bots > 0 ? pick(bots, roll) : undefined;
     if (task.owed.games + result.owed.games > 0 || (bot !== undefined && roll() < WHOLE_BOT_LINES))
       return { bot, isWhole: true };
     if (task.peaks.size > 0 && roll() < (this.rising ? RISING_PEAK_SHARE : PEAK_SHARE))
@@ -146,7 +142,7 @@ export class Fuzzer {
     do batch.push(yield* this.playNewLine(source));
     while (batch.length < this.batchSize && goesOn());
     const ended = realTime();
-    const ran = this.take().map((id) => featureOf(KIND.branch, id));
+    const ran = this.take();
     const isReadingCostly = realTime() - ended > (ended - began) / 10;
     const suspects = ran.filter(
       (feature) => !this.unrepeatable.has(feature) && batch.some((played) => this.hasNews(played, [feature])),
@@ -212,7 +208,7 @@ export class Fuzzer {
   private *playWithBot(source: Source, bot: string): Stepped<void> {
     const { walker, take } = this;
     const played = yield* this.playNewLine(source);
-    const ran = take().map((id) => featureOf(KIND.branch, id));
+    const ran = take();
     // An external engine keeps its bot apart from play by itself.
     if (!engineOf(this.game.rules) || this.hasNews(played, ran)) {
       const branches = yield* locateBranches(walker, played.line, take);
@@ -230,7 +226,7 @@ export class Fuzzer {
           ? line.known?.find((label) => !refused.has(label))
           : undefined;
       const played = yield* this.reader.play(lineFrom(line), after(line.labels, tryKnown));
-      const ran = take().map((id) => featureOf(KIND.branch, id));
+      const ran = take();
       if (kind === "stored") {
         for (const [feature, depth] of yield* locateBranches(walker, line, take)) played.features.set(feature, depth);
         result.kept.push(played);
@@ -247,14 +243,14 @@ export class Fuzzer {
     const { roll, reader } = this;
     const style = styleOf(roll, reader.features, reader.plays, this.prefer);
     if (bot === undefined) return style;
-    const [ofBot, straying] = [byBot(bot, roll), this.pick(STRAYING)];
+    const [ofBot, straying] = [byBot(bot, roll), pick(STRAYING, roll)];
     return (walker) => (roll() < straying ? style : ofBot)(walker);
   }
 
   private *playNewLine(source: Source): Stepped<Played> {
     const { roll, task, game, walker } = this;
     const { isFromPeak, isWhole } = source;
-    const metric = (roll() < 0.8 && this.rising) || this.pick([...task.peaks.keys()]);
+    const metric = (roll() < 0.8 && this.rising) || pick([...task.peaks.keys()], roll);
     const top = isFromPeak ? task.peaks.get(metric)?.line : undefined;
     const stepsBefore = this.result.steps;
     const earlier =

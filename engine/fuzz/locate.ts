@@ -2,10 +2,10 @@ import { following } from "../lines/choosers.js";
 import type { Walker } from "../lines/walker.js";
 import type { Stepped } from "../play/deadline.js";
 import { type Line, lineFrom } from "../play/line.js";
-import { type Feature, featureOf, KIND } from "./features.js";
+import type { Feature } from "./features.js";
 
 /** Gives the outcomes of branches that ran since it was last asked. It takes milliseconds. */
-export type TakeBranches = () => number[];
+export type TakeBranches = () => Feature[];
 
 const LONG_STRIDE = 16;
 
@@ -18,10 +18,7 @@ function* branchesAt(
 ): Stepped<Map<Feature, number>> {
   const depths = new Map<Feature, number>();
   const read = (): void => {
-    for (const id of take().sort((a, b) => a - b)) {
-      const feature = featureOf(KIND.branch, id);
-      if (!depths.has(feature)) depths.set(feature, walker.depth);
-    }
+    for (const feature of take().sort((a, b) => a - b)) if (!depths.has(feature)) depths.set(feature, walker.depth);
   };
   for (const _ of walker.walk(following(line.labels), lineFrom(line))) {
     if (walker.depth < line.labels.length && isRead(walker.depth)) read();

@@ -1,7 +1,7 @@
 import { goingBack } from "../lines/fork.js";
 import type { LinePlan } from "../lines/stored-line.js";
 import { lineFrom } from "../play/line.js";
-import { seededRandom, weightedIndex } from "../rules/generator.js";
+import { pick, seededRandom, weightedIndex } from "../rules/generator.js";
 import { sum } from "../util/data.js";
 import { type Feature, groupOf, KIND, kindOf, WAYS_TO_END } from "./features.js";
 import { notePlay, type Plays, settle } from "./habits.js";
@@ -171,7 +171,6 @@ export class Pool {
 
   /** States just before and after rare features, and some way before rare endings. */
   private forks(roll: () => number): RareFork[] {
-    const pick = <Item>(items: readonly Item[]): Item => items[Math.floor(roll() * items.length)];
     const rare = [...this.endings.values()].filter((lines) => lines.length < WAYS_TO_END / 2);
     const all = [...this.features].filter(([feature]) => !isDropped(this.knowledge, feature));
     const aimed = all.filter(([feature]) => this.aims.has(feature));
@@ -182,7 +181,7 @@ export class Pool {
     });
     return Array.from({ length: all.length > 0 ? FORKS_PER_TASK : 0 }, (_, at) => {
       const [feature, known] = pickers[at % 2]();
-      const ended = rare.length > 0 && aimed.length === 0 && at % 6 === 0 ? pick(pick(rare)) : undefined;
+      const ended = rare.length > 0 && aimed.length === 0 && at % 6 === 0 ? pick(pick(rare, roll), roll) : undefined;
       const latest = ended ?? known.latest;
       const depth = ended
         ? goingBack(ended.line.labels.length, roll, 1)

@@ -1,13 +1,15 @@
+import { hashWord } from "../hash/hash.js";
 import { randomly } from "../lines/choosers.js";
 import type { Goals } from "../lines/goals.js";
 import type { Chooser, Walker } from "../lines/walker.js";
 import { partsOf } from "../lines/words.js";
 import { CheckedRules } from "../play/checked-rules.js";
-import { type Line, lineId } from "../play/line.js";
+import type { Line } from "../play/line.js";
+import { lineFrom } from "../play/line.js";
 import { lists } from "../play/listing.js";
 import { FAILED } from "../play/results.js";
 import { findChosen } from "../rules/choice-values.js";
-import { seededRandom } from "../rules/generator.js";
+import { pick, seededRandom } from "../rules/generator.js";
 
 // Follows a line under rules that may refuse some of it. A refused label is one of three things. It answered a prompt that
 // is gone: then one of the next labels is legal, and it is skipped. A new prompt came before it: then another move is made,
@@ -29,7 +31,7 @@ export class Vocabulary {
 }
 
 export function seedOf(line: Line): number {
-  return Number.parseInt(lineId(line).slice(0, 8), 16);
+  return hashWord(lineFrom(line, line.labels));
 }
 
 /** There may be a new prompt after every move. */
@@ -149,6 +151,6 @@ export class Realigner {
     this.hasStrayed = true;
     this.owe(walker.depth);
     const others = this.answersAmong(nearest.length > 0 ? nearest : unheard, walker);
-    return others.length > 0 ? others[Math.floor(roll() * others.length)] : randomly(roll)(walker);
+    return others.length > 0 ? pick(others, roll) : randomly(roll)(walker);
   };
 }

@@ -7,8 +7,8 @@ import type { Chooser, Walker } from "../lines/walker.js";
 import { mentions, wordsIn } from "../lines/words.js";
 import type { Stepped } from "../play/deadline.js";
 import { type Line, lineFrom, type Origin, prefixOf } from "../play/line.js";
-import { seededRandom } from "../rules/generator.js";
-import { type Feature, featureOf, KIND } from "./features.js";
+import { pick, seededRandom } from "../rules/generator.js";
+import type { Feature } from "./features.js";
 import { locateBranches, type TakeBranches } from "./locate.js";
 import { Realigner, Vocabulary } from "./realign.js";
 import { REPAIRING, soundRow } from "./repair.js";
@@ -73,16 +73,12 @@ export class Regrower {
     return this.grown;
   }
 
-  private pick<Item>(items: readonly Item[]): Item {
-    return items[Math.floor(this.roll() * items.length)];
-  }
-
   private *tryOnce(): Stepped<void> {
     const { walker, roll, aims } = this;
     const { stored, rows, wanted } = this.regrowth;
     const names = [...wanted].map(nameIn);
     const near = [...rows.keys()].filter((at) => this.metBefore[at]?.some((goal) => wanted.has(goal)));
-    const at = near.length > 0 && roll() < 0.7 ? this.pick(near) : Math.floor(roll() * rows.length);
+    const at = near.length > 0 && roll() < 0.7 ? pick(near, roll) : Math.floor(roll() * rows.length);
     const [row, old] = [rows[at], near.includes(at) && roll() < 0.5 ? stored[at] : undefined];
     // What no row ever met is seldom close to one.
     const isNew = !old && roll() < (near.length > 0 ? 0.3 : 0.7);
@@ -113,7 +109,7 @@ export class Regrower {
   /** The wanted branches that a line runs, with their depths. */
   private *aimsOn(line: Line, { branches, take }: Aims): Stepped<Map<Feature, number>> {
     const isAimed = (branch: Feature): boolean => branches.has(branch);
-    if (!take().some((id) => isAimed(featureOf(KIND.branch, id)))) return new Map();
+    if (!take().some(isAimed)) return new Map();
     const depths = yield* locateBranches(this.walker, line, take, isAimed);
     return new Map([...depths].filter(([branch]) => isAimed(branch)));
   }
@@ -135,7 +131,7 @@ export class Regrower {
   private chooser(names: readonly string[], old?: StoredLine): Chooser {
     const { roll, walker } = this;
     const bots = Object.keys(walker.game.rules.bots ?? {});
-    const bot = bots.length > 0 && roll() < 0.6 ? byBot(this.pick(bots), roll) : undefined;
+    const bot = bots.length > 0 && roll() < 0.6 ? byBot(pick(bots, roll), roll) : undefined;
     const any = randomly(roll, roll() < 0.5 ? this.prefer : undefined);
     const usual: Chooser = () => (bot && this.botMovesLeft-- > 0 ? bot : any)(walker);
     const guide = old && new Realigner(old, this.vocabulary, roll() < 0.3, roll);
@@ -152,7 +148,7 @@ export class Regrower {
       const named = walker.namesOf(walker.choices()).filter(naming);
       const own = guide?.choose(walker);
       if (named.length === 0 || roll() > 0.8) return own ?? usual(walker);
-      return own !== undefined && named.includes(own) ? own : this.pick(named);
+      return own !== undefined && named.includes(own) ? own : pick(named, roll);
     };
   }
 }

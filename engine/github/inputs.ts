@@ -38,7 +38,7 @@ function flag(name: string, fallback: boolean): boolean {
   return choice(name, ["true", "false"], String(fallback)) === "true";
 }
 
-/** The inputs alone say where the baselines are, so a pull request cannot move them out of the base's seen. */
+/** The inputs alone say where the baselines are, so a pull request cannot move them out of the base's sight. */
 function locate(workspace: string): Pick<Inputs, "folder" | "config"> {
   const from = (start: string, path: string): string =>
     posix.join(

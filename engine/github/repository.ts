@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { context } from "@actions/github";
-import { git, topOf, tryGit } from "../project/git.js";
+import { git, localCommit, topOf, tryGit } from "../project/git.js";
 import { messageOf, RulegateError } from "../util/errors.js";
+import { pathFrom } from "../util/paths.js";
 import { isAfterReview, type Pull } from "./event.js";
 import type { Inputs } from "./inputs.js";
 
@@ -32,7 +33,7 @@ export function openCheckout({ workspace, folder }: Inputs): Checkout {
     throw new RulegateError(`"${folder}" lies behind a symbolic link. Name the folder itself.`);
   const top = topOf(root);
   if (!top) throw new RulegateError(`"${folder}" is not in a git repository. Run actions/checkout first.`);
-  const steps = relative(realpathSync(top), root).replaceAll(sep, "/");
+  const steps = pathFrom(realpathSync(top), root);
   return { root, prefix: steps && `${steps}/`, commit: git(root, ["rev-parse", "HEAD"]) };
 }
 
@@ -60,9 +61,6 @@ function gitRemote(folder: string, token: string, args: readonly string[]): void
 }
 
 const isShallow = (folder: string): boolean => git(folder, ["rev-parse", "--is-shallow-repository"]) === "true";
-
-const localCommit = (folder: string, ref: string): string | undefined =>
-  tryGit(folder, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
 
 /** Fetches a branch, tag or commit, with no more history than the clone has. */
 export function fetchCommit(folder: string, token: string, ref: string): string {

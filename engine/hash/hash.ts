@@ -331,3 +331,9 @@ export function describeUnhashable({ message, path, ancestors }: Unhashable): st
   const steps = path.slice(0, repeat < 0 ? 8 : repeat);
   return `${repeat < 0 ? message : "a cycle"}${steps.length > 0 ? ` at ${steps.join("")}` : ""}`;
 }
+
+/** The high half of a value's hash, from 0 to 2^32. */
+export function hashWord(value: unknown): number {
+  hash(value);
+  return digest[0] >>> 0;
+}

@@ -1,4 +1,4 @@
-import { isObject, sortedRecord } from "../util/data.js";
+import { groupBy, isObject, sortedRecord } from "../util/data.js";
 import { pathStep } from "../util/fields.js";
 import { contentOf, numbersOf } from "../util/values.js";
 import { digest } from "./digest.js";
@@ -55,12 +55,7 @@ export function addShape(total: Shape, other: Shape): void {
 
 /** Each path as it is stored, with a short print of all the values under it. One that is not always there ends in `?`. */
 export function storedPaths(shape: Shape): Record<string, string> {
-  const parts = new Map<string | undefined, string[]>();
-  for (const [path, { parent }] of shape)
-    parts
-      .set(parent, parts.get(parent) ?? [])
-      .get(parent)
-      ?.push(path);
+  const parts = groupBy(shape.keys(), (path) => shape.get(path)?.parent);
   const entries: [string, string][] = [];
   const add = (path: string, isOptional: boolean): number => {
     const place = shape.get(path) as Place;

@@ -5,7 +5,7 @@ import { chosenLabel, findChosen } from "../rules/choice-values.js";
 import { Halt } from "../rules/misbehaviour.js";
 import { withOwnLuck } from "../rules/randomness.js";
 import { RulegateError } from "../util/errors.js";
-import { clipped, counted, listed } from "../util/text.js";
+import { clipped, listed, placeOf } from "../util/text.js";
 import { canonicalText, defaultLabel } from "../util/values.js";
 import { following, isChance, randomly } from "./choosers.js";
 import type { Choices, Chooser, Walker } from "./walker.js";
@@ -13,7 +13,7 @@ import type { Choices, Chooser, Walker } from "./walker.js";
 // A bot is no part of the rules. What goes wrong in one is an error, and no violation.
 
 function botError(name: string, { labels }: Line, problem: string): RulegateError {
-  const place = labels.length === 0 ? "at the start" : `after ${counted(labels.length, "step")} (… ${labels.at(-1)})`;
+  const place = placeOf(labels) + (labels.length > 0 ? ` (… ${labels.at(-1)})` : "");
   return new RulegateError(`The bot "${name}", ${place}, ${problem}`);
 }
 

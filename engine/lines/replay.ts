@@ -1,3 +1,4 @@
+import { itemsIn } from "../play/covers.js";
 import type { Line } from "../play/line.js";
 import { lineFrom } from "../play/line.js";
 import { FAILED } from "../play/results.js";
@@ -31,7 +32,7 @@ export function replay(walker: Walker, line: Line, lastSteps = Infinity): Replay
   for (const step of walker.walk(following(labels), lineFrom(line))) {
     const { depth, outcome } = walker;
 
-    const uses = [...(step?.used?.values() ?? [])].flatMap((items) => [...items]);
+    const uses = itemsIn(step?.used);
     if (depth > labels.length - lastSteps)
       steps.push({ depth, label: step?.label, ...(uses.length > 0 && { uses }), outcome, fields: walker.fields() });
   }

@@ -1,17 +1,14 @@
-import { hex, latestHash } from "../hash/digest.js";
-import type { Vetted } from "../play/checked-rules.js";
 import { CheckedRules } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
-import { tryApart } from "../play/inspector.js";
-import { AUDITED_CHECKS } from "../play/known.js";
+import { vetting } from "../play/inspector.js";
 import type { Line } from "../play/line.js";
 import { lineWith, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { violationOn } from "../play/violation.js";
-import { seededRandom } from "../rules/generator.js";
+import { pick, seededRandom } from "../rules/generator.js";
 import { inPlaceOf } from "../rules/in-place.js";
-import { drewLuck, Seeded } from "../rules/seeded.js";
-import { isObject, sum } from "../util/data.js";
+import { drewLuck, unseededKey } from "../rules/seeded.js";
+import { sum } from "../util/data.js";
 import { grouped, traceText } from "../util/text.js";
 
 // A line that comes back to a state has gone round a loop. If the loop's rewards add up to more than 0, that is an
@@ -55,9 +52,7 @@ export class Revisits {
     const onCall = (name: string): void => {
       if (name === "apply") this.movesLeft -= game.triesCheaply ? 1 : this.at.labels.length + 1;
     };
-    const vet = (label: string): Vetted =>
-      game.faults.knows(AUDITED_CHECKS, label) ? tryApart(game, this.at, label) : undefined;
-    this.checked = new CheckedRules(game, { line: () => this.at, onCall, vet });
+    this.checked = new CheckedRules(game, { line: () => this.at, onCall, vet: vetting(game, () => this.at) });
   }
 
   forget(): void {
@@ -165,7 +160,7 @@ export class Revisits {
       if (places.length === 0 || (leadsTo.get(identity) ?? future) !== future) return true;
       leadsTo.set(identity, future);
       const again = roll() < CHANCE_TO_REPEAT ? places.find((at) => labels[at] === label) : undefined;
-      const at = again ?? places[Math.floor(roll() * places.length)];
+      const at = again ?? pick(places, roll);
       [state, label] = [states[at], labels[at]];
       this.at.labels.push(checked.labels.names[label]);
       checked.checkNever(state);
@@ -208,8 +203,7 @@ export class Revisits {
 
   /** Without the place of the generator, which on a line moves with every step. */
   private identityOf(state: unknown): string {
-    const key = this.checked.key(state);
-    return this.checked.hash(state instanceof Seeded && isObject(key) ? key.state : key) ? hex(latestHash()) : "";
+    return this.checked.print(unseededKey(state, this.checked.key(state)));
   }
 }
 

@@ -1,4 +1,4 @@
-import { hex, latestHash } from "../hash/digest.js";
+import { hex } from "../hash/digest.js";
 import type { CheckedRules } from "../play/checked-rules.js";
 import type { Listing } from "../play/listing.js";
 import { FAILED } from "../play/results.js";
@@ -22,7 +22,7 @@ export const NO_MOVES: Listing = { labels: [], actions: [] };
 
 /** Empty if the view failed. */
 export function printOf(checked: CheckedRules, view: unknown, outcome: string | undefined): string {
-  return view !== FAILED && checked.hash([view, outcome]) ? hex(latestHash()) : "";
+  return view === FAILED ? "" : checked.print([view, outcome]);
 }
 
 export function sentPrint(sent: ReturnType<CheckedRules["sent"]>): string | undefined {

@@ -128,6 +128,11 @@ export function asRow(line: StoredLine): StoredLine {
   return { ...line, prints: line.prints.map(short) };
 }
 
+/** A line that was just played, with fingerprints as long as those of a stored one. */
+export function inFormOf({ prints }: { prints?: string[] }, played: StoredLine): StoredLine {
+  return prints?.[0].length === SHORT_PRINT_LENGTH ? asRow(played) : played;
+}
+
 /** How a line is no longer what it was. */
 export interface LineChange {
   /** The first step that differs: 0 for the start, and one past the last for what the end offers. */

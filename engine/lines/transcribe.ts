@@ -3,7 +3,7 @@
 import type { Stepped } from "../play/deadline.js";
 import { FAILED } from "../play/results.js";
 import { groupBy } from "../util/data.js";
-import { asRow, type LinePlan, playLine, SHORT_PRINT_LENGTH, triesAll } from "./stored-line.js";
+import { inFormOf, type LinePlan, playLine, triesAll } from "./stored-line.js";
 import { type Position, Transcriber, type Transcript } from "./transcript.js";
 import type { Chooser, Walker } from "./walker.js";
 
@@ -58,7 +58,7 @@ export function transcribeLine(
   const played = playLine(walker, plan, chooseAndWrite, (step) => {
     here = transcriber.arrived(here, step);
   });
-  const { prints } = line.prints?.[0].length === SHORT_PRINT_LENGTH ? asRow(played) : played;
+  const { prints } = inFormOf(line, played);
   const isUnfaithful = line.prints && prints.some((print, step) => !unlike.has(step) && print !== line.prints?.[step]);
   return { ...transcriber.transcript, labels: played.labels, isUnfaithful, isCut };
 }

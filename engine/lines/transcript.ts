@@ -2,15 +2,15 @@
 // share a process, so they are compared by their transcripts. A state holds only what its move changed, which keeps the
 // size in step with the number of moves, however large the view is.
 
-import { hex, latestHash } from "../hash/digest.js";
 import type { Moves } from "../play/checked-rules.js";
-import { type Covered, Covers } from "../play/covers.js";
+import { Covers, itemsIn } from "../play/covers.js";
 import { readExcused } from "../play/excused.js";
 import { type Origin, originOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { isShown, partsOfSent, pathTo } from "../play/sights.js";
 import { isLabelOf } from "../rules/choice.js";
 import { type Bounds, boundsOf, choiceName } from "../rules/choice-values.js";
+import { viewOf } from "../rules/rules.js";
 import { Seeded } from "../rules/seeded.js";
 import { mapRecord, own, without } from "../util/data.js";
 import { type Fields, fineFieldsOf } from "../util/fields.js";
@@ -93,8 +93,6 @@ function sentChanges(old: Record<string, Fields> = {}, now: Record<string, Field
   });
 }
 
-const itemsIn = (used: Covered | undefined): string[] => [...(used?.values() ?? [])].flatMap((items) => [...items]);
-
 /** Writes down what one walker plays from one start. */
 export class Transcriber {
   readonly transcript: Transcript;
@@ -171,7 +169,7 @@ export class Transcriber {
       results.push([label, this.add(here, move, state, checked.view(state, id), checked.outcome(state, id))]);
     }
     for (const { label: id, state } of moves.excused) {
-      const view = readExcused(() => (rules.view ? rules.view(state) : state)) ?? FAILED;
+      const view = readExcused(() => viewOf(rules, state)) ?? FAILED;
       const move = { label: walker.nameOf(id), items: [] };
       results.push([
         move.label,
@@ -195,7 +193,7 @@ export class Transcriber {
     outcome: unknown,
   ): Position {
     const { checked } = this.walker;
-    const print = checked.hash(view) ? hex(latestHash()) : "";
+    const print = checked.print(view);
     const isOver = typeof outcome === "string";
     const player = isOver || state === FAILED ? from?.fields[PLAYER] : checked.playerAt(state);
     const fields: Fields = view === FAILED ? {} : fineFieldsOf(view);

@@ -5,7 +5,7 @@ import type { Line } from "../play/line.js";
 import { type Listing, lists } from "../play/listing.js";
 import { FAILED } from "../play/results.js";
 import { chosen, chosenLabel, valueIn } from "../rules/choice-values.js";
-import { seededRandom } from "../rules/generator.js";
+import { pick, seededRandom } from "../rules/generator.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { isObject } from "../util/data.js";
 import { defaultLabel, parsedJson } from "../util/values.js";
@@ -116,7 +116,7 @@ export class MetMoves {
       }
       const listing = state !== FAILED && checked.outcome(state) === undefined ? checked.list(state) : undefined;
       if (listing) this.note(listing);
-      const label = listing && game.labels.names[listing.labels[Math.floor(roll() * listing.labels.length)]];
+      const label = listing && game.labels.names[pick(listing.labels, roll)];
       state = label === undefined ? FAILED : checked.follow(state, label, listing, inPlaceOf(game.rules));
       line.labels.push(label ?? "");
     }

@@ -5,14 +5,13 @@
 import type { Hash } from "../hash/digest.js";
 import { hex, latestHash } from "../hash/digest.js";
 import { hashText } from "../hash/hash.js";
-import type { Applier, Moves, Player, Vetted } from "../play/checked-rules.js";
+import type { Applier, Moves, Player } from "../play/checked-rules.js";
 import { CheckedRules, copyOfMoves } from "../play/checked-rules.js";
 import type { Covered } from "../play/covers.js";
 import { Covers } from "../play/covers.js";
 import { hashExcused, readExcused } from "../play/excused.js";
 import type { Game } from "../play/game.js";
-import { Inspector, tryApart } from "../play/inspector.js";
-import { AUDITED_CHECKS } from "../play/known.js";
+import { Inspector, tryApart, vetting } from "../play/inspector.js";
 import type { Line } from "../play/line.js";
 import type { Listing } from "../play/listing.js";
 import { lists } from "../play/listing.js";
@@ -100,9 +99,6 @@ export class Walker {
     private readonly options: WalkerOptions = {},
   ) {
     const { knownCounts } = this;
-    const { faults } = game;
-    const vet = (label: string): Vetted =>
-      faults.knows(AUDITED_CHECKS, label) ? tryApart(game, this.line, label) : undefined;
     const onFault: Player["onFault"] = (_fault, entry) =>
       entry >= 0 && knownCounts.set(entry, (knownCounts.get(entry) ?? 0) + 1);
     this.twins = options.promises ? twinsOf(game, onFault) : [];
@@ -113,7 +109,7 @@ export class Walker {
       depth: () => this.depth,
       onFault,
       onLuck: (label) => randomness.luck === undefined && options.onLuck?.(label),
-      vet: faults.knows(AUDITED_CHECKS) ? vet : undefined,
+      vet: vetting(game, () => this.line),
     });
     this.nans = new NaNCheck(this.checked);
     this.revisits = new Revisits(game);

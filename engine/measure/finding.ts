@@ -70,3 +70,8 @@ export function settingChange(isWeaker: boolean, subject: string, message: strin
 export function sentenceOf({ message, cause }: Finding): string {
   return cause === undefined ? message : `${message}. Likely cause: ${cause}`;
 }
+
+/** Whether `update` records it only if it is accepted. */
+export function isGrave(verdict: Verdict): verdict is "collapse" | "weakened" {
+  return verdict === "collapse" || verdict === "weakened";
+}

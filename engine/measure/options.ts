@@ -181,3 +181,7 @@ export function finiteOrNull(number: number): number | null {
 export function secondsFor({ timeoutSeconds }: Pick<Options, "timeoutSeconds">): number {
   return timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
 }
+
+export function rangeText([min, max]: readonly (number | null)[]): string {
+  return `${min ?? "-∞"} to ${max ?? "∞"}`;
+}

@@ -4,7 +4,7 @@ import { depthOf, type StateGraph } from "../search/graph.js";
 import type { Hit } from "../search/tally.js";
 import { compareText, sortedRecord } from "../util/data.js";
 import { exactly } from "../util/schema.js";
-import { grouped, wrappedList } from "../util/text.js";
+import { counted, grouped, wrappedList } from "../util/text.js";
 import type { Proofs } from "./loops/proofs.js";
 import type { Options, Settings } from "./options.js";
 import type { Sampled } from "./sampler.js";
@@ -73,4 +73,8 @@ export function wouldList(record: object, name: string): boolean {
 export function histogramLines(counts: Record<string, string | number>, lead = ""): string[] {
   const items = Object.entries(counts).map(([name, count]) => `${name} (${grouped(count)})`);
   return wrappedList(lead, items.length > 0 ? items : ["none"], 12);
+}
+
+export function reachText({ count, firstDepth }: Reach): string {
+  return `${counted(count, "state")}, first after ${counted(firstDepth ?? 0, "step")}`;
 }

@@ -283,6 +283,11 @@ export class CheckedRules implements Call {
     }
   }
 
+  /** The same hash as text. Empty after a fault. */
+  print(value: unknown, parent?: ParentView): string {
+    return this.hash(value, parent, true) ? hex(latestHash()) : "";
+  }
+
   /** Puts a state's listed actions and their labels into `moves`, and returns how many there are. */
   private listInto(state: unknown): number {
     const { rules, moves, labels } = this;
@@ -373,7 +378,7 @@ export class CheckedRules implements Call {
     this.game.waiting.hold(unseeded(state), this.player, this.move(), (line) => {
       const checked = new CheckedRules(this.game, { line: () => line });
       const outcome = checked.outcome(state);
-      const key = checked.hash(checked.key(state)) && hex(latestHash());
+      const key = checked.print(checked.key(state));
       return String([key, String(outcome), outcome === undefined && checked.list(state).labels]);
     });
   }

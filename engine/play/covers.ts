@@ -7,6 +7,10 @@ import type { CheckedRules } from "./checked-rules.js";
 /** Items, by the name of their list in `covers`. */
 export type Covered = Map<string, Set<string>>;
 
+export function itemsIn(covered: Covered | undefined): string[] {
+  return [...(covered?.values() ?? [])].flatMap((items) => [...items]);
+}
+
 interface List {
   name: string;
   cover: Cover<unknown, unknown>;

@@ -1,5 +1,6 @@
 import { type Hash, latestHash } from "../hash/digest.js";
 import { hash, hashing, hashText } from "../hash/hash.js";
+import { viewOf } from "../rules/rules.js";
 import type { Game } from "./game.js";
 
 /** Reads a part of a state that `known` excuses. It is broken, so a part that fails counts as none. */
@@ -20,7 +21,7 @@ export function hashExcused(
   const attempt = (read: () => unknown): string => readExcused(() => hashText(read())) ?? "";
   const { isQuick } = hashing;
   hashing.isQuick = false;
-  const view = attempt(() => (rules.view ? rules.view(state) : state));
+  const view = attempt(() => viewOf(rules, state));
   hash([view, attempt(() => rules.outcome?.(state) ?? null), attempt(() => rules.reward?.(before, action, state))]);
   hashing.isQuick = isQuick;
   return latestHash();

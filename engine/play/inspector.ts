@@ -1,4 +1,4 @@
-import { type Hash, hex, latestHash } from "../hash/digest.js";
+import { type Hash, latestHash } from "../hash/digest.js";
 import { ParentView } from "../hash/incremental.js";
 import { CheckedRules } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
@@ -9,6 +9,7 @@ import { draftingOf } from "../rules/drafting.js";
 import { randomAt } from "../rules/generator.js";
 import { type Luck, randomness, withLuck } from "../rules/randomness.js";
 import type { Player, Vetted } from "./checked-rules.js";
+import { AUDITED_CHECKS } from "./known.js";
 import type { Listing } from "./listing.js";
 import { actionIn } from "./listing.js";
 import { changedPaths, type Snapshot, snapshot } from "./snapshot.js";
@@ -102,7 +103,7 @@ export class Inspector {
   checkReaders(state: unknown, name: string): { fault?: Fault; listed?: Listing } {
     const { checked } = this;
     const unsteadyKey = this.checkRepeatable("one state has different views", () => this.name(state), name);
-    const view = (): string => (checked.hash(checked.view(state)) ? hex(latestHash()) : "");
+    const view = (): string => checked.print(checked.view(state));
     const unsteady = unsteadyKey ?? (checked.rules.key && this.checkRepeatable("one state has different views", view));
     if (unsteady) return { fault: unsteady };
     const { text, listed } = this.read(state);
@@ -153,8 +154,7 @@ export class Inspector {
     const parent = new ParentView();
     if (!checked.rules.view || !checked.hash(checked.view(state), parent)) return undefined;
     const view = checked.view(next, checked.labels.idOf(label));
-    const print = (near?: ParentView): string => (checked.hash(view, near, true) ? hex(latestHash()) : "");
-    if (print(parent) === print()) return undefined;
+    if (checked.print(view, parent) === checked.print(view)) return undefined;
     return misbehaviour("mutation", "`view` wrote over a list or an object that it had returned before", { label });
   }
 
@@ -214,4 +214,10 @@ export function nondeterminism(what: string, source?: string, details?: Partial<
     ...fix,
     ...details,
   });
+}
+
+/** For a player on a line: tries apart each move that `known` lists for a check which would spoil its state. */
+export function vetting(game: Game, line: () => Line): Player["vet"] {
+  if (!game.faults.knows(AUDITED_CHECKS)) return undefined;
+  return (label) => (game.faults.knows(AUDITED_CHECKS, label) ? tryApart(game, line(), label) : undefined);
 }

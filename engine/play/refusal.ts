@@ -1,5 +1,6 @@
 import { hashText } from "../hash/hash.js";
 import { refusal } from "../rules/misbehaviour.js";
+import { viewOf } from "../rules/rules.js";
 import { Seeded, unseeded } from "../rules/seeded.js";
 import { namesIn, without } from "../util/data.js";
 import type { Fields } from "../util/fields.js";
@@ -15,7 +16,7 @@ function shownOf({ rules }: Game, state: unknown): Fields {
   const part = (name: string, read: (() => unknown) | undefined): Fields =>
     read ? { [name]: readExcused(() => hashText(read() ?? null)) ?? "" } : {};
   return {
-    ...(readExcused(() => fieldsOf(rules.view ? rules.view(state) : state)) ?? {}),
+    ...(readExcused(() => fieldsOf(viewOf(rules, state))) ?? {}),
     ...part("the player", rules.player && (() => rules.player?.(state))),
     ...part("the outcome", rules.outcome && (() => rules.outcome?.(state))),
     ...part("the key", rules.key && (() => rules.key?.(state))),
@@ -23,8 +24,9 @@ function shownOf({ rules }: Game, state: unknown): Fields {
 }
 
 function printOf({ rules }: Game, state: unknown): string | undefined {
-  const view = (): unknown => (rules.view ? rules.view(state) : state);
-  return readExcused(() => hashText([view(), rules.key?.(state), rules.player?.(state), rules.outcome?.(state)]));
+  return readExcused(() =>
+    hashText([viewOf(rules, state), rules.key?.(state), rules.player?.(state), rules.outcome?.(state)]),
+  );
 }
 
 /** The fault of a move from `state` that was just refused, if it changed the copy that it was made on. */

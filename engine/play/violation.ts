@@ -1,8 +1,8 @@
-import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
 import { parseStack } from "error-stack-parser-es/lite";
 import type { Halt, MisbehaviourName } from "../rules/misbehaviour.js";
+import { pathFrom } from "../util/paths.js";
 import { clipped } from "../util/text.js";
 import { canonicalText } from "../util/values.js";
 import { type Line, type Origin, originOf } from "./line.js";
@@ -111,7 +111,7 @@ export function sourceOf(error: unknown): string | undefined {
     .filter(({ file }) => !/^(node:|eval|\[|rulegate:)/.test(file))
     .filter(({ file }) => !file.startsWith(OWN_FOLDER) || file.endsWith(".test.ts"));
   const place = places.find(({ file }) => !file.includes("node_modules")) ?? places[0];
-  return place && relative(process.cwd(), place.file.replace(/\?.*/, "")).replaceAll("\\", "/") + place.position;
+  return place && pathFrom(process.cwd(), place.file.replace(/\?.*/, "")) + place.position;
 }
 
 /** Whether its check fails for many reasons, each of which is a bug of its own. */

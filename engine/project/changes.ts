@@ -2,6 +2,7 @@ import { readFileSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { BASELINES_FOLDER } from "../baseline/names.js";
 import { isFile } from "../coverage/project-files.js";
+import { SOURCE_FILE } from "../coverage/usage.js";
 import { codeIn } from "./code-text.js";
 import { git, gitBytes } from "./git.js";
 
@@ -99,4 +100,13 @@ function checkedOut(top: string, commit: string, name: string): Buffer | undefin
   } catch {
     return undefined;
   }
+}
+
+/** The changed lines of each source file, by its path. An external engine's source may be in any file. */
+export async function changedLinesOf(
+  changes: readonly FileChange[],
+  hasEngine = false,
+): Promise<Record<string, number[]>> {
+  const sources = changes.filter((change) => (hasEngine || SOURCE_FILE.test(change.path)) && change.isReal);
+  return Object.fromEntries(await Promise.all(sources.map(async (change) => [change.path, await change.lines()])));
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../util/package.js";
-import { tryGit } from "./git.js";
+import { tryGit, WITH_PATTERNS } from "./git.js";
 import { foldersFrom } from "./locate.js";
 import { ACTION_FOLDER } from "./workflows.js";
 
@@ -37,9 +37,5 @@ export function staleCopyWarnings(root: string): { message: string }[] {
 
 function clientsIn(root: string): string[] {
   const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/rulegate.py"];
-  return (
-    tryGit(root, listing, { env: { GIT_LITERAL_PATHSPECS: "0" } })
-      ?.split("\0")
-      .filter(Boolean) ?? ["rulegate.py"]
-  );
+  return tryGit(root, listing, WITH_PATTERNS)?.split("\0").filter(Boolean) ?? ["rulegate.py"];
 }

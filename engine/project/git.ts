@@ -10,6 +10,9 @@ interface GitOptions {
   env?: Record<string, string>;
 }
 
+/** Paths are otherwise taken as they are spelt. */
+export const WITH_PATTERNS: GitOptions = { env: { GIT_LITERAL_PATHSPECS: "0" } };
+
 /** Runs git and returns what it printed. Nothing here writes to the work tree, the index or a ref. */
 export function gitBytes(folder: string, args: readonly string[], { input, env }: GitOptions = {}): Buffer {
   const { error, status, stdout, stderr } = spawnSync("git", args, {
@@ -46,8 +49,13 @@ export function topOf(folder: string): string | undefined {
   return tryGit(folder, ["rev-parse", "--show-toplevel"]);
 }
 
+/** Undefined if this clone has no such commit. */
+export function localCommit(folder: string, ref: string): string | undefined {
+  return tryGit(folder, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
+}
+
 export function resolveCommit(folder: string, ref: string): string {
-  const commit = tryGit(folder, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
+  const commit = localCommit(folder, ref);
   if (commit) return commit;
   if (!topOf(folder))
     throw new RulegateError(`The base "${ref}" cannot be read: ${folder} is not in a git repository.`);
@@ -60,7 +68,7 @@ export function resolveCommit(folder: string, ref: string): string {
 export function forkPoint(folder: string, ref: string): string {
   const commit = resolveCommit(folder, ref);
   // In the middle of a merge the work tree holds both sides.
-  const merging = tryGit(folder, ["rev-parse", "--verify", "--quiet", "MERGE_HEAD"]);
+  const merging = localCommit(folder, "MERGE_HEAD");
   return tryGit(folder, ["merge-base", commit, "HEAD", ...(merging ? [merging] : [])]) ?? commit;
 }
 
@@ -123,25 +131,23 @@ export function baseFilesAt(root: string, commit: string): Files {
 /** The branch that pull requests merge into, as far as a clone can tell. */
 export function defaultBranch(folder: string): string | undefined {
   const remote = tryGit(folder, ["symbolic-ref", "--short", "refs/remotes/origin/HEAD"]);
-  const usual = ["main", "master"].find((name) =>
-    tryGit(folder, ["rev-parse", "--verify", "--quiet", `refs/heads/${name}`]),
-  );
+  const usual = ["main", "master"].find((name) => localCommit(folder, `refs/heads/${name}`));
   return remote?.replace(/^origin\//, "") ?? usual ?? tryGit(folder, ["symbolic-ref", "--short", "HEAD"]);
 }
 
 export function isIgnored(folder: string, path: string): boolean {
-  return tryGit(folder, ["check-ignore", "--", path], { env: { GIT_LITERAL_PATHSPECS: "0" } }) !== undefined;
+  return tryGit(folder, ["check-ignore", "--", path], WITH_PATTERNS) !== undefined;
 }
 
 /** Whether the repository's code or data holds a word.  */
 export function isSpeltInProject(folder: string, word: string): boolean {
   const files = [":/", `:(top,exclude,glob)**/${BASELINES_FOLDER}/**`, ":(top,exclude,glob)**/*.md"];
-  const options = { env: { GIT_LITERAL_PATHSPECS: "0" } };
-  return tryGit(folder, ["grep", "--untracked", "-Ilw", "-F", "-e", word, "--", ...files], options) !== undefined;
+
+  return tryGit(folder, ["grep", "--untracked", "-Ilw", "-F", "-e", word, "--", ...files], WITH_PATTERNS) !== undefined;
 }
 
 /** The tracked files that lie in Git LFS. */
 export function lfsFiles(top: string): string[] {
-  const listing = tryGit(top, ["ls-files", "-z", "--", ":(attr:filter=lfs)"], { env: { GIT_LITERAL_PATHSPECS: "0" } });
+  const listing = tryGit(top, ["ls-files", "-z", "--", ":(attr:filter=lfs)"], WITH_PATTERNS);
   return listing?.split("\0").filter(Boolean) ?? [];
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { pathFrom } from "../util/paths.js";
 import { foldersFrom } from "./locate.js";
 
 // Under Yarn's Plug'n'Play there is no node_modules, but a map of where each package lies, and a loader that reads it.
@@ -16,7 +17,7 @@ export function pnpFolderOf(folder: string): string | undefined {
 export function copyPnp(from: string, to: string): void {
   const moved = (whole: string, key: string, place: string): string =>
     place.includes("/node_modules/") || place.startsWith("../")
-      ? `${key}${relative(to, resolve(from, place)).replaceAll(sep, "/")}/"`
+      ? `${key}${pathFrom(to, resolve(from, place))}/"`
       : whole;
   for (const name of [MAP, LOADER, ".pnp.data.json"].filter((name) => existsSync(join(from, name)))) {
     const text = readFileSync(join(from, name), "utf8");

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import type { Runtime } from "../rules/external/replies.js";
+import { pathFrom } from "../util/paths.js";
 import { foldersFrom, isInside } from "./locate.js";
 
 /** How a clean machine gets the Python that an engine runs on here. */
@@ -31,7 +32,7 @@ export function pythonSetupOf(runtime: Runtime, root: string, top: string): Pyth
   const folder = near.find((folder) => pipCommands(folder, Number(minor)).length > 0) ?? root;
   // The engine's command may name the environment's own python.
   const venv = runtime.environment && realpathSync(runtime.environment);
-  const path = venv && isInside(top, venv) ? relative(folder, venv).replaceAll(sep, "/") : "";
+  const path = venv && isInside(top, venv) ? pathFrom(folder, venv) : "";
   const made = /^[\w./-]+$/.test(path) ? [`python -m venv ${path}`, `. ${path}/bin/activate`, onPath(path)] : [];
   return { version, usesUv, folder, install: [...made, ...pipCommands(folder, Number(minor))] };
 }

@@ -1,4 +1,4 @@
-import { groupBy, isObject, namesIn, own, sortedRecord, uniqueBy } from "../util/data.js";
+import { compareText, groupBy, isObject, namesIn, own, sortedRecord, uniqueBy } from "../util/data.js";
 import { canonicalText, parsedJson } from "../util/values.js";
 import { type Choice, type Chosen, isChoice, isLabelOf } from "./choice.js";
 import { type Coding, codingOf } from "./choice-kinds.js";
@@ -114,7 +114,7 @@ export function boundsOf(choices: readonly ChoiceValues[]): Bounds {
     if (ranges.length === 1) return ranges[0].coding.bounds();
     const all = ranges
       .map(({ coding }) => coding.bounds())
-      .sort((a, b) => (canonicalText(a) < canonicalText(b) ? -1 : 1));
+      .sort((a, b) => compareText(canonicalText(a), canonicalText(b)));
     return Object.fromEntries(namesIn(...all).map((bound) => [bound, all.map((one) => own(one, bound)).join(" or ")]));
   };
   return sortedRecord([...groupBy(choices, ({ name }) => name)].map(([name, ranges]) => [name, join(ranges)]));

@@ -30,3 +30,7 @@ export function weightedIndex(weights: readonly number[], total: number, roll: n
 export function seedAt(seed: number, position: number): number {
   return Math.floor(randomAt(seed, position) * 2 ** 32);
 }
+
+export function pick<Item>(items: readonly Item[], roll: () => number): Item {
+  return items[Math.floor(roll() * items.length)];
+}

@@ -1,3 +1,4 @@
+import { types } from "node:util";
 /** Returned by `apply` for a move that turns out not to be legal. The move counts as never listed. */
 export const ILLEGAL: unique symbol = Symbol.for("rulegate.illegal");
 export type Illegal = typeof ILLEGAL;
@@ -73,4 +74,14 @@ export function defineRules<State, Action>(rules: Rules<State, Action>): Rules<S
 /** The names of the promises that the rules make. */
 export function promisesOf(rules: AnyRules): string[] {
   return (["refusesUnlisted", "reload", "undo"] as const).filter((part) => rules[part]);
+}
+
+/** Unchecked, for a state that may be broken. */
+export function viewOf(rules: AnyRules, state: unknown): unknown {
+  return rules.view ? rules.view(state) : state;
+}
+
+/** What no adapter may wrap as a state, so that it is reported as it would be without the adapter. */
+export function isNoState(result: unknown): boolean {
+  return result === undefined || result === ILLEGAL || result instanceof Promise || types.isGeneratorObject(result);
 }

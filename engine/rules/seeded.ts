@@ -1,4 +1,4 @@
-import { types } from "node:util";
+import { isObject } from "../util/data.js";
 import { DRAFTING, draftingOf, type StagedRules } from "./drafting.js";
 import { seedAt } from "./generator.js";
 import type { HintedRules } from "./hints.js";
@@ -6,7 +6,8 @@ import { HINTS, hintsOf } from "./hints.js";
 import { IN_PLACE, inPlaceOf, type MutableRules } from "./in-place.js";
 import { liftObservers } from "./lift.js";
 import { randomness, streamPosition } from "./randomness.js";
-import { ILLEGAL, type Rules } from "./rules.js";
+import type { Rules } from "./rules.js";
+import { isNoState } from "./rules.js";
 
 /**
  * A line's own luck. Each step draws from a stream that goes by its label and by how often that was played before. So
@@ -61,11 +62,8 @@ export function seeded<State, Action>(
     randomness.position = draws;
     return state;
   };
-  // What cannot be a state passes through, to be reported as it would be without a seed.
   const carry = (state: State, luck?: LineLuck): Seeded<State> =>
-    state === undefined || state === ILLEGAL || state instanceof Promise || types.isGeneratorObject(state)
-      ? (state as never)
-      : new Seeded(state, randomness.position, luck);
+    isNoState(state) ? (state as never) : new Seeded(state, randomness.position, luck);
   const atSameDraws = (like: Seeded<State>, state: unknown): Seeded<State> => {
     resume(like);
     return carry(state as State, like.luck);
@@ -107,4 +105,9 @@ export function seeded<State, Action>(
       checkEnded: (state) => drafting.checkEnded(resume(state)),
     },
   };
+}
+
+/** A state's key without the position of the generator. */
+export function unseededKey(state: unknown, key: unknown): unknown {
+  return state instanceof Seeded && isObject(key) ? key.state : key;
 }

@@ -1,10 +1,9 @@
-import { types } from "node:util";
 import { isPlain, mapRecord } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { isSame } from "../util/values.js";
 import { DRAFTING, type DraftCount, type StagedRules } from "./drafting.js";
 import { liftObservers } from "./lift.js";
-import { ILLEGAL, type Observers, type Rules } from "./rules.js";
+import { ILLEGAL, isNoState, type Observers, type Rules } from "./rules.js";
 import {
   type DraftRules,
   demandRefusal,
@@ -159,9 +158,7 @@ function byPick<Board, Draft, Pick>(
       if (game.outcome?.(board) !== undefined) return ILLEGAL;
       if (!game.isComplete(board, draft)) return { board, draft, picks: [...picks, label] };
       const next = game.commit(board, draft);
-      return next === ILLEGAL || next === undefined || next instanceof Promise || types.isGeneratorObject(next)
-        ? (next as never)
-        : between(next as Board);
+      return isNoState(next) ? (next as never) : between(next as Board);
     },
     reload:
       game.reload &&

@@ -24,3 +24,11 @@ export function suggest(word: string, choices: readonly string[]): string {
   if (guess !== undefined) return `Did you mean "${guess}"?`;
   return choices.length > 0 ? `Expected one of: ${choices.join(", ")}.` : "There are none.";
 }
+
+/** For a `catch` that can go on after what the user is told of. Any other error is a bug, and passes on. */
+export function ifRefused<Result>(instead: (error: RulegateError) => Result): (error: unknown) => Result {
+  return (error) => {
+    if (error instanceof RulegateError) return instead(error);
+    throw error;
+  };
+}

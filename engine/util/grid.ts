@@ -1,6 +1,7 @@
 import { isObject, own } from "./data.js";
 import type { Fields } from "./fields.js";
 import { WHOLE_VIEW } from "./fields.js";
+import { parsedJson } from "./values.js";
 
 /** The cells of a flat list, as they are shown. */
 function rowOf(list: unknown): string[] | undefined {
@@ -14,17 +15,9 @@ function rowOf(list: unknown): string[] | undefined {
   );
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The rows of a value's text, if it is a rectangular list of lists. */
 export function gridOf(text: string | undefined): string[][] | undefined {
-  const value = text?.startsWith("[[") ? parsed(text) : undefined;
+  const value = text?.startsWith("[[") ? parsedJson(text) : undefined;
   const rows = Array.isArray(value) ? value.map(rowOf) : [];
   return rows.length > 1 && rows.every((row) => row && row.length === rows[0]?.length)
     ? (rows as string[][])

@@ -128,3 +128,12 @@ export function excerpts(before: string, after: string, longest: number): string
   const start = Math.max(before.length, after.length) > longest && same > longest / 2 ? same - 40 : 0;
   return [before, after].map((text) => (start > 0 ? "…" : "") + clipped(text.slice(start), longest));
 }
+
+export function placeOf(trace: readonly string[]): string {
+  return trace.length === 0 ? "at the start" : `after ${counted(trace.length, "step")}`;
+}
+
+/** "and 4 more fields" as a line of its own, or no line if no more are left. */
+export function andMore(left: number, noun: string): string[] {
+  return left > 0 ? [`and ${counted(left, `more ${noun}`)}`] : [];
+}

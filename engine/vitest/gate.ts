@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { basename, dirname, extname, relative, sep } from "node:path";
+import { basename, dirname, extname, relative } from "node:path";
 import picocolors from "picocolors";
 import { beforeEach, describe, expect, test } from "vitest";
 import { assess } from "../commands/assess.js";
@@ -19,6 +19,7 @@ import { groupLines, noteLines } from "../report/terminal/changes.js";
 import { warningLines } from "../report/terminal/gate.js";
 import { spaced } from "../report/terminal/layout.js";
 import { own } from "../util/data.js";
+import { pathFrom } from "../util/paths.js";
 
 export interface GateOptions {
   /** A path. Default: the nearest rulegate.config.ts above the test file, or else above the working directory. */
@@ -109,9 +110,7 @@ function warnIfUnrelated(configPath: string): void {
     ? (readFileSync(testPath, "utf8").match(/(?:import|from)\s*\(?\s*["'][^"']*/g) ?? [])
     : [stem];
   if (!testPath || imports.some((text) => text.includes(stem))) return;
-  const path = relative(dirname(testPath), configPath)
-    .replaceAll(sep, "/")
-    .replace(/^(?!\.\.\/)/, "./");
+  const path = pathFrom(dirname(testPath), configPath).replace(/^(?!\.\.\/)/, "./");
   console.warn(
     `\`vitest --changed\` would skip this gate. Add these lines to ${basename(testPath)}:\n${suiteImportOf(path)}`,
   );

@@ -2,12 +2,11 @@ import type { Store } from "../../baseline/stored.js";
 import type { Judgement, Judgements } from "../../compare/judgement.js";
 import { isOfPlay } from "../../compare/judgement.js";
 import type { Warning } from "../../compare/warning.js";
-import { allOf } from "../../runner/parent/lines.js";
 import { namesIn, own } from "../../util/data.js";
-import { RulegateError } from "../../util/errors.js";
 import { listed } from "../../util/text.js";
 import type { Project } from "../project.js";
-import { withVersionAt } from "./versions.js";
+import type { OldWork } from "./versions.js";
+import { askOldRules } from "./versions.js";
 
 /** Notes on each judgement the checks whose code differs in the base's rules. Returns why that could not be told, if so. */
 export async function noteRewrittenChecks(
@@ -21,23 +20,15 @@ export async function noteRewrittenChecks(
   const wanted = Object.entries(judgements).filter(([name, judgement]) => base.has(name) && hasChecks(judgement));
   const codeIn = ({ runner }: Project, name: string): Promise<Record<string, string>> =>
     runner.run("checkCode", name, null, { keepsModules: true });
-  const compareAll = (old: Project): Promise<unknown> =>
-    allOf(
-      wanted.map(async ([name, judgement]) => {
-        const oldName = base.get(name)?.renamedFrom ?? name;
-        if (!old.names.includes(oldName)) return;
-        const [was, is] = await Promise.all([codeIn(old, oldName), codeIn(project, name)]);
-        const rewritten = Object.keys(is).filter((check) => (own(was, check) ?? is[check]) !== is[check]);
-        if (rewritten.length > 0) judgement.rewritten = rewritten;
-      }),
-    );
-  try {
-    if (wanted.length > 0) await withVersionAt(project, commit, compareAll);
-    return [];
-  } catch (error) {
-    if (!(error instanceof RulegateError)) throw error;
-    return [{ message: `The code of the checks could not be held against the base's. ${error.message}` }];
-  }
+  const works = wanted.map(([name, judgement]): OldWork => {
+    const compare: OldWork[1] = async (old, oldName) => {
+      const [was, is] = await Promise.all([codeIn(old, oldName), codeIn(project, name)]);
+      const rewritten = Object.keys(is).filter((check) => (own(was, check) ?? is[check]) !== is[check]);
+      if (rewritten.length > 0) judgement.rewritten = rewritten;
+    };
+    return [base.get(name)?.renamedFrom ?? name, compare];
+  });
+  return askOldRules(project, commit, works, "The code of the checks could not be held against the base's.");
 }
 
 /** Names the rewritten checks of scenarios that play as they did. Those of the others are findings. */

@@ -1,4 +1,5 @@
 import { type Baseline, FORMAT_VERSION } from "../../baseline/baseline.js";
+import { linesIn } from "../../baseline/pins.js";
 import { storedOf } from "../../baseline/stored.js";
 import type { Difference } from "../../compare/difference.js";
 import { compareGraphs, type PlayGraph } from "../../compare/graphs.js";
@@ -9,7 +10,7 @@ import { changedLines } from "../../compare/trials.js";
 import { type Ask, type Trial, VersionComparison } from "../../compare/versions.js";
 import { hashText } from "../../hash/hash.js";
 import type { Replay } from "../../lines/replay.js";
-import type { LinePlan, StoredLine } from "../../lines/stored-line.js";
+import type { LinePlan } from "../../lines/stored-line.js";
 import { unlessInterrupted } from "../../play/deadline.js";
 import { lineFrom } from "../../play/line.js";
 import { RulegateError } from "../../util/errors.js";
@@ -45,8 +46,6 @@ async function measureOld({ old, name, oldName = name }: Versions, expected: Bas
   if (change) throw notReproduced(name, change.message);
   return measured;
 }
-
-const linesIn = ({ pins, corpus = [] }: Baseline): StoredLine[] => [...Object.values(pins), ...corpus];
 
 export interface DifferenceOptions {
   /** What the old rules must reproduce. */

@@ -1,5 +1,6 @@
 import type { Baseline } from "../../baseline/baseline.js";
-import { usedIn } from "../../compare/gaps.js";
+import { linesIn } from "../../baseline/pins.js";
+import { usedItems } from "../../compare/gaps.js";
 import type { Judgement, Judgements } from "../../compare/judgement.js";
 import type { ExampleRequest, Examples } from "../../compare/notes/examples.js";
 import type { PatchNote } from "../../compare/notes/note.js";
@@ -53,17 +54,13 @@ async function examplesIn({ runner }: Project, name: string, request: ExampleReq
 
 function movesIn(baseline: Baseline | undefined): string[] {
   if (!baseline) return [];
-  return [...Object.keys(baseline.labels), ...Object.keys(baseline.covers).flatMap((list) => usedIn(baseline, list))];
+  return [...Object.keys(baseline.labels), ...usedItems(baseline).values()];
 }
 
 /** Says what new scenarios and newly used items do. `others` are the scenarios beside them. It needs today's rules only. */
 export async function addExamples(project: Project, judgements: Judgements, others: Judgements): Promise<void> {
   const known = new Set(Object.values({ ...others, ...judgements }).flatMap(({ before }) => movesIn(before)));
-  const newItemsOf = (after: Baseline): string[] =>
-    without(
-      Object.keys(after.covers).flatMap((list) => usedIn(after, list)),
-      known,
-    );
+  const newItemsOf = (after: Baseline): string[] => without(usedItems(after).values(), known);
   const wanted = Object.entries(judgements).filter(
     ([, { verdict, before, after, toppedUp = after }]) =>
       toppedUp && verdict !== "violation" && (!before || newItemsOf(toppedUp).length > 0),
@@ -73,9 +70,7 @@ export async function addExamples(project: Project, judgements: Judgements, othe
     const told = new Set(judgement.difference?.patch?.notes.flatMap(({ move, moves = [move] }) => moves));
     const untold = without(newItemsOf(after), told);
     if (judgement.before && untold.length === 0) return;
-    const stored = [...Object.values(after.pins), ...(after.corpus ?? [])].sort(
-      (a, b) => a.labels.length - b.labels.length,
-    );
+    const stored = linesIn(after).sort((a, b) => a.labels.length - b.labels.length);
     const firstWith = (item: string): StoredLine[] =>
       stored.filter(({ uses = {} }) => Object.values(uses).flat().includes(item)).slice(0, 1);
     const lines = [...new Set(untold.flatMap(firstWith))].map(planOf);

@@ -3,7 +3,7 @@ import { isOfPlay, type Judgement, type Judgements } from "../../compare/judgeme
 import type { LinePlan } from "../../lines/stored-line.js";
 import { isStopped } from "../../measure/depths.js";
 import { Interrupted } from "../../play/deadline.js";
-import { tryGit } from "../../project/git.js";
+import { localCommit, tryGit } from "../../project/git.js";
 import { LAST_DIGITS } from "../../report/model/notes.js";
 import { own } from "../../util/data.js";
 import { RulegateError } from "../../util/errors.js";
@@ -105,7 +105,7 @@ export async function addDifferences(project: Project, judgements: Judgements, b
   const { root } = project;
   const pending = pendingIn(judgements);
   project.budget.sharers = Math.max(1, pending.size);
-  const head = pending.size > 0 ? tryGit(root, ["rev-parse", "--verify", "--quiet", "HEAD"]) : undefined;
+  const head = pending.size > 0 ? localCommit(root, "HEAD") : undefined;
   if (!head) return;
   const isEdited = tryGit(root, ["status", "--porcelain", "--untracked-files=normal"]) !== undefined;
   const tried = new Set(isEdited ? [] : [head]);

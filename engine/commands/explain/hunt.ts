@@ -6,13 +6,14 @@ import { stepsIn } from "../../lines/stored-line.js";
 import { isStopped, isWholeGame } from "../../measure/depths.js";
 import { originOf } from "../../play/line.js";
 import type { FileChange } from "../../project/changes.js";
+import { changedLinesOf } from "../../project/changes.js";
 import { divergenceText } from "../../report/model/changes.js";
-import { RulegateError } from "../../util/errors.js";
+import { ifRefused } from "../../util/errors.js";
 import { counted } from "../../util/text.js";
 import { AGAINST_A_BASE } from "../budget.js";
 import type { Project } from "../project.js";
 import { withNotes } from "./difference.js";
-import { changedLinesOf, forHunting, hunt, storedTrials } from "./lines.js";
+import { forHunting, hunt, storedTrials } from "./lines.js";
 import { withVersionAt } from "./versions.js";
 
 const MOST_SCENARIOS = 8;
@@ -54,8 +55,6 @@ export async function huntWarnings(
         warnings.push({ message, scenario: name, trace: state.trace, ...originOf(state), isToReplay: true });
       }
     });
-  await withVersionAt(project, commit, huntAll).catch((error) => {
-    if (!(error instanceof RulegateError)) throw error;
-  });
+  await withVersionAt(project, commit, huntAll).catch(ifRefused(() => {}));
   return warnings;
 }

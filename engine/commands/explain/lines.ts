@@ -1,6 +1,6 @@
 import type { Baseline } from "../../baseline/baseline.js";
+import { linesIn } from "../../baseline/pins.js";
 import { changedLines } from "../../compare/trials.js";
-import { SOURCE_FILE } from "../../coverage/usage.js";
 import type { Limit } from "../../fuzz/limit.js";
 import { hashText } from "../../hash/hash.js";
 import type { LinePlan, StoredLine } from "../../lines/stored-line.js";
@@ -8,7 +8,6 @@ import { firstChange, planOf } from "../../lines/stored-line.js";
 import type { LineToCompare } from "../../lines/transcribe.js";
 import type { Source } from "../../play/fault-list.js";
 import type { Line } from "../../play/line.js";
-import type { FileChange } from "../../project/changes.js";
 
 import type { JobInput, JobKind, JobResult } from "../../runner/jobs/all.js";
 import { nodeFlagsFor, runFuzzing } from "../../runner/parent/fuzzing.js";
@@ -57,10 +56,7 @@ export async function linesUnlike(versions: Versions, lines: LinePlan[], audits:
 
 /** The pins and rows of these baselines, each once. */
 export function storedTrials(baselines: readonly Pick<Baseline, "pins" | "corpus">[]): LinePlan[] {
-  return uniqueBy(
-    baselines.flatMap(({ pins, corpus = [] }) => [...Object.values(pins), ...corpus]).map(planOf),
-    hashText,
-  );
+  return uniqueBy(baselines.flatMap(linesIn).map(planOf), hashText);
 }
 
 export interface Hunt {
@@ -111,9 +107,4 @@ export async function forHunting<Result>(
   use: (watched: Project) => Promise<Result>,
 ): Promise<Result> {
   return (await watching(project, "branches", use, { nodeFlags: nodeFlagsFor(limit) }))[0];
-}
-
-export async function changedLinesOf(changes: readonly FileChange[]): Promise<Hunt["changed"]> {
-  const sources = changes.filter((change) => SOURCE_FILE.test(change.path) && change.isReal);
-  return Object.fromEntries(await Promise.all(sources.map(async (change) => [change.path, await change.lines()])));
 }

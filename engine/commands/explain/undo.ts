@@ -11,7 +11,7 @@ import { lineFrom } from "../../play/line.js";
 import type { Edit, FileChange } from "../../project/changes.js";
 import { withWorkCopy } from "../../project/checkout.js";
 import { sum } from "../../util/data.js";
-import { RulegateError } from "../../util/errors.js";
+import { ifRefused, RulegateError } from "../../util/errors.js";
 import { counted } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
 import { AGAINST_A_BASE } from "../budget.js";
@@ -89,10 +89,7 @@ function playsAsToday(
   };
   const inTime = (copy: Project): Promise<boolean | undefined> =>
     Promise.race([compare(copy), setTimeout(patience, false, { ref: false })]);
-  return withVersionIn(project, place, inTime).catch((error) => {
-    if (error instanceof RulegateError) return false;
-    throw error;
-  });
+  return withVersionIn(project, place, inTime).catch(ifRefused(() => false));
 }
 
 /**

@@ -1,9 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Warning } from "../../compare/warning.js";
 import { withCheckout } from "../../project/checkout.js";
 import { topOf } from "../../project/git.js";
 import { configIn } from "../../project/locate.js";
-import { messageOf, RulegateError } from "../../util/errors.js";
+import { allOf } from "../../runner/parent/lines.js";
+import { ifRefused, messageOf, RulegateError } from "../../util/errors.js";
 import { type Project, withProject } from "../project.js";
 
 export const USE_BASE_DIR =
@@ -45,4 +47,21 @@ export async function withVersionAt<Result>(
       );
     }
   });
+}
+
+export type OldWork = [oldName: string, work: (old: Project, oldName: string) => Promise<void>];
+
+/** Does work on some scenarios with the rules of a commit, under their old names. Where that fails, it warns after `lead`. */
+export async function askOldRules(
+  project: Project,
+  commit: string,
+  works: OldWork[],
+  lead: string,
+): Promise<Warning[]> {
+  const doAll = async (old: Project): Promise<Warning[]> => {
+    await allOf(works.flatMap(([oldName, work]) => (old.names.includes(oldName) ? work(old, oldName) : [])));
+    return [];
+  };
+  if (works.length === 0) return [];
+  return withVersionAt(project, commit, doAll).catch(ifRefused(({ message }) => [{ message: `${lead} ${message}` }]));
 }

@@ -6,7 +6,8 @@ import { originOf } from "../../play/line.js";
 import { changedBounds, withoutValuesOf } from "../../rules/choice-values.js";
 import { without } from "../../util/data.js";
 import { isSame } from "../../util/values.js";
-import type { ChangedTerm, Divergence } from "../difference.js";
+import type { Divergence } from "../difference.js";
+import { changedTerms } from "../difference.js";
 import type { Played, PlayedState } from "./played.js";
 
 /** The states that one line leads to under the old rules and the new. */
@@ -93,22 +94,12 @@ export function legalUnlike({ old, now }: Comparison, pair: Pair): [onlyOld: str
   ];
 }
 
-function termsUnlike({ next }: Pair): ChangedTerm[] {
-  return next.flatMap(({ old: { move: was }, now: { move: is } }) => {
-    const label = is?.label as string;
-    const terms: ChangedTerm[] = [
-      { label, term: "chance", before: was?.weight ?? null, after: is?.weight ?? null },
-      { label, term: "reward", before: was?.reward ?? null, after: is?.reward ?? null },
-    ];
-    return terms.filter(({ before, after }) => before !== after);
-  });
-}
-
 /** The nearest pair that differs in any way. `isPlay` is as for `Difference.play`. */
 export function firstDivergence(comparison: Comparison): { divergence: Divergence; isPlay: boolean } | undefined {
   for (const pair of comparison.pairs) {
     const { old, now, differing } = pair;
-    const [[onlyBefore, onlyAfter], terms] = [legalUnlike(comparison, pair), termsUnlike(pair)];
+    const [onlyBefore, onlyAfter] = legalUnlike(comparison, pair);
+    const terms = pair.next.flatMap(({ old, now }) => changedTerms(now.move?.label as string, old.move, now.move));
     const endsAlike = !differing.includes(OUTCOME);
     const bounds = changedBounds(old.bounds, now.bounds);
     const isPlay = !endsAlike || onlyBefore.length + onlyAfter.length + terms.length + bounds.length > 0;

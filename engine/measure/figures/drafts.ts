@@ -3,7 +3,7 @@ import { draftingOf } from "../../rules/drafting.js";
 import { lineTo } from "../../search/tree.js";
 import { sum } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
-import { arrow, counted, grouped, traceText } from "../../util/text.js";
+import { arrow, counted, grouped, placeOf, traceText } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
 import { isSearchedAlike, type Sides } from "../depths.js";
 import { drift, type Finding, finding, settingChange } from "../finding.js";
@@ -73,9 +73,9 @@ function draftFindings(sides: Sides<Figures>): Finding[] {
   const hasMoved = !isSame(old.shortestDeadEnd, now.shortestDeadEnd);
   if (isAlike ? old.deadEnds !== now.deadEnds || hasMoved : hadDeadEnd !== hasDeadEnd) {
     const { line, picks = [] } = now.shortestDeadEnd ?? {};
-    const place = line?.length ? `after ${counted(line.length, "step")}` : "at the start";
+
     const shortest = line
-      ? `. The shortest is ${place}${picks.length > 0 ? `, by the picks: ${picks.join(" ")}` : ""}`
+      ? `. The shortest is ${placeOf(line)}${picks.length > 0 ? `, by the picks: ${picks.join(" ")}` : ""}`
       : "";
     const message = `dead ends, where a half-built turn cannot be finished: ${arrow(old.deadEnds, now.deadEnds)}${shortest}`;
     findings.push(drift("drafts", "dead ends", message, line));

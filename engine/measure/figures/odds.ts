@@ -3,7 +3,7 @@ import type { Game } from "../../play/game.js";
 import type { StateGraph } from "../../search/graph.js";
 import { namesIn, own, sortedRecord } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
-import { arrow, chanceArrow, percent } from "../../util/text.js";
+import { arrow, chanceArrow, chanceText } from "../../util/text.js";
 import type { Sides } from "../depths.js";
 import { drift, type Finding, finding } from "../finding.js";
 import { goesBack, hasCycle } from "../graph/components.js";
@@ -82,8 +82,11 @@ export function aimOf(outcome: string): string {
   return /^(won|win)$/.test(outcome) ? "to win" : /^(lost|loss|lose)$/.test(outcome) ? "to lose" : `of "${outcome}"`;
 }
 
+export const NEVER_ENDS = "chance that random play never ends";
+
 /** "Best" is for whoever wants the outcome, which must be said of a loss. */
-export function bestChanceOf(outcome: string): string {
+export function chanceName(play: "best" | "random", outcome: string): string {
+  if (play === "random") return `chance ${aimOf(outcome)} in random play`;
   return aimOf(outcome) === "to lose" ? "chance to lose, if playing to lose" : `best chance ${aimOf(outcome)}`;
 }
 
@@ -96,13 +99,13 @@ export function compare({ before, after }: Sides<Figures>): Finding[] {
   const findings = (["best", "random"] as const).flatMap((play) =>
     namesIn(old[play], now[play]).flatMap((outcome): Finding[] => {
       const [was, is] = [own(old[play], outcome) ?? 0, own(now[play], outcome) ?? 0];
-      const figure = play === "best" ? bestChanceOf(outcome) : `chance ${aimOf(outcome)} in random play`;
+      const figure = chanceName(play, outcome);
       return was === is ? [] : [{ ...drift("odds", figure, `${figure}: ${chanceArrow(was, is)}`), balance: "moved" }];
     }),
   );
   const [wasEndless, isEndless] = [old.neverEnds ?? 0, now.neverEnds ?? 0];
   if (wasEndless !== isEndless) {
-    const message = `chance that random play never ends: ${chanceArrow(wasEndless, isEndless)}`;
+    const message = `${NEVER_ENDS}: ${chanceArrow(wasEndless, isEndless)}`;
     findings.push({ ...drift("odds", "never ends", message), balance: "moved" });
   }
   if (old.bestReward !== now.bestReward) {
@@ -114,13 +117,12 @@ export function compare({ before, after }: Sides<Figures>): Finding[] {
 
 export function rows({ odds, oddsUnavailable }: Figures): Row[] {
   if (!odds) return oddsUnavailable ? [["odds", `not available: ${oddsUnavailable}`]] : [];
-  const chances = (play: "best" | "random"): string =>
-    Object.entries(odds[play])
-      .map(([name, chance]) => `${aimOf(name)} ${percent(chance, 2)}`)
-      .join(", ") || "none";
-  const endless = odds.neverEnds === undefined ? "" : `; that it never ends ${percent(odds.neverEnds, 2)}`;
-  const reward = odds.bestReward === undefined ? [] : [`best expected reward ${odds.bestReward}`];
-  return [["odds", `best chance ${chances("best")}`, `in random play ${chances("random")}${endless}`, ...reward]];
+  const chances = (["best", "random"] as const).flatMap((play) =>
+    Object.entries(odds[play]).map(([outcome, chance]) => `${chanceName(play, outcome)}: ${chanceText(chance)}`),
+  );
+  const endless = odds.neverEnds === undefined ? [] : [`${NEVER_ENDS}: ${chanceText(odds.neverEnds)}`];
+  const reward = odds.bestReward === undefined ? [] : [`best expected reward: ${odds.bestReward}`];
+  return [["odds", ...chances, ...endless, ...reward]];
 }
 
 export const tables: Tables<Figures> = {

@@ -6,7 +6,16 @@ import { arrow, counted, within } from "../../util/text.js";
 import { coveredDepth, type Extent, isSearchedAlike, type Sides } from "../depths.js";
 import type { Finding } from "../finding.js";
 import { drift } from "../finding.js";
-import { namesSchema, type Played, type Reach, type Recorded, type Row, reachOf, reachSchema } from "../parts.js";
+import {
+  namesSchema,
+  type Played,
+  type Reach,
+  type Recorded,
+  type Row,
+  reachOf,
+  reachSchema,
+  reachText,
+} from "../parts.js";
 import { checkChanges } from "./checks.js";
 
 const LONGEST_LINE = 200;
@@ -78,10 +87,8 @@ function reachChanges(sides: Sides, name: string, old: MaybeReach, now: MaybeRea
 }
 
 export function rows(baseline: Extent & OutcomeFigures): Row[] {
-  const text = ([name, { count, firstDepth }]: [string, Reach]): string =>
-    firstDepth === null
-      ? `${name}: not reached${within(coveredDepth(baseline))}`
-      : `${name}: ${counted(count, "state")}, first after ${counted(firstDepth, "step")}`;
+  const text = ([name, reach]: [string, Reach]): string =>
+    `${name}: ${reach.firstDepth === null ? `not reached${within(coveredDepth(baseline))}` : reachText(reach)}`;
   return [
     ["outcomes", ...Object.entries(baseline.outcomes).slice(0, 12).map(text)],
     ["sometimes", ...Object.entries(baseline.sometimes).map(text)],

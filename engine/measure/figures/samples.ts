@@ -8,7 +8,7 @@ import { bandsOf } from "../bands.js";
 import type { Sides } from "../depths.js";
 import { entropyChange, entropyOf } from "../entropy.js";
 import { drift, type Finding, finding } from "../finding.js";
-import { finiteOrNull, type Range } from "../options.js";
+import { finiteOrNull, type Range, rangeText } from "../options.js";
 import { countSchema, namesSchema, type Played, printSchema, type Recorded, type Row, type Tables } from "../parts.js";
 import { estimateSchema, type Interval, intervalSchema, rateInterval } from "../statistics.js";
 
@@ -69,7 +69,7 @@ export function rangeViolations(samples: Samples): Violation[] {
       const value = own(samples[kind], name)?.value ?? 0;
       if (value >= (min ?? -Infinity) && value <= (max ?? Infinity)) return [];
       const figure = `the sampled ${kind === "rates" ? "rate" : "mean"} of "${name}"`;
-      const message = `${figure} is ${value}, outside the required ${min ?? "-∞"} to ${max ?? "∞"}`;
+      const message = `${figure} is ${value}, outside the required ${rangeText([min, max])}`;
       return [{ kind: "range", check: `${kind}.${name}`, message }];
     }),
   );
@@ -105,7 +105,7 @@ export function compare({ before: { samples: old }, after: { samples: now } }: S
     for (const name of namesIn(old.require[kind], now.require[kind])) {
       const [was, is] = [old, now].map(({ require }): Bounds => own(require[kind], name) ?? [null, null]);
       const isWider = (is[0] ?? -Infinity) < (was[0] ?? -Infinity) || (is[1] ?? Infinity) > (was[1] ?? Infinity);
-      const [from, to] = [was, is].map(([min, max]) => `${min ?? "-∞"} to ${max ?? "∞"}`);
+      const [from, to] = [was, is].map(rangeText);
       if (from !== to) add(isWider, `require ${name}`, `the required range of "${name}" changed: ${from} → ${to}`);
     }
   }

@@ -1,5 +1,5 @@
 import type { Violation } from "../../play/violation.js";
-import { counted, traceText } from "../../util/text.js";
+import { placeOf, traceText } from "../../util/text.js";
 
 /** What play is left with after a trace that leads into a trap. */
 export function leftInLoop({ loop, toLoop, gain, isUnproved }: Violation): string | undefined {
@@ -10,8 +10,7 @@ export function leftInLoop({ loop, toLoop, gain, isUnproved }: Violation): strin
 /** A fault that the policy does not forbid, in words. */
 export function warningText(violation: Violation): string {
   const { check, message, trace = [], isUnproved } = violation;
-  const place =
-    trace.length === 0 ? "at the start" : `after ${counted(trace.length, "step")} (\`${traceText(trace)}\`)`;
+  const place = placeOf(trace) + (trace.length > 0 ? ` (\`${traceText(trace)}\`)` : "");
   const advice = isUnproved
     ? ""
     : violation.fix

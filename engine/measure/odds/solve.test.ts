@@ -4,6 +4,7 @@ import { game2048 } from "../../../games/2048/index.js";
 import { makeBaseline } from "../../baseline/baseline.js";
 import { judge } from "../../compare/judge.js";
 import { explore } from "../explore.js";
+import { rows } from "../figures/odds.js";
 import { policyOf } from "../policy.js";
 
 /** A game as a table. Edges lead to later nodes, so lines merge and never loop. */
@@ -156,6 +157,18 @@ describe("a check", () => {
     judge({ baseline: baselineOf(rules), pins: {} }, after).findings.map(
       ({ verdict, message }) => `${verdict}: ${message}`,
     );
+
+  test("says that the best chance to lose is that of playing to lose, and shows a rare chance", () => {
+    const odds = { best: { lost: 1, won: 0.5 }, random: { won: 0.00001 } };
+    expect(rows({ odds })).toEqual([
+      [
+        "odds",
+        "chance to lose, if playing to lose: 100%",
+        "best chance to win: 50%",
+        "chance to win in random play: 0.001%",
+      ],
+    ]);
+  });
 
   test("tells a designer how the best chance moved", () => {
     const fewerFours = { ...rules, chance: (_state, { weight }) => (weight === 0.1 ? 0.07 : weight) };

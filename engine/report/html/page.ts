@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { GateResult } from "../../compare/result.js";
 import { VERDICTS } from "../../measure/finding.js";
 import { uniqueBy } from "../../util/data.js";
-import { clipped, counted, grouped } from "../../util/text.js";
+import { andMore, clipped, counted, grouped } from "../../util/text.js";
 import { acceptCommand, pendingOf, updateCommand, warningSentences } from "../model/advice.js";
 import { judgementsIn } from "../model/scenarios.js";
 import { command, replayCommand } from "../model/shell.js";
@@ -99,8 +99,7 @@ function violationLinks(page: Page): Content {
   const items = uniqueBy(all, ({ message }) => message).map(
     ({ name, message }) => html`<a href="#${page.cards.get(name)?.id}">${name}: ${worded(clipped(message, 200))}</a>`,
   );
-  const more = items.length > MOST_NAMED && `and ${counted(items.length - MOST_NAMED, "more violation")}`;
-  return bulletList([...items.slice(0, MOST_NAMED), ...(more ? [more] : [])]);
+  return bulletList([...items.slice(0, MOST_NAMED), ...andMore(items.length - MOST_NAMED, "violation")]);
 }
 
 function verdictView(page: Page, result: GateResult, selection: readonly string[]): Html {

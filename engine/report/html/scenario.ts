@@ -1,6 +1,6 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import { coveredDepth, isStopped } from "../../measure/depths.js";
-import { aimOf, bestChanceOf } from "../../measure/figures/odds.js";
+import { chanceName, NEVER_ENDS } from "../../measure/figures/odds.js";
 import { ENTROPIES, entropyNote, sequencesByDepth } from "../../measure/figures/sequences.js";
 import { statesByDepth } from "../../measure/figures/states.js";
 import { type Finding, sentenceOf } from "../../measure/finding.js";
@@ -181,12 +181,9 @@ function oddsPart(page: Page, name: string, sides: readonly Baseline[]): Content
   };
   for (const play of ["best", "random"] as const) {
     for (const outcome of namesIn(...sides.map(({ odds }) => odds?.[play] ?? {})))
-      addChance(
-        play === "best" ? bestChanceOf(outcome) : `chance ${aimOf(outcome)} in random play`,
-        ({ odds }) => odds && (own(odds[play], outcome) ?? 0),
-      );
+      addChance(chanceName(play, outcome), ({ odds }) => odds && (own(odds[play], outcome) ?? 0));
   }
-  addChance("chance that random play never ends", ({ odds }) => odds?.neverEnds);
+  addChance(NEVER_ENDS, ({ odds }) => odds?.neverEnds);
   add("Expected reward, with best play", ({ odds }) =>
     odds?.bestReward === undefined ? undefined : grouped(odds.bestReward),
   );

@@ -1,4 +1,5 @@
 import type { ShownState } from "../../lines/replay.js";
+import { OUTCOME } from "../../lines/transcript.js";
 import { own, without } from "../../util/data.js";
 import { gridOf, withGrids } from "../../util/grid.js";
 import { clipped, counted, excerpts, traceText } from "../../util/text.js";
@@ -9,7 +10,6 @@ import { bulletList, type Content, commandBox, type Html, html, note } from "./m
 const MOST_FIELDS = 40;
 const MOST_OPEN_FIELDS = 12;
 const LONGEST_VALUE = 2000;
-const OUTCOME = "(outcome)";
 
 /** One of the two states that are shown side by side. */
 interface Column {

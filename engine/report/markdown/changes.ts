@@ -2,7 +2,7 @@ import type { Baseline } from "../../baseline/baseline.js";
 import { type Group, groupChanges } from "../../compare/groups.js";
 import type { Judgements } from "../../compare/judgement.js";
 import { without } from "../../util/data.js";
-import { clipped, counted, grouped, traceText } from "../../util/text.js";
+import { andMore, clipped, counted, grouped, traceText } from "../../util/text.js";
 import { type Block, scenarioWords, type Words } from "../model/blocks.js";
 import { changeParagraphs, findingBlock, hasNotes, othersWords, untoldFindings } from "../model/changes.js";
 import { depthPairs } from "../model/depths.js";
@@ -34,7 +34,7 @@ function diffBlocks(changes: readonly FieldChange[]): string[] {
       return rows.map((row) => `${"-+"[side]} ${clipped(row, LONGEST_LINE)}`);
     }),
   );
-  const more = changes.length > MOST_FIELDS ? [`  and ${counted(changes.length - MOST_FIELDS, "more field")}`] : [];
+  const more = andMore(changes.length - MOST_FIELDS, "field").map((line) => `  ${line}`);
   return lines.length > 0 ? [fenced([...lines, ...more], "diff")] : [];
 }
 
@@ -113,7 +113,7 @@ export function noteMarkdown(invocation: Invocation, judgements: Judgements): st
 /** What patch notes leave to say of a group's drift. */
 function driftText({ judgement }: Group): string {
   const findings = untoldFindings(judgement).filter(({ verdict, balance }) => verdict === "drift" && !balance);
-  const more = findings.length > MOST_BRIEF ? [`and ${counted(findings.length - MOST_BRIEF, "more finding")}`] : [];
+  const more = andMore(findings.length - MOST_BRIEF, "finding");
   return [...findings.slice(0, MOST_BRIEF).map(({ message }) => prose(message)), ...more].join("; ");
 }
 

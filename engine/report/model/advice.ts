@@ -1,7 +1,7 @@
 import { type Judgements, verdictsIn } from "../../compare/judgement.js";
 import type { GateResult } from "../../compare/result.js";
 import type { Warning } from "../../compare/warning.js";
-import { VERDICTS } from "../../measure/finding.js";
+import { isGrave, VERDICTS } from "../../measure/finding.js";
 import { without } from "../../util/data.js";
 import { counted, listed } from "../../util/text.js";
 import { command, type Invocation, replayCommand } from "./shell.js";
@@ -14,7 +14,7 @@ export function updateCommand(
 ): string | undefined {
   const verdicts = verdictsIn(Object.values(judgements));
   if (verdicts.length === 0 || verdicts.includes("violation")) return undefined;
-  const accepted = verdicts.filter((verdict) => verdict === "collapse" || verdict === "weakened");
+  const accepted = verdicts.filter(isGrave);
   return command(invocation, "update", [...selection, ...accepted.flatMap((verdict) => ["--accept", verdict])]);
 }
 

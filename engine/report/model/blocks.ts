@@ -1,7 +1,7 @@
 import type { Baseline } from "../../baseline/baseline.js";
 import type { Replay } from "../../lines/replay.js";
 import type { Verdict } from "../../measure/finding.js";
-import { counted, grouped } from "../../util/text.js";
+import { grouped } from "../../util/text.js";
 import type { FieldChange } from "./fields.js";
 
 // What a report says, worded once. The terminal, Markdown and HTML only lay it out.
@@ -56,8 +56,4 @@ export const aside = (...words: Words): Block => ({ kind: "text", words, isAside
 export function scenarioWords(names: readonly string[], most: number): Words {
   const shown = names.slice(0, most).flatMap((scenario, at) => [...(at > 0 ? [", "] : []), { scenario }]);
   return names.length > most ? [...shown, ` and ${grouped(names.length - most)} more`] : shown;
-}
-
-export function placeOf(trace: readonly string[]): string {
-  return trace.length === 0 ? "at the start" : `after ${counted(trace.length, "step")}`;
 }

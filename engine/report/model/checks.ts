@@ -1,7 +1,9 @@
 import { classGoal, outcomeGoal } from "../../lines/goals.js";
 import { isStopped } from "../../measure/depths.js";
 import { judgedText } from "../../measure/figures/loops.js";
+import { rangeText } from "../../measure/options.js";
 import type { Reach } from "../../measure/parts.js";
+import { reachText } from "../../measure/parts.js";
 import { knownName } from "../../play/known.js";
 import type { Violation } from "../../play/violation.js";
 import { own } from "../../util/data.js";
@@ -19,10 +21,6 @@ export interface CheckResult {
 
 function failedCheck({ kind, check, message }: Violation): CheckResult {
   return { kind, name: check, result: "failed", detail: message };
-}
-
-function reachText({ count, firstDepth }: Reach): string {
-  return `${counted(count, "state")}, first after ${counted(firstDepth ?? 0, "step")}`;
 }
 
 /** Every check of one version, failures first. */
@@ -60,9 +58,9 @@ function checksOf({ baseline, violations }: Version): CheckResult[] {
     return result === "known" ? [result, detail] : [undecided > 0 ? "open" : "held", judgedText(baseline, undecided)];
   };
   const ranges = (["rates", "means"] as const).flatMap((figure) =>
-    each("range", samples?.require[figure] ?? {}, ([min, max], name) => [
+    each("range", samples?.require[figure] ?? {}, (range, name) => [
       "held",
-      `${own(samples?.[figure], name)?.value ?? 0} is within ${min ?? "-∞"} to ${max ?? "∞"}`,
+      `${own(samples?.[figure], name)?.value ?? 0} is within ${rangeText(range)}`,
     ]).map((check) => ({ ...check, name: `${figure}.${check.name}` })),
   );
   const checks: CheckResult[] = [

@@ -5,7 +5,7 @@ import { classGoal, outcomeGoal } from "../../lines/goals.js";
 import { stepsIn } from "../../lines/stored-line.js";
 import { branchCause, coveredDepth, isOneRunOfLuck, isStopped } from "../../measure/depths.js";
 import { isCutByKnown } from "../../measure/figures/known.js";
-import { sum, without } from "../../util/data.js";
+import { groupBy, sum, without } from "../../util/data.js";
 import { counted, grouped, listed, quoted } from "../../util/text.js";
 
 /** What kept a search from seeing all that lies within its depth. */
@@ -133,10 +133,5 @@ export function differenceExtent({ depth, isBranchCut, isCutByKnown, isOneOfMany
 
 /** Scenarios by family: "cards/" for "cards/strike", and its own name for one without a slash. */
 export function byFamily(names: Iterable<string>): Map<string, string[]> {
-  const families = new Map<string, string[]>();
-  for (const name of names) {
-    const family = name.includes("/") ? name.slice(0, name.indexOf("/") + 1) : name;
-    families.set(family, [...(families.get(family) ?? []), name]);
-  }
-  return families;
+  return groupBy(names, (name) => (name.includes("/") ? name.slice(0, name.indexOf("/") + 1) : name));
 }

@@ -1,6 +1,7 @@
 import { diffArrays } from "diff";
 import type { Divergence } from "../../compare/difference.js";
 import type { ShownState } from "../../lines/replay.js";
+import { OUTCOME } from "../../lines/transcript.js";
 import { own } from "../../util/data.js";
 import { alignedFields } from "../../util/fields.js";
 import { gridOf, withGrids } from "../../util/grid.js";
@@ -19,8 +20,6 @@ export interface FieldChange {
   before: string | undefined;
   after: string | undefined;
 }
-
-const OUTCOME = "(outcome)";
 
 /** The fields that differ between two states, and their outcome if that does. */
 export function fieldChanges(before: ShownState, after: ShownState): FieldChange[] {

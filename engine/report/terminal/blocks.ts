@@ -4,7 +4,7 @@ import type { Replay } from "../../lines/replay.js";
 import { coveredDepth } from "../../measure/depths.js";
 import { countedDepth } from "../../measure/figures/sequences.js";
 import type { Violation } from "../../play/violation.js";
-import { counted, grouped, printable, traceText } from "../../util/text.js";
+import { andMore, grouped, printable, traceText } from "../../util/text.js";
 import type { Block, Words } from "../model/blocks.js";
 import { findingBlock } from "../model/changes.js";
 import { type DepthPair, depthPairs } from "../model/depths.js";
@@ -32,7 +32,7 @@ function depthLines(terminal: Terminal, before: Baseline, after: Baseline): stri
   const rows = pairs.slice(0, MOST_ROWS).map((pair) => [pair.depth, ...parts.flatMap((part) => counts(pair, part))]);
   if (rows.length === 0) return [];
   const lines = table(terminal, ["depth", ...parts.flatMap((part) => [`old ${part}`, `new ${part}`])], rows);
-  return pairs.length > MOST_ROWS ? [...lines, `and ${counted(pairs.length - MOST_ROWS, "more depth")}`] : lines;
+  return [...lines, ...andMore(pairs.length - MOST_ROWS, "depth")];
 }
 
 export function blockLines(terminal: Terminal, blocks: readonly Block[]): string[] {

@@ -1,5 +1,5 @@
 import type { ClimbResult, Found } from "../../fuzz/climb/result.js";
-import { clipped, counted, grouped, printable } from "../../util/text.js";
+import { andMore, clipped, counted, grouped, printable } from "../../util/text.js";
 import { replayCommand } from "../model/shell.js";
 import { blockLines, violationLines } from "./blocks.js";
 import { indented, labelled, spaced, type Terminal } from "./layout.js";
@@ -40,7 +40,7 @@ function bestLines(terminal: Terminal, { scenario, metric }: ClimbResult, best: 
   return [
     `best ${printable(metric)}: ${terminal.colors.bold(grouped(value))}, after ${counted(trace.length, "step")} (${ending})`,
     ...indented(labelled(terminal, shown)),
-    ...(rows.length > MOST_FIELDS ? [`  and ${counted(rows.length - MOST_FIELDS, "more field")}`] : []),
+    ...indented(andMore(rows.length - MOST_FIELDS, "field")),
     trace.length <= LONGEST_SHOWN_LINE
       ? blockLines(terminal, [{ kind: "command", command: replayCommand(terminal, scenario, trace) }])[0]
       : terminal.colors.dim("The line is too long to show: --json prints it, and --pin saves it."),

@@ -1,7 +1,7 @@
 import type { FileCoverage } from "../../compare/result.js";
 import { unrunText } from "../../compare/unseen.js";
 import { sum } from "../../util/data.js";
-import { counted, grouped, printable } from "../../util/text.js";
+import { andMore, counted, grouped, printable } from "../../util/text.js";
 import { padding, widest } from "../../util/width.js";
 import { indented, type Terminal } from "./layout.js";
 
@@ -27,7 +27,7 @@ export function coverageLines({ colors }: Terminal, coverage: readonly FileCover
     .map((file) => [printable(file.file), share(file.ran.length, file.unrun.length), unrunText(file, MOST_STRETCHES)]);
   const width = widest(["file", ...rows.map(([file]) => file)]);
   const line = ([file, ran, lines]: string[]): string => `${file}${padding(file, width)}  ${ran.padStart(4)}  ${lines}`;
-  const more = partial.length > MOST_FILES ? [`and ${counted(partial.length - MOST_FILES, "more file")}`] : [];
+  const more = andMore(partial.length - MOST_FILES, "file");
   return [
     colors.bold(total),
     ...indented([colors.dim(line(["file", "ran", "lines not run"])), ...rows.map(line), ...more]),

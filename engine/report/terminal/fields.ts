@@ -1,4 +1,4 @@
-import { counted, excerpts, printable } from "../../util/text.js";
+import { andMore, excerpts, printable } from "../../util/text.js";
 import { drawnGrid, type FieldChange, type Piece, piecesOf } from "../model/fields.js";
 import { labelled, type Terminal } from "./layout.js";
 
@@ -36,5 +36,5 @@ export function changeLines(terminal: Terminal, changes: readonly FieldChange[],
     terminal,
     changes.slice(0, most).map((change) => [printable(change.path), ...changeText(terminal, change)]),
   );
-  return changes.length > most ? [...lines, `and ${counted(changes.length - most, "more field")}`] : lines;
+  return [...lines, ...andMore(changes.length - most, "field")];
 }

@@ -114,17 +114,14 @@ export class Engine implements Hints {
         games.askAhead(batch);
       }
     };
-    try {
+    this.inBatch(() => {
       fill();
       if (ahead.batches.length === 0 || ahead.batches[0] > index) return;
       // Another request may have had its replies read already.
       if (games.connection.waiting === ahead.batches.length) games.connection.readNext();
       ahead.batches.shift();
       fill();
-    } catch (error) {
-      if (!(error instanceof Halt)) throw error;
-      this.usesBatches = false;
-    }
+    });
   }
 
   lookAt(held: unknown): void {
@@ -133,9 +130,15 @@ export class Engine implements Hints {
     if (!this.usesBatches || !this.can.copy || state.ahead?.size || (held instanceof Seeded && held.luck)) return;
     const games = this.running();
     if (state.holder !== games) return;
-    try {
+    this.inBatch(() => {
       games.askAhead([[state, seedAtPosition(held instanceof Seeded ? held.draws : 0)]]);
       while (games.connection.waiting > 0) games.connection.readNext();
+    });
+  }
+
+  private inBatch(ask: () => void): void {
+    try {
+      ask();
     } catch (error) {
       if (!(error instanceof Halt)) throw error;
       this.usesBatches = false;

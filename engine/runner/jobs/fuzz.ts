@@ -1,5 +1,6 @@
 import { recorder } from "../../coverage/recorder.js";
-import { type Feature, featureOf, KIND } from "../../fuzz/features.js";
+import type { Feature } from "../../fuzz/features.js";
+import { branchFeature } from "../../fuzz/features.js";
 import { Fuzzer } from "../../fuzz/fuzzer.js";
 import type { FuzzResult, FuzzTask } from "../../fuzz/task.js";
 import type { JobContext } from "./context.js";
@@ -21,8 +22,8 @@ export async function fuzzJob({ task, hangSeconds, changed }: FuzzJob, context: 
   const { game, scenario } = context;
   // It always keeps a journal, so only its states are worth a word there.
   context.isJournaled = ({ calling }) => calling === "actions";
-  const fuzzer = new Fuzzer(game, task, () => recorder.takeBranches(), scenario.samples?.prefer);
+  const fuzzer = new Fuzzer(game, task, () => recorder.takeBranches().map(branchFeature), scenario.samples?.prefer);
   const result = await inTime(context, fuzzer.run(), hangSeconds);
-  const aims = changed ? recorder.branchesNear(changed).map((id) => featureOf(KIND.branch, id)) : [];
+  const aims = changed ? recorder.branchesNear(changed).map(branchFeature) : [];
   return { ...result, triesCheaply: game.triesCheaply, aims };
 }

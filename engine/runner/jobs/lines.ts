@@ -6,7 +6,7 @@ import { answer } from "../../compare/answer.js";
 import { type ExampleRequest, type Examples, examplesOf } from "../../compare/notes/examples.js";
 import type { Answer, Question } from "../../compare/versions.js";
 import { recorder } from "../../coverage/recorder.js";
-import { featureOf, KIND } from "../../fuzz/features.js";
+import { branchFeature } from "../../fuzz/features.js";
 import { Vocabulary } from "../../fuzz/realign.js";
 import { Regrower, type Regrowth } from "../../fuzz/regrow.js";
 import { replayRow } from "../../fuzz/repair.js";
@@ -74,8 +74,8 @@ export interface RegrowJob extends Regrowth {
 export function regrowJob({ code, ...regrowth }: RegrowJob, context: JobContext): Promise<StoredLine[]> {
   recorder.count(false);
   const unrun = code ? without(recorder.branchesOn(code.changed), code.ran) : [];
-  const branches = new Set(unrun.map((id) => featureOf(KIND.branch, id)));
-  const aims = unrun.length > 0 ? { branches, take: () => recorder.takeBranches() } : undefined;
+  const branches = new Set(unrun.map(branchFeature));
+  const aims = unrun.length > 0 ? { branches, take: () => recorder.takeBranches().map(branchFeature) } : undefined;
   const walker = new Walker(context.game, { inPlace: true, promises: {} });
   return inTime(context, new Regrower(walker, regrowth, context.scenario.samples?.prefer, aims).run());
 }

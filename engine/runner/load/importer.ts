@@ -8,6 +8,7 @@ import { recorder } from "../../coverage/recorder.js";
 import { isObject } from "../../util/data.js";
 import { forgetRequired, hookRequire } from "./commonjs.js";
 import { Compiler } from "./compiler.js";
+import { saveEnvironment } from "./environment.js";
 import { Modules, OWN_MODULES, type Tools } from "./modules.js";
 import { Resolver } from "./resolve.js";
 import { mapStacks } from "./stacks.js";
@@ -20,7 +21,7 @@ export class Importer {
   /** Whether Node had to load a module by itself, which it does only once. */
   hasShared = false;
   private readonly tools: Tools;
-  private readonly environment = { ...process.env };
+  private readonly restoreEnvironment = saveEnvironment();
   private modules: Modules;
 
   static async open(configPath: string, vite: ViteBuild | undefined): Promise<Importer> {
@@ -59,9 +60,8 @@ export class Importer {
 
   /** The config's default export, from new instances of all modules. */
   async importAnew(): Promise<unknown> {
-    const { configPath, vite, environment } = this;
-    for (const name of Object.keys(process.env)) if (!(name in environment)) delete process.env[name];
-    Object.assign(process.env, environment);
+    const { configPath, vite } = this;
+    this.restoreEnvironment();
     forgetLibraryGlobals();
     forgetRequired();
     this.modules = new Modules(this.tools);

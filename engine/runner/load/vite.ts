@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { isIgnored } from "../../project/git.js";
 import { foldersFrom } from "../../project/locate.js";
 import { isObject } from "../../util/data.js";
+import { saveEnvironment } from "./environment.js";
 import { noteSourceMap } from "./stacks.js";
 import { mapComment } from "./transform.js";
 
@@ -136,14 +137,13 @@ function hideLocalFiles(root: string): () => void {
 }
 
 export async function buildWithVite(root: string, configPath: string): Promise<ViteBuild> {
-  const environment = { ...process.env };
+  const restoreEnvironment = saveEnvironment();
   // A test runner's setting would make it a build for development.
   process.env.NODE_ENV = "production";
   const showLocalFiles = hideLocalFiles(root);
   const chunks = await build(root, configPath).finally(() => {
     showLocalFiles();
-    for (const name of Object.keys(process.env)) delete process.env[name];
-    Object.assign(process.env, environment);
+    restoreEnvironment();
   });
   const idOf = ({ facadeModuleId, moduleIds }: Chunk): string => facadeModuleId ?? moduleIds?.[0] ?? "";
   const isSource = (id: string): boolean => isAbsolute(id) && !id.includes("?") && existsSync(id);

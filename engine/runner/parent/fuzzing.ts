@@ -97,7 +97,7 @@ export async function runFuzzing(runner: Runner, name: string, options: FuzzingO
   const { seed, limit, stored, imports = [], isHunt, changed, source, onLines } = options;
   const fuzzed: Fuzzed = { pool: new Pool(), triesCheaply: false };
   const { pool } = fuzzed;
-  const hangSeconds = hangSecondsOf(runner.info(name) as ScenarioInfo);
+  const hangSeconds = hangSecondsOf(runner.info(name));
   const ahead = "steps" in limit ? TASKS_AHEAD : runner.options.jobs + 1;
   const running = new Map<FuzzTask, Promise<[FuzzTask, FuzzJobResult | undefined]>>();
   const onRefused = new Map<FuzzTask, Import["onRefused"]>();

@@ -94,8 +94,9 @@ export class Runner {
     this.idle.push(await this.start());
   }
 
-  info(name: string): ScenarioInfo | undefined {
-    return this.scenarios.find((scenario) => scenario.name === name);
+  /** Of a scenario that the config has. */
+  info(name: string): ScenarioInfo {
+    return this.scenarios.find((scenario) => scenario.name === name) as ScenarioInfo;
   }
 
   /** Its faults go to `faultsOf`. It rejects as Interrupted if one of them was a time-out or a crash. */
@@ -105,7 +106,7 @@ export class Runner {
     input: JobInput<Kind>,
     options: JobOptions = {},
   ): Promise<JobResult<Kind>> {
-    const scenario = this.info(name) as ScenarioInfo;
+    const scenario = this.info(name);
     const attempt = (more: Attempt): Promise<JobResult<Kind>> =>
       new Promise((resolve, reject) => {
         const job = { kind, scenario, seconds: scenario.timeoutSeconds, ...options, ...more };
