@@ -72,8 +72,9 @@ export class VersionComparison {
     const inTree = this.transcripts[1].length;
     const redrawn = await this.playLines(trials, budget - movesInTree);
 
-    const shape = shapeChanges(compared(new Played(this.transcripts[0]), new Played(this.transcripts[1])));
-    const first = comparisonOf(this.transcripts, shape);
+    const asWritten = compared(new Played(this.transcripts[0]), new Played(this.transcripts[1]));
+    const shape = shapeChanges(asWritten);
+    const first = shape.readings.length > 0 ? comparisonOf(this.transcripts, shape) : withRenames(asWritten);
     const doubtful = linesToConfirm(first, MOST_CONFIRMED).map((line) => ({ ...line, tries: [] }));
     if (doubtful.length > 0)
       this.keep(
@@ -207,8 +208,10 @@ function moveTo(draft: Draft, other: Draft): void {
 }
 
 function comparisonOf([olds, news]: Transcript[][], { readings }: ShapeChanges): Comparison {
-  const [old, now] = [new Played(olds, readings[0]), new Played(news, readings[1])];
-  const byLabel = compared(old, now);
+  return withRenames(compared(new Played(olds, readings[0]), new Played(news, readings[1])));
+}
+
+function withRenames(byLabel: Comparison): Comparison {
   const renames = renamesIn(byLabel);
-  return renames.size > 0 ? compared(old, now, renames) : byLabel;
+  return renames.size > 0 ? compared(byLabel.old, byLabel.now, renames) : byLabel;
 }

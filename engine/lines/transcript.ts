@@ -73,7 +73,9 @@ export interface Position {
 
 /** The fields of `one` that `other` lacks, or has another value for. */
 export function fieldsUnlike(one: Fields, other: Fields): Fields {
-  return Object.fromEntries(Object.entries(one).filter(([field, text]) => own(other, field) !== text));
+  const unlike: [string, string][] = [];
+  for (const field in one) if (other[field] !== one[field]) unlike.push([field, one[field]]);
+  return Object.fromEntries(unlike);
 }
 
 /** Every path that a message shows. Only a value without parts has a text. */

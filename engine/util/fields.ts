@@ -53,7 +53,7 @@ function partsOf(path: string, value: unknown): Parts {
 
 function finePartsOf(path: string, value: unknown): Parts {
   if (!isObject(value) || numbersOf(value) || otherPartsOf(value).length > 0) return [];
-  if (Array.isArray(value)) return value.flat().some(isObject) ? itemsOf(path, value) : [];
+  if (Array.isArray(value)) return value.some(isObject) && value.flat().some(isObject) ? itemsOf(path, value) : [];
   if (value instanceof Map)
     return [...value.keys()].every((key) => typeof key === "string") ? named(path, [...value]) : [];
   const entries = Object.entries(value);

@@ -58,20 +58,21 @@ export function otherKeysOf(value: object): (string | symbol)[] {
     Object.prototype.propertyIsEnumerable.call(value, key),
   );
   if (!Array.isArray(value) && !ArrayBuffer.isView(value)) return symbols;
+  // Counting is quicker than spelling out every index. A hole would make up for a field in the count.
+  if (Array.isArray(value) && Object.values(value).length === value.length && !value.includes(undefined))
+    return symbols;
   const keys = Object.keys(value);
   // Indexes come first.
   return [...keys.slice(keys.findLastIndex((key) => String(Number(key) >>> 0) === key) + 1), ...symbols];
 }
 
-const IMMUTABLE = "@@__IMMUTABLE_";
-
 /** The content of an Immutable.js collection as a built-in one. Its fields depend on how it was built. */
 export function contentOf(value: object): object | undefined {
-  const is = (kind: string): boolean => Reflect.get(value, `${IMMUTABLE}${kind}__@@`) === true;
-  const collection = value as Iterable<never> & { size?: number };
-  if (is("RECORD")) return Object.fromEntries(collection);
+  const collection = value as Iterable<never> & Record<string, unknown>;
+  if (collection["@@__IMMUTABLE_RECORD__@@"] === true) return Object.fromEntries(collection);
   // A lazy sequence has no size, and may have no end.
-  if (!is("ITERABLE") || !Number.isFinite(collection.size)) return undefined;
+  if (collection["@@__IMMUTABLE_ITERABLE__@@"] !== true || !Number.isFinite(collection.size)) return undefined;
+  const is = (kind: string): boolean => collection[`@@__IMMUTABLE_${kind}__@@`] === true;
   return is("ORDERED") || is("SEQ") ? [...collection] : is("KEYED") ? new Map(collection) : new Set(collection);
 }
 
@@ -83,7 +84,8 @@ export function isIterator(value: object): boolean {
 
 /** What an object holds beside its items and its enumerable fields, by name. */
 export function otherPartsOf(value: object): [name: string, part: unknown][] {
-  const isError = value instanceof Error || types.isNativeError(value);
+  const isUsual = value.constructor === Object || value.constructor === Array;
+  const isError = !isUsual && (value instanceof Error || types.isNativeError(value));
   const hidden = isError
     ? ["message", "cause", "errors"].filter((key) => key in value && !Object.keys(value).includes(key))
     : [];

@@ -49,7 +49,8 @@ export class PlayedState {
     this.depth = parent ? parent.depth + 1 : 0;
     this.move = move;
     this.name = move?.items.length ? move.items.join(" + ") : (move?.choice ?? move?.label ?? "");
-    [this.was, this.is] = [fieldsUnlike(was, is), fieldsUnlike(is, was)];
+    const isAsWritten = was === seen.was && is === seen.is;
+    [this.was, this.is] = isAsWritten ? [was, is] : [fieldsUnlike(was, is), fieldsUnlike(is, was)];
     this.whole = seen.whole && translate(seen.whole);
     const terms = [CHANCE, REWARD].filter((term) => this.after(term) !== undefined);
     this.changed = [...Object.keys({ ...this.is, ...this.was }).filter(isShared), ...terms];

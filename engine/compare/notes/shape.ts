@@ -10,6 +10,7 @@ import type { PlayedState, Reading } from "./played.js";
 import type { Comparison, Pair } from "./steps.js";
 
 const PATH_STEP = /\["(?:[^"\\]|\\.)*"\]|\[\d*\]|\.?[^.[\]]+/g;
+const CLASS_NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?=\{)/gu;
 /** A list of up to 8 numbers that never changes its length is taken for one number to a player, or to a resource. */
 const TUPLE = /^\[-?[\d.]+(,-?[\d.]+){1,7}\]$/;
 
@@ -87,7 +88,8 @@ function renamedFields(pairs: Pair[], lost: string[], gained: string[]): Map<str
 }
 
 function classesIn(field: string, text = ""): string[] {
-  return field.endsWith(CLASS) ? [text.slice(1, -1)] : (text.match(/[\p{L}_$][\p{L}\p{N}_$]*(?=\{)/gu) ?? []);
+  if (field.endsWith(CLASS)) return [text.slice(1, -1)];
+  return (text.includes("{") && text.match(CLASS_NAME)) || [];
 }
 
 function touchedIn(state: PlayedState): string[] {
@@ -126,7 +128,8 @@ function tuplesIn({ old, now }: Comparison): Set<string> {
 
 export interface ShapeChanges {
   notes: PatchNote[];
-  readings: [old: Reading, now: Reading];
+  /** Empty if both versions can be read as they are written. */
+  readings: Reading[];
 }
 
 export function shapeChanges(comparison: Comparison): ShapeChanges {
@@ -151,24 +154,28 @@ export function shapeChanges(comparison: Comparison): ShapeChanges {
   };
   const newText = (field: string, text: string): string => {
     if (classes.size === 0 || classesIn(field, text).length === 0) return text;
-    const names = field.endsWith(CLASS) ? /[^"]+/g : /[\p{L}_$][\p{L}\p{N}_$]*(?=\{)/gu;
+    const names = field.endsWith(CLASS) ? /[^"]+/g : CLASS_NAME;
     return text.replace(names, (name) => classes.get(name) ?? name);
   };
+  const translated = (fields: Fields, isOld: boolean): Fields =>
+    Object.fromEntries(
+      Object.entries(fields).flatMap(([field, text]) => {
+        const path = isOld ? newPath(field) : field;
+        if (!tuples.has(field) || !TUPLE.test(text)) return [[path, isOld ? newText(field, text) : text]];
+        return text
+          .slice(1, -1)
+          .split(",")
+          .map((number, at) => [`${path}[${at}]`, number]);
+      }),
+    );
+  const hasRenames = renames.size + classes.size > 0;
   const reading = (isOld: boolean): Reading => ({
     isShared: (field) => !splitUnshared(field),
-    translate: (fields): Fields =>
-      Object.fromEntries(
-        Object.entries(fields).flatMap(([field, text]) => {
-          const path = isOld ? newPath(field) : field;
-          if (!tuples.has(field) || !TUPLE.test(text)) return [[path, isOld ? newText(field, text) : text]];
-          return text
-            .slice(1, -1)
-            .split(",")
-            .map((number, at) => [`${path}[${at}]`, number]);
-        }),
-      ),
+    translate: (fields) =>
+      (isOld && hasRenames) || Object.keys(fields).some((field) => tuples.has(field))
+        ? translated(fields, isOld)
+        : fields,
   });
-
   const effects: Effect[][] = [
     [...gained].map(([field, after]) => ({ field, after })),
     [...lost].map(([field, before]) => ({ field, before })),
@@ -176,5 +183,5 @@ export function shapeChanges(comparison: Comparison): ShapeChanges {
     [...classes].map(([before, after]) => ({ field: CLASS, before, after })),
   ];
   const notes = effects.filter(({ length }) => length > 0).map((some) => noteOf("view", "", some, { trace: [] }));
-  return { notes, readings: [reading(true), reading(false)] };
+  return { notes, readings: notes.length + tuples.size > 0 ? [reading(true), reading(false)] : [] };
 }
