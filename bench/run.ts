@@ -45,21 +45,24 @@ async function hold(contest: Contest, scratch: string): Promise<void> {
   const contestants = ours.flatMap((one) => (against && !one.isPeer ? [one, inCheckout(one, resolve(against))] : one));
   const commands = contestants.map(({ prepare }) => prepare(scratch));
   const results: Run[][] = contestants.map(() => []);
+  const remarks: (string | undefined)[] = [];
   let { states } = contest;
   // Taking turns spreads the machine's moods over all of them.
   for (let round = 0; round < (contest.isLong ? 1 : runs); round++) {
-    for (const [at, { name, count }] of contestants.entries()) {
+    for (const [at, { name, count, remark }] of contestants.entries()) {
       const run = await timeProcess(commands[at]);
       const found = count?.(run);
       states ??= found;
       if (found !== states) throw new Error(`${contest.name}: ${name} found ${found} states, not ${states}.`);
       results[at].push(run);
+      // It may read a file that the next contestant writes over.
+      remarks[at] = remark?.(run, scratch);
     }
   }
   const times = results.map((list, at) => median(list.map((run) => contestants[at].seconds?.(run) ?? run.seconds)));
-  for (const [at, { name, remark }] of contestants.entries()) {
+  for (const [at, { name }] of contestants.entries()) {
     const memory = median(results[at].map(({ megabytes }) => megabytes));
-    const note = remark ? ` (${remark(results[at][results[at].length - 1], scratch)})` : "";
+    const note = remarks[at] ? ` (${remarks[at]})` : "";
     const lead = at === 0 ? [contest.name, states?.toLocaleString("en") ?? ""] : ["", ""];
     console.log(
       `| ${[...lead, name + note, times[at].toFixed(2), (times[at] / times[0]).toFixed(2), memory.toFixed(0)].join(" | ")} |`,

@@ -78,6 +78,7 @@ export class BreadthFirstSearch {
     while (this.size < reached.table.size && depths.truncated.length === 0 && !this.isSpoilt(total))
       yield* this.deepen();
     yield* this.scheduler.gatherFields();
+    this.expander.releaseAll();
     if (this.isSpoilt(total)) return { isStopped: true, changed: total.changed, needsCare: total.needsCare };
     if (depths.firstCutDepth !== undefined) depths.truncated.push("branch");
     const sizes = { size: this.size, depth: this.depth, expanded: reached.starts[depths.movePrints.length] };

@@ -121,6 +121,12 @@ export class Expander {
     this.held = states;
   }
 
+  /** The audit builds states of its own, and should not have to share memory with the last depth's. */
+  releaseAll(): void {
+    this.held = [];
+    this.found = [];
+  }
+
   run(task: Task, destination: Destination): Tally {
     const tally = emptyTally();
     this.tally = tally;
