@@ -125,8 +125,9 @@ export class EveryMerge {
     const unprinted = [...new Set(merges.map(({ id }) => id))].filter((id) => !this.prints.has(id));
     for (const own of this.askingAhead(unprinted.map((id) => this.ownMatch(id)))) this.notePrint(own);
     for (const merge of this.askingAhead(merges)) {
-      if (faults.met === 0) this.checkMerge(merge, depth);
-      hints?.release(merge.arrival.state);
+      const moves = faults.met === 0 ? this.compare(merge) : [];
+      this.followFurther(moves, `${depth} ${merge.arrival.labels[0]}`);
+      for (const { state } of [merge.arrival, ...moves]) hints?.release(state);
     }
   }
 
@@ -170,9 +171,9 @@ export class EveryMerge {
     return !isWhole || this.wholeStates.size < this.wholeStates.add(hash).size;
   }
 
-  private checkMerge(merge: Match, depth: number): void {
-    let moves = this.compare(merge);
-    const kind = `${depth} ${merge.arrival.labels[0]}`;
+  /** Follows one line on from the first merge of each kind. */
+  private followFurther(first: Arrival[], kind: string): void {
+    let moves = first;
     if (this.spareMoves <= 0 || this.followed.has(kind)) return;
     this.followed.add(kind);
     const { spareMoves } = this;
@@ -199,10 +200,11 @@ export class EveryMerge {
   private notePrint(own: Match): void {
     const { print, moves } = this.futureOf(own);
     this.prints.set(own.id, print);
-    if (own.id < this.next || !this.held.has(own.id)) return;
+    const isDue = own.id >= this.next && this.held.has(own.id);
+    for (const { state } of moves) this.inspector.game.hints?.[isDue ? "keep" : "release"](state);
+    if (!isDue) return;
     this.earlyMoves.set(own.id, moves);
     this.spareMoves += moves.length;
-    for (const { state } of moves) this.inspector.game.hints?.keep(state);
   }
 
   /** The search did not play on from its last depth, so there only the state itself counts. */

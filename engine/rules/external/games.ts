@@ -52,7 +52,7 @@ export interface Abilities {
 }
 
 /** States that the search has not claimed are held until so many newer ones are. Any can be rebuilt by replay. */
-const [RECENT_STATES, RECENT_WITHOUT_COPY] = [1500, 4];
+const [RECENT_STATES, RECENT_WITHOUT_COPY] = [1200, 4];
 const DROP_AT = 200;
 
 /** The games that one process of an engine holds. */
