@@ -89,12 +89,14 @@ describe("a review", () => {
 });
 
 test("if any part of the API fails, nothing is approved", async () => {
-  const { hub, api, line } = await collapsed();
-  api.comment("writer", line);
-  for (const part of [/reviews/, /permission/, /GET .*comments/, /pulls\/1$/]) {
+  // Side by side, since each waits for its retries.
+  const judgeFailing = async (part) => {
+    const { hub, api, line } = await collapsed();
+    api.comment("writer", line);
     api.failures = [[part, 500]];
     expect(await hub.judge()).toMatchObject({ code: 1, summary: expect.stringContaining("nothing is approved") });
-  }
+  };
+  await Promise.all([/reviews/, /permission/, /GET .*comments/, /pulls\/1$/].map(judgeFailing));
 });
 
 test("approval outlives a typo fix, a rebase and reformatting, but no further change", async () => {

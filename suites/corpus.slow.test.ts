@@ -40,7 +40,9 @@ describe("going deep", () => {
     expect([code, json().scenarios.year.violations[0].trace.length]).toEqual([1, 120]);
   });
 
-  test("150 cards: the corpus holds 95% of the 450 pairs in which one waives the other's cost", async () => {
+  test("150 cards: the corpus holds 95% of the 450 pairs in which one waives the other's cost", {
+    tags: ["heavy"],
+  }, async () => {
     const project = await changedAfterFuzz(
       `import fc from "fast-check";
       const names = Array.from({ length: 150 }, (_, at) => "c" + at);

@@ -24,7 +24,7 @@ const BEYOND_PLAY = [
   ["games/pathogen/view.ts", "ready ?? drawCell(", "draws a stack that only broken rules can make"],
 ];
 
-test("the bundled scenarios run every line of the rules that play can reach", async () => {
+test("the bundled scenarios run every line of the rules that play can reach", { tags: ["heavy"] }, async () => {
   const args = [CLI, "explore", "--json", "--coverage-dir", new TempProject().path("lines")];
   const { code, json, stderr } = await run(process.execPath, args, { cwd: REPOSITORY });
   expect(code, stderr).toBe(0);

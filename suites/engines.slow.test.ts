@@ -14,7 +14,7 @@ test("chess.js gives the published counts to depth 3", async () => {
   expect(warnings).toEqual([]);
 });
 
-test("boardgame.io gives all 5,478 states of tic-tac-toe", async () => {
+test("boardgame.io gives all 5,478 states of tic-tac-toe", { tags: ["heavy"] }, async () => {
   const { states, outcomes, warnings } = await measured(recipeProject("boardgame.io", { "game.ts": TIC_TAC_TOE }));
   expect(states).toEqual({ total: 5478, perDepth: [1, 9, 72, 252, 756, 1260, 1520, 1140, 390, 78], truncated: [] });
   expect(Object.keys(outcomes)).toEqual(["0", "1", "draw"]);

@@ -51,7 +51,7 @@ test("js-chess-engine 0.6.1 lacks an en passant capture that 0.6.2 has", async (
   });
 });
 
-test("chess.js 1.0.0 and 1.4.0 do not differ to depth 2", async () => {
+test("chess.js 1.0.0 and 1.4.0 do not differ to depth 2", { tags: ["heavy"] }, async () => {
   expect(await diffOf(chessJs(undefined, 2), "chess.js-1.0", "chess.js", "--steps", "300")).toMatchObject({
     code: 0,
     stateTrace: null,

@@ -86,7 +86,9 @@ describe("a game of sixty cards", () => {
     expect(stdout).not.toContain("depends on this edit");
   });
 
-  test("two branches that change two cards conflict only in rows that play both, which one update settles", async () => {
+  test("two branches that change two cards conflict only in rows that play both, which one update settles", {
+    tags: ["heavy"],
+  }, async () => {
     await setDamage(await branch("one"), 11, 20).record();
     const project = await setDamage(await branch("other"), 33, 1).record();
     const linesIn = () => project.read("baselines/decks.corpus.jsonl").match(/"start".*?"labels":.*?\]/g);

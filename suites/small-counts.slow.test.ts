@@ -43,7 +43,7 @@ test("tic-tac-toe (OEIS A061526)", () => {
   expect(Object.values(sequences.finished).reduce((total, count) => total + Number(count), 0)).toBe(255_168);
 });
 
-test("Connect Four to depth 8 (OEIS A212693)", () => {
+test("Connect Four to depth 8 (OEIS A212693)", { tags: ["heavy"] }, () => {
   const { states } = explore(rowGame({ width: 7, height: 6, inARow: 4, hasGravity: true }), { maxDepth: 8 });
   expect(states.perDepth).toEqual([1, 7, 49, 238, 1120, 4263, 16422, 54859, 184275]);
   expect(states.truncated).toEqual(["depth"]);
