@@ -304,7 +304,8 @@ describe("a new late card is audited, and played on from", () => {
 test.each([
   ["mutation", "s.hidden.n++"],
   ["nondeterminism", "{ hp: Math.random() < 0.01 ? 5 : 6 }"],
-])("a known %s of one move does not hide that of another", async (check, effect) => {
+  ["nondeterminism", "{ hp: 5 + Math.random() }"],
+])("a known %s of one move does not hide that of another: %s", async (check, effect) => {
   const config = tower(
     `initial: () => ({ floor: 0, hp: 30, hidden: { n: 0 } }), view: ({ hidden, ...shown }) => shown,
     actions: ({ floor }) => (floor >= 6 ? ["fight", "old", "young"] : ["fight", "rest"]),

@@ -9,7 +9,7 @@ import { Inspector, tryApart } from "../play/inspector.js";
 import type { Line } from "../play/line.js";
 import { lineFrom, lineWith, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
-import type { Fault } from "../play/violation.js";
+import type { Violation } from "../play/violation.js";
 import { violationOn } from "../play/violation.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { randomness } from "../rules/randomness.js";
@@ -95,7 +95,7 @@ export class LineAudit {
     const drew = randomness.luck === undefined && randomness.calls !== calls;
     if (drew && (this.luckyLines++ < MOST_LUCKY_LINES || again.print !== line.print))
       auditLuck(game, (other) => playLine(other, line));
-    if (again.print !== line.print && !game.faults.hasFailed) this.explain(line, again);
+    if (again.print !== line.print && !game.faults.hasFailed) this.explain(line, again, drew);
   }
 
   /** As much of a line as the allowance pays for. */
@@ -132,10 +132,16 @@ export class LineAudit {
     this.offers.doubtful.push(lineWith(this.walker.line, label));
   }
 
-  private explain(line: StoredLine, again: StoredLine): void {
+  private explain(line: StoredLine, again: StoredLine, drew: boolean): void {
     const { game } = this;
     const change = firstChange(line, inFormOf(line, again));
     const prefix = prefixOf(line, change?.step ?? Infinity);
+    // Beside a known move that draws, nothing else has looked at this line's luck.
+    const lucky = drew && moveBehind(game, line, change?.step ?? Infinity);
+    if (lucky) {
+      game.faults.add(lucky);
+      return;
+    }
     // Each way of playing gives its own result every time, so the difference is between the ways.
     const isSteady =
       playLine(new Walker(game, { inPlace: true }), line).print === line.print &&
@@ -164,12 +170,18 @@ export function auditLuck(game: Game, play: (walker: Walker) => StoredLine): voi
   );
   if (!fault) return;
   const step = firstChange(runs[0], runs[runs.length - 1])?.step ?? Infinity;
-  const before = prefixOf(runs[0], Math.max(0, step - 1));
-  // If one move shows it, a `known` entry can name that move. It may be one that was only tried.
-  const offered = step > 0 && walker.finish(following(before.labels), lineFrom(before)) ? walker.listed() : [];
-  let ofMove: Fault | undefined;
-  for (const label of offered) ofMove ??= tryApart(game, before, label).fault;
-  game.faults.add(ofMove ? violationOn(ofMove, before) : violationOn(fault, prefixOf(runs[0], step)));
+  game.faults.add(moveBehind(game, runs[0], step) ?? violationOn(fault, prefixOf(runs[0], step)));
+}
+
+/** The move that sent a line another way at this step, which a `known` entry could name. It may be one that was only tried. */
+function moveBehind(game: Game, line: Line, step: number): Violation | undefined {
+  const walker = new Walker(game, { inPlace: true });
+  const before = prefixOf(line, Math.max(0, step - 1));
+  for (const label of step > 0 && walker.finish(following(before.labels), lineFrom(before)) ? walker.listed() : []) {
+    const { fault } = tryApart(game, before, label);
+    if (fault && game.faults.entryFor(fault, label) < 0) return violationOn(fault, before);
+  }
+  return undefined;
 }
 
 /** Reports a fault of a line's last state or last move that only playing it again shows. */
