@@ -16,7 +16,7 @@ export default defineConfig({
   test: {
     globalSetup: "suites/support/build.ts",
     maxWorkers: "100%",
-    tags: [{ name: "heavy", description: "A slow test that CI leaves out, to stay within its time." }],
+    tags: [{ name: "heavy", description: "A slow test that .ci/run leaves to another job, to stay within its time." }],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

@@ -287,7 +287,9 @@ describe("staying deep", () => {
     expect(new Set(rowsIn(project, "table").flatMap(({ uses }) => uses?.cards ?? [])).size).toBe(121);
   });
 
-  test("the guide's deck grows by a card, which one update plays and names, and few rows change", async () => {
+  test("the guide's deck grows by a card, which one update plays and names, and few rows change", {
+    tags: ["heavy"],
+  }, async () => {
     const project = new TempProject({
       "rulegate.config.ts": codeBlock("docs/guide/large-game.md", "A large card game, step by step", "ts"),
     });

@@ -48,14 +48,18 @@ test("each way to fail in the middle of a batch has its cause, its line and the 
   expect(running.filter((pid) => started.includes(pid))).toEqual([]);
 });
 
-test("an engine holds the frontier and a fixed number of other games, not the whole search", async () => {
+test("an engine holds the frontier and a fixed number of other games, not the whole search", {
+  tags: ["heavy"],
+}, async () => {
   const project = externalProject('game: { rules: engine("copy drop expand counts") }', CLIMB.replace("< 30", "< 200"));
   const { game } = await explored(project);
   expect(game.states.total).toBeGreaterThan(20_000);
   expect(Number(project.read("most.txt"))).toBeLessThan(4500);
 });
 
-test("with `start` and `play` alone: fuzz, patch notes from git, the report and vitest, and one build for each version", async () => {
+test("with `start` and `play` alone: fuzz, patch notes from git, the report and vitest, and one build for each version", {
+  tags: ["heavy"],
+}, async () => {
   const build = `build: [process.execPath, "-e", "require('fs').appendFileSync(process.env.BUILDS, '.')"]`;
   const project = externalProject(
     `game: { rules: engine("", { ${build} }), maxDepth: 2 }, other: { rules: engine("", { ${build} }), maxDepth: 1 }`,

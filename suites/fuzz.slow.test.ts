@@ -18,7 +18,7 @@ test("the same steps and seed give the same corpus, on any number of cores", asy
   expect(await grow("--seed", "2")).not.toBe(corpus);
 });
 
-test("a later fuzz keeps the rows that there are, and adds the new card", async () => {
+test("a later fuzz keeps the rows that there are, and adds the new card", { tags: ["heavy"] }, async () => {
   const project = await fuzzedDungeon();
   const rows = rowsOf(project);
   await project.edit("cards.js", "  bow:", "  bomb: { damage: 9 },\n  bow:").record();

@@ -95,7 +95,7 @@ rulegate.serve(initial=lambda: {"bag": [], "set": {"y", "x"}, "mood": Mood.CALM,
   expect(found("shallow").join()).toContain("`clone` shares a part with the game");
 });
 
-test("fuzz and the warnings go by the Python source", async () => {
+test("fuzz and the warnings go by the Python source", { tags: ["heavy"] }, async () => {
   const game = `def step(state, action):
     floor, gold = state
     if action == "dig":

@@ -69,7 +69,7 @@ describe("a game of sixty cards", () => {
   const setDamage = (project: TempProject, card: number, damage: number) =>
     project.edit("cards.js", ` c${card}: { damage: ${2 + (card % 9)},`, ` c${card}: { damage: ${damage},`);
 
-  test("five edits fit one screen, each with its values", async () => {
+  test("five edits fit one screen, each with its values", { tags: ["heavy"] }, async () => {
     const project = await branch("five");
     const edits = [
       [7, 8],
