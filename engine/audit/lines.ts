@@ -134,10 +134,9 @@ export class LineAudit {
 
   private explain(line: StoredLine, again: StoredLine, drew: boolean): void {
     const { game } = this;
-    const change = firstChange(line, inFormOf(line, again));
-    const prefix = prefixOf(line, change?.step ?? Infinity);
+    const step = firstChange(line, inFormOf(line, again))?.step ?? Infinity;
     // Beside a known move that draws, nothing else has looked at this line's luck.
-    const lucky = drew && moveBehind(game, line, change?.step ?? Infinity);
+    const lucky = drew && moveBehind(game, line, step);
     if (lucky) {
       game.faults.add(lucky);
       return;
@@ -148,7 +147,7 @@ export class LineAudit {
       playLine(this.walker, line).print === again.print;
     const loss = isSteady && inPlaceOf(game.rules)?.clone && checkClones(game, following(line.labels), line).violation;
     if (loss) game.faults.add(loss);
-    else this.unsteady ??= prefix;
+    else this.unsteady ??= prefixOf(line, step);
   }
 }
 
@@ -175,9 +174,11 @@ export function auditLuck(game: Game, play: (walker: Walker) => StoredLine): voi
 
 /** The move that sent a line another way at this step, which a `known` entry could name. It may be one that was only tried. */
 function moveBehind(game: Game, line: Line, step: number): Violation | undefined {
+  if (step === 0) return undefined;
   const walker = new Walker(game, { inPlace: true });
-  const before = prefixOf(line, Math.max(0, step - 1));
-  for (const label of step > 0 && walker.finish(following(before.labels), lineFrom(before)) ? walker.listed() : []) {
+  const before = prefixOf(line, step - 1);
+  if (!walker.finish(following(before.labels), lineFrom(before))) return undefined;
+  for (const label of walker.listed()) {
     const { fault } = tryApart(game, before, label);
     if (fault && game.faults.entryFor(fault, label) < 0) return violationOn(fault, before);
   }
