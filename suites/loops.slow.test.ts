@@ -1,43 +1,12 @@
 import fc from "fast-check";
 import { explore } from "rulegate";
 import { describe, expect, test } from "vitest";
+import { weightedGames, weightedRulesOf } from "./support/graphs.js";
 import { TempProject } from "./support/project.js";
 
 const forbid = ["soft-lock", "endless-gain", "nan"];
 const policy = { forbid };
 
-/** A random game as a table. Some states are chance's, and some of their moves cannot happen. */
-const games = fc.integer({ min: 1, max: 7 }).chain((size) => {
-  const move = fc.record({
-    label: fc.constantFrom("a", "b", "c"),
-    to: fc.nat(size - 1),
-    reward: fc.constantFrom(0, 0, 0, 1, 2, -1, -2, -3),
-    weight: fc.constantFrom(1, 2, 0),
-    isBroken: fc.nat(11).map((roll) => roll === 11),
-  });
-  const state = fc
-    .record({
-      moves: fc.uniqueArray(move, { selector: ({ label }) => label, minLength: 1, maxLength: 3 }),
-      outcome: fc.constantFrom(undefined, undefined, undefined, undefined, undefined, "x", "o"),
-      player: fc.constantFrom("x", "o", "chance"),
-      isGoal: fc.nat(4).map((roll) => roll === 4),
-    })
-    .map((state) => {
-      const moves = state.moves.toSorted((a, b) => a.label.localeCompare(b.label));
-      return { ...state, moves: moves.map((move, at) => (at === 0 ? { ...move, weight: 1, isBroken: false } : move)) };
-    });
-  return fc.array(state, { minLength: size, maxLength: size });
-});
-
-const rulesOf = (game) => ({
-  initial: () => 0,
-  actions: (at) => game[at].moves,
-  apply: (_at, { to }) => to,
-  label: ({ label }) => label,
-  outcome: (at) => game[at].outcome,
-  chance: (at, { weight }) => (game[at].player === "chance" ? weight : undefined),
-  reward: (_before, { reward }) => reward,
-});
 const isPossible = (state, move) => state.player !== "chance" || move.weight > 0;
 
 /** What a search with these limits may rely on, and every line through it that meets no state twice. */
@@ -76,9 +45,9 @@ test("on random graphs with cuts, locks and gains are those of brute force", () 
     { requiredKeys: [] },
   );
   const met = new Set();
-  const property = fc.property(games, limits, (game, limits) => {
+  const property = fc.property(weightedGames, limits, (game, limits) => {
     const rules = {
-      ...rulesOf(game),
+      ...weightedRulesOf(game),
       everyStep: { whole: (_before, { isBroken }) => !isBroken },
       alwaysReachable: { goal: (at) => game[at].isGoal },
     };
@@ -115,130 +84,6 @@ test("on random graphs with cuts, locks and gains are those of brute force", () 
   });
   fc.assert(property, { numRuns: 2000, seed: 17 });
   expect(met.size).toBe(6);
-});
-
-describe("odds with cycles", () => {
-  const oddsOf = (rules, options = {}) => explore(rules, { odds: true, sequenceDepth: 0, ...options }).odds;
-
-  test("on random graphs they are the limit of value iteration", () => {
-    const limit = (game, isGoal, aimOf) => {
-      let values = game.map(() => 0);
-      for (let round = 0; round < 4000; round++) {
-        values = game.map((state) => {
-          if (state.outcome) return Number(isGoal(state.outcome));
-          const aim = state.player === "chance" ? undefined : aimOf(state.player);
-          if (aim) return aim(...state.moves.map(({ to }) => values[to]));
-          const weigh = ({ weight }) => (state.player === "chance" ? weight : 1);
-          const total = (read) => state.moves.reduce((sum, move) => sum + weigh(move) * read(move), 0);
-          return total(({ to }) => values[to]) / total(() => 1);
-        });
-      }
-      return values[0];
-    };
-    const property = fc.property(games, fc.boolean(), (game, isSolo) => {
-      const odds = oddsOf({ ...rulesOf(game), ...(!isSolo && { player: (at) => game[at].player }) });
-      for (const [goal, chance] of Object.entries(odds.random))
-        expect(chance).toBeCloseTo(
-          limit(
-            game,
-            (end) => end === goal,
-            () => undefined,
-          ),
-          5,
-        );
-      const hasPlayers =
-        !isSolo &&
-        explore({ ...rulesOf(game), sometimes: { chooses: (at) => !game[at].outcome && game[at].player !== "chance" } })
-          .sometimes.chooses.count > 0;
-      for (const [goal, chance] of Object.entries(odds.best)) {
-        const aimOf = (player) => (!hasPlayers || player === goal ? Math.max : Math.min);
-        expect(chance).toBeCloseTo(
-          limit(game, (end) => end === goal, aimOf),
-          5,
-        );
-      }
-      expect(odds.neverEnds ?? 0).toBeCloseTo(
-        1 -
-          limit(
-            game,
-            () => true,
-            () => undefined,
-          ),
-        5,
-      );
-    });
-    fc.assert(property, { numRuns: 200, seed: 17 });
-  });
-
-  const ruin = (stake, goal, wins, losses) => ({
-    initial: () => stake,
-    actions: () => [1, -1],
-    apply: (purse, step) => purse + step,
-    chance: (_purse, step) => (step > 0 ? wins : losses),
-    outcome: (purse) => (purse === 0 ? "lost" : purse === goal ? "won" : undefined),
-    reward: () => -1,
-  });
-
-  test("gambler's ruin has its closed forms, also where iteration would take millions of rounds", () => {
-    expect(oddsOf(ruin(700, 2000, 1, 1))).toMatchObject({
-      random: { lost: 0.65, won: 0.35 },
-      neverEnds: 0,
-      bestReward: expect.closeTo(-700 * 1300, 3),
-    });
-    const ratio = 19 / 18;
-    expect(oddsOf(ruin(10, 25, 18, 19)).best.won).toBe(Number(((1 - ratio ** 10) / (1 - ratio ** 25)).toFixed(6)));
-  });
-
-  test("snakes and ladders takes as many throws as a linear solve gives", () => {
-    const [last, jumps] = [20, { 3: 11, 6: 17, 14: 4, 19: 8 }];
-    const moved = (at, roll) => (at + roll > last ? at : (jumps[at + roll] ?? at + roll));
-    const rolls = [1, 2, 3, 4, 5, 6];
-    // Gauss–Jordan on throws(at) − Σ throws(next) / 6 = 1.
-    const rows = Array.from({ length: last }, (_, at) => [
-      ...Array.from(
-        { length: last },
-        (_, to) => Number(at === to) - rolls.filter((roll) => moved(at, roll) === to).length / 6,
-      ),
-      1,
-    ]);
-    for (const at of rows.keys()) {
-      const pivot = rows[at].map((cell) => cell / rows[at][at]);
-      for (const [other, row] of rows.entries())
-        rows[other] = other === at ? pivot : row.map((cell, column) => cell - row[at] * pivot[column]);
-    }
-    const outcome = (at) => (at === last ? "won" : undefined);
-    const odds = oddsOf({
-      initial: () => 0,
-      actions: () => rolls,
-      apply: moved,
-      chance: () => 1,
-      outcome,
-      reward: () => -1,
-    });
-    expect(odds).toEqual({ best: { won: 1 }, random: { won: 1 }, neverEnds: 0, bestReward: -rows[0][last].toFixed(6) });
-  });
-
-  test("a walk on a wide board leaves by each side equally often", () => {
-    const steps = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
-    const { random } = oddsOf({
-      initial: () => [0, 0],
-      actions: () => Object.keys(steps),
-      apply: ([x, y], step) => [x + steps[step][0], y + steps[step][1]],
-      outcome: ([x, y]) => (x === 12 ? "east" : Math.max(-x, y, -y) === 12 ? "other" : undefined),
-    });
-    expect(random).toEqual({ east: 0.25, other: 0.75 });
-  });
-
-  test("the best reward is of play that ends, and is left out where it has no bound", () => {
-    const rules = (waiting) => ({
-      initial: () => "here",
-      actions: () => ["here", "home"],
-      apply: (_at, to) => to,
-      outcome: (at) => (at === "home" ? "won" : undefined),
-      reward: (_before, to) => (to === "home" ? -5 : waiting),
-    });
-    expect([-1, 0, 1].map((waiting) => oddsOf(rules(waiting)).bestReward)).toEqual([-5, -5, undefined]);
-  });
 });
 
 describe("known puzzles", () => {
