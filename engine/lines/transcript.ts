@@ -2,6 +2,7 @@
 // share a process, so they are compared by their transcripts. A state holds only what its move changed, which keeps the
 // size in step with the number of moves, however large the view is.
 
+import { hex } from "../hash/digest.js";
 import type { Moves } from "../play/checked-rules.js";
 import { Covers, itemsIn } from "../play/covers.js";
 import { readExcused } from "../play/excused.js";
@@ -12,8 +13,8 @@ import { isLabelOf } from "../rules/choice.js";
 import { type Bounds, boundsOf, choiceName } from "../rules/choice-values.js";
 import { viewOf } from "../rules/rules.js";
 import { Seeded } from "../rules/seeded.js";
-import { mapRecord, own, without } from "../util/data.js";
-import { type Fields, fineFieldsOf } from "../util/fields.js";
+import { mapRecord, own, sortedRecord, without } from "../util/data.js";
+import { type FieldMap, fineFieldReader } from "../util/fields.js";
 import { canonicalText } from "../util/values.js";
 import type { Step, Walker } from "./walker.js";
 
@@ -34,14 +35,15 @@ export interface SeenMove {
 }
 
 export interface SeenState {
-  /** The move that led here, and the place of the state that it was played from. A start has none. */
-  move?: SeenMove & { from: number };
+  /** The move that led here, and the place of the state that it was played from. A start has neither. */
+  move?: SeenMove;
+  from?: number;
   /** Of the view. */
   print: string;
   /** The fields that the move changed, as they were and as they are. */
-  was: Fields;
-  is: Fields;
-  whole?: Fields;
+  was: FieldMap;
+  is: FieldMap;
+  whole?: FieldMap;
   /** The random numbers drawn on the way here. */
   draws?: number;
   /** The labels that it lists, less those that were found to lead nowhere. Undefined if it was not asked. */
@@ -62,20 +64,27 @@ export interface Transcript extends Origin {
   listsIllegal: boolean;
 }
 
+interface PrintedView {
+  view: unknown;
+  print: string;
+}
+
 /** A state that was written down. */
 export interface Position {
   at: number;
   depth: number;
   state: unknown;
-  fields: Fields;
-  sent?: Record<string, Fields>;
+  fields: FieldMap;
+  sent?: Record<string, FieldMap>;
 }
 
 /** The fields of `one` that `other` lacks, or has another value for. */
-export function fieldsUnlike(one: Fields, other: Fields): Fields {
-  const unlike: [string, string][] = [];
-  for (const field in one) if (other[field] !== one[field]) unlike.push([field, one[field]]);
-  return Object.fromEntries(unlike);
+export function fieldsUnlike(one: FieldMap, other: FieldMap): FieldMap {
+  const unlike = new Map<string, string>();
+  one.forEach((text, field) => {
+    if (other.get(field) !== text) unlike.set(field, text);
+  });
+  return unlike;
 }
 
 /** Every path that a message shows. Only a value without parts has a text. */
@@ -88,10 +97,11 @@ function sentFields(value: unknown, path = ""): [path: string, text: string][] {
   ];
 }
 
-function sentChanges(old: Record<string, Fields> = {}, now: Record<string, Fields>): SeenState["sent"] {
+function sentChanges(old: Record<string, FieldMap> = {}, now: Record<string, FieldMap>): SeenState["sent"] {
   return mapRecord({ ...old, ...now }, (_, player) => {
-    const [was = {}, is = {}] = [own(old, player), own(now, player)];
-    return { ...mapRecord(fieldsUnlike(was, is), () => null), ...fieldsUnlike(is, was) };
+    const [was = new Map(), is = new Map()] = [own(old, player), own(now, player)];
+    const hidden = sortedRecord([...fieldsUnlike(was, is).keys()].map((path) => [path, null]));
+    return { ...hidden, ...Object.fromEntries(fieldsUnlike(is, was)) };
   });
 }
 
@@ -99,6 +109,7 @@ function sentChanges(old: Record<string, Fields> = {}, now: Record<string, Field
 export class Transcriber {
   readonly transcript: Transcript;
   private readonly covers: Covers;
+  private readonly reader = fineFieldReader();
 
   constructor(
     private readonly walker: Walker,
@@ -118,7 +129,7 @@ export class Transcriber {
       weight: step.weight,
       reward: step.reward,
     };
-    return this.add(from, move, state, checked.view(state), outcome);
+    return this.add(from, move, state, this.shown(checked.view(state)), outcome);
   }
 
   /** What the walker's state offers. It plays all the moves, those with these labels, or none. */
@@ -159,8 +170,8 @@ export class Transcriber {
       const [label, state, used] = [walker.nameOf(id), moves.states[at], new Map()];
       if (label === skipped) continue;
       this.covers.note(used, walker.state, moves.actions[at], state, id);
-      // This finds a NaN.
-      walker.hashResult(state, id);
+      const view = checked.view(state, id);
+      const hashed = walker.hashResult(view, id);
       const move = {
         label,
         items: itemsIn(used),
@@ -168,53 +179,52 @@ export class Transcriber {
         weight: moves.weights[at],
         reward: moves.rewards[at],
       };
-      results.push([label, this.add(here, move, state, checked.view(state, id), checked.outcome(state, id))]);
-    }
-    for (const { label: id, state } of moves.excused) {
-      const view = readExcused(() => viewOf(rules, state)) ?? FAILED;
-      const move = { label: walker.nameOf(id), items: [] };
       results.push([
-        move.label,
-        this.add(
-          here,
-          move,
-          FAILED,
-          view,
-          readExcused(() => rules.outcome?.(state)),
-        ),
+        label,
+        this.add(here, move, state, { view, print: hashed ? hex(hashed) : "" }, checked.outcome(state, id)),
       ]);
     }
+    for (const { label: id, state } of moves.excused) {
+      const shown = this.shown(readExcused(() => viewOf(rules, state)) ?? FAILED);
+      const outcome = readExcused(() => rules.outcome?.(state));
+      const move = { label: walker.nameOf(id), items: [] };
+      results.push([move.label, this.add(here, move, FAILED, shown, outcome)]);
+    }
     return results;
+  }
+
+  private shown(view: unknown): PrintedView {
+    return { view, print: this.walker.checked.print(view) };
   }
 
   private add(
     from: Position | undefined,
     move: SeenMove | undefined,
     state: unknown,
-    view: unknown,
+    { view, print }: PrintedView,
     outcome: unknown,
   ): Position {
     const { checked } = this.walker;
-    const print = checked.print(view);
     const isOver = typeof outcome === "string";
-    const player = isOver || state === FAILED ? from?.fields[PLAYER] : checked.playerAt(state);
-    const fields: Fields = view === FAILED ? {} : fineFieldsOf(view);
-    fields[OUTCOME] = isOver ? outcome : "ongoing";
-    fields[PLAYER] = player ?? "none";
+    const player = isOver || state === FAILED ? from?.fields.get(PLAYER) : checked.playerAt(state);
+    const fields = view === FAILED ? new Map<string, string>() : this.reader.read(view);
+    fields.set(OUTCOME, isOver ? outcome : "ongoing").set(PLAYER, player ?? "none");
     const depth = from ? from.depth + 1 : 0;
     const label = move && state !== this.walker.state ? checked.labels.idOf(move.label) : undefined;
     const messages = state === FAILED ? undefined : checked.sent(state, label)?.messages;
-    const sent = messages && mapRecord(messages, (message) => Object.fromEntries(sentFields(message)));
+    const sent = messages && mapRecord(messages, (message) => new Map(sentFields(message)));
     const { states } = this.transcript;
-    states.push({
-      move: from && move && { ...move, from: from.at },
+    const seen: SeenState = {
+      move,
+      from: from?.at,
       print,
-      was: from ? fieldsUnlike(from.fields, fields) : {},
-      is: from ? fieldsUnlike(fields, from.fields) : {},
-      ...(depth % STEPS_BETWEEN_WHOLE === 0 && { whole: fields }),
-      ...(state instanceof Seeded && { draws: state.draws }),
-      ...(sent && { sent: sentChanges(from?.sent, sent) }),
-    });
+      was: fieldsUnlike(from?.fields ?? fields, fields),
+      is: fieldsUnlike(fields, from?.fields ?? fields),
+    };
+    if (depth % STEPS_BETWEEN_WHOLE === 0) seen.whole = fields;
+    if (state instanceof Seeded) seen.draws = state.draws;
+    if (sent) seen.sent = sentChanges(from?.sent, sent);
+    states.push(seen);
     return { at: states.length - 1, depth, state, fields, sent };
   }
 }

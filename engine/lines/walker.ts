@@ -179,15 +179,14 @@ export class Walker {
     this.takeSnapshot();
     const moves = checked.expandLabel(this.state, this.list(), label);
     if (moves.count > 0) checked.checkTried(moves.states[0], label);
-    if (moves.count > 0) this.hashResult(moves.states[0], label);
+    if (moves.count > 0) this.hashResult(checked.view(moves.states[0], label), label);
     this.checkUnchanged(() => [name]);
     return moves;
   }
 
-  /** The hash of the view after a move from here. */
-  hashResult(state: unknown, label: number): Hash | undefined {
+  /** Hashes the view after a move from here, and looks for a NaN in it. */
+  hashResult(view: unknown, label: number): Hash | undefined {
     const { checked } = this;
-    const view = checked.view(state, label);
     const hashed = checked.hash(view) ? latestHash() : undefined;
     if (hashed) checked.uncounted(() => this.nans.checkMove(view, label));
     return hashed;
@@ -254,7 +253,7 @@ export class Walker {
     const results =
       tried &&
       labels.map((label, at) => {
-        const hashed = this.hashResult(tried.states[at], label);
+        const hashed = this.hashResult(checked.view(tried.states[at], label), label);
         const result = [hashed?.high ?? false, hashed?.low ?? false, game.rules.reward && tried.rewards[at]];
         return sent ? [result, checked.sent(tried.states[at], label)?.print] : result;
       });

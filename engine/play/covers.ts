@@ -8,7 +8,9 @@ import type { CheckedRules } from "./checked-rules.js";
 export type Covered = Map<string, Set<string>>;
 
 export function itemsIn(covered: Covered | undefined): string[] {
-  return [...(covered?.values() ?? [])].flatMap((items) => [...items]);
+  const all: string[] = [];
+  for (const items of covered?.values() ?? []) all.push(...items);
+  return all;
 }
 
 interface List {

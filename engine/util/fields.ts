@@ -4,6 +4,9 @@ import { canonicalText, contentOf, numbersOf, otherPartsOf } from "./values.js";
 /** A view as text, by the path of each part: `energy`, `hero.hp`, `board[2]`. It can be sent and compared. */
 export type Fields = Record<string, string>;
 
+/** The same, for where there are many. */
+export type FieldMap = ReadonlyMap<string, string>;
+
 /** What a view that is not an object calls its one field. */
 export const WHOLE_VIEW = "(view)";
 
@@ -11,27 +14,52 @@ export const WHOLE_VIEW = "(view)";
 export const CLASS = "(class)";
 
 const SHORT_VALUE = 60;
+/** A part that lies deeper is one field. */
+const DEEPEST = 6;
 
 export function fieldsOf(view: unknown): Fields {
-  return flattened(view, partsOf);
+  return Object.fromEntries(new FieldReader(partsOf).read(view));
 }
 
 /** For comparing many states: a list or an instance is split the same way whatever its size, and a board never is. */
-export function fineFieldsOf(view: unknown): Fields {
-  return flattened(view, finePartsOf);
+export function fineFieldReader(): FieldReader {
+  return new FieldReader(finePartsOf);
 }
 
-type Parts = [path: string, part: unknown][];
+/** By name, or by index in a list. A value with none is one field. */
+type Parts = [key: string | number, part: unknown][];
 
-function flattened(view: unknown, split: (path: string, value: unknown) => Parts): Fields {
-  const entries: [string, string][] = [];
-  const add = (path: string, value: unknown, depth: number): void => {
-    const parts = depth < 6 && isObject(value) ? split(path, contentOf(value) ?? value) : [];
-    if (parts.length === 0) entries.push([path || WHOLE_VIEW, shownText(value)]);
-    for (const [partPath, part] of parts) add(partPath, part, depth + 1);
-  };
-  add("", view, 0);
-  return Object.fromEntries(entries);
+interface Path {
+  text: string;
+  parts?: Map<string | number, Path>;
+}
+
+export class FieldReader {
+  /** The views of a game have much the same paths, and writing one out costs more than reading its value. */
+  private readonly root: Path = { text: "" };
+
+  constructor(private readonly split: (value: object, isRoot: boolean) => Parts) {}
+
+  read(view: unknown): Map<string, string> {
+    const fields = new Map<string, string>();
+    this.add(fields, this.root, view, 0);
+    return fields;
+  }
+
+  private add(fields: Map<string, string>, path: Path, value: unknown, depth: number): void {
+    const parts = depth < DEEPEST && isObject(value) ? this.split(contentOf(value) ?? value, depth === 0) : undefined;
+    if (!parts?.length) fields.set(path.text || WHOLE_VIEW, shownText(value));
+    else for (const [key, part] of parts) this.add(fields, pathInto(path, key), part, depth + 1);
+  }
+}
+
+function pathInto(path: Path, key: string | number): Path {
+  path.parts ??= new Map();
+  const known = path.parts.get(key);
+  if (known) return known;
+  const inner = { text: path.text + (typeof key === "number" ? `[${key}]` : pathStep(path.text, key)) };
+  path.parts.set(key, inner);
+  return inner;
 }
 
 function shownText(value: unknown): string {
@@ -39,26 +67,22 @@ function shownText(value: unknown): string {
   return typeof value === "string" && value.includes("\n") ? value : canonicalText(value);
 }
 
-const itemsOf = (path: string, list: unknown[]): Parts => Array.from(list, (part, at) => [`${path}[${at}]`, part]);
-const named = (path: string, entries: Parts): Parts => entries.map(([key, part]) => [path + pathStep(path, key), part]);
-
-function partsOf(path: string, value: unknown): Parts {
+function partsOf(value: object, isRoot: boolean): Parts {
   if (Array.isArray(value)) {
     if (otherPartsOf(value).length > 0) return [];
-    return value.some(isObject) && canonicalText(value).length > SHORT_VALUE ? itemsOf(path, value) : [];
+    return value.some(isObject) && canonicalText(value).length > SHORT_VALUE ? [...value.entries()] : [];
   }
-  if (!isObject(value) || numbersOf(value) || (path !== "" && !isPlain(value))) return [];
-  return named(path, [...Object.entries(value), ...otherPartsOf(value)]);
+  if (numbersOf(value) || (!isRoot && !isPlain(value))) return [];
+  return [...Object.entries(value), ...otherPartsOf(value)];
 }
 
-function finePartsOf(path: string, value: unknown): Parts {
-  if (!isObject(value) || numbersOf(value) || otherPartsOf(value).length > 0) return [];
-  if (Array.isArray(value)) return value.some(isObject) && value.flat().some(isObject) ? itemsOf(path, value) : [];
-  if (value instanceof Map)
-    return [...value.keys()].every((key) => typeof key === "string") ? named(path, [...value]) : [];
+function finePartsOf(value: object): Parts {
+  if (Array.isArray(value) && !(value.some(isObject) && value.flat().some(isObject))) return [];
+  if (numbersOf(value) || otherPartsOf(value).length > 0) return [];
+  if (Array.isArray(value)) return [...value.entries()];
+  if (value instanceof Map) return [...value.keys()].every((key) => typeof key === "string") ? [...value] : [];
   const entries = Object.entries(value);
-  const isInstance = !isPlain(value) && entries.length > 0;
-  return named(path, isInstance ? [[CLASS, className(value)], ...entries] : entries);
+  return isPlain(value) || entries.length === 0 ? entries : [[CLASS, className(value)], ...entries];
 }
 
 /** What a field's name adds to a path. */

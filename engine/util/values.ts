@@ -11,22 +11,23 @@ export function defaultLabel(action: unknown): string {
   return typeof action === "string" ? action : textOf(action, [], false);
 }
 
-function textOf(value: unknown, ancestors: readonly unknown[], isWhole: boolean): string {
+function textOf(value: unknown, ancestors: unknown[], isWhole: boolean): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return `[function ${value.name}]`;
   if (!isObject(value)) return String(value);
   if (ancestors.includes(value)) return "[cycle]";
-  const path = [...ancestors, value];
-  const text = (part: unknown): string => textOf(part, path, isWhole);
+  ancestors.push(value);
+  const text = (part: unknown): string => textOf(part, ancestors, isWhole);
   const content = isWhole && contentOf(value);
-  if (content) return text(content);
-  const others = isWhole ? otherPartsOf(value).map(([name, part]) => `${name}:${text(part)}`) : [];
-  return objectText(value, text) + (others.length > 0 ? `{${others.sort().join(",")}}` : "");
+  const others = isWhole && !content ? otherPartsOf(value).map(([name, part]) => `${name}:${text(part)}`) : [];
+  const own = content ? text(content) : objectText(value, text);
+  ancestors.pop();
+  return others.length > 0 ? `${own}{${others.sort().join(",")}}` : own;
 }
 
 function objectText(value: Record<string, unknown>, text: (part: unknown) => string): string {
-  if (Array.isArray(value)) return `[${Array.from(value, text).join(",")}]`;
+  if (Array.isArray(value)) return `[${[...value].map(text).join(",")}]`;
   if (value instanceof Set) return `Set{${[...value].map(text).sort().join(",")}}`;
   if (value instanceof Map) {
     const entries = [...value].map(([key, entry]) => `${text(key)}:${text(entry)}`);
@@ -85,17 +86,16 @@ export function isIterator(value: object): boolean {
 /** What an object holds beside its items and its enumerable fields, by name. */
 export function otherPartsOf(value: object): [name: string, part: unknown][] {
   const isUsual = value.constructor === Object || value.constructor === Array;
-  const isError = !isUsual && (value instanceof Error || types.isNativeError(value));
-  const hidden = isError
-    ? ["message", "cause", "errors"].filter((key) => key in value && !Object.keys(value).includes(key))
-    : [];
-  const isWrapper = value instanceof Map || value instanceof Set || value instanceof Date || value instanceof RegExp;
-  const keys = [
-    ...hidden,
-    ...(isWrapper || value instanceof ArrayBuffer ? Object.keys(value) : []),
-    ...otherKeysOf(value),
-  ];
+  const keys = isUsual ? otherKeysOf(value) : [...builtInKeysOf(value), ...otherKeysOf(value)];
   return keys.map((key) => [String(key), Reflect.get(value, key)]);
+}
+
+/** What an error keeps out of sight, and the fields of a value that is otherwise read by its content. */
+function builtInKeysOf(value: object): string[] {
+  const keys = Object.keys(value);
+  if (value instanceof Error || types.isNativeError(value))
+    return ["message", "cause", "errors"].filter((key) => key in value && !keys.includes(key));
+  return [Map, Set, Date, RegExp, ArrayBuffer].some((kind) => value instanceof kind) ? keys : [];
 }
 
 /** Undefined if the text is not JSON. */

@@ -17,10 +17,10 @@ const [LEAST_FOR_ALL, SHARE_FOR_ALL] = [4, 0.8];
 
 function draftAt(pair: Pair): Draft[] {
   const { old, now, parent } = pair;
-  const unlike = resultsUnlike(pair);
-  if ((parent && !parent.isSame) || unlike.length === 0) {
-    // The first state that shifted luck makes another.
-    if (unlike.length === 0 || !parent?.isShifted || parent.differing.length > 0) return [];
+  const unlike = parent?.differing.length ? [] : resultsUnlike(pair);
+  if (unlike.length === 0) return [];
+  // The first state that shifted luck makes another.
+  if (parent?.isShifted) {
     const draws = { field: "(draws)", before: String(parent.old.seen.draws), after: String(parent.now.seen.draws) };
     return [noteOf("luck", "", [draws], { at: parent.now, steps: [] })];
   }

@@ -89,13 +89,15 @@ interface Evidence {
 
 /** A move that leaves one value in both versions has most likely set it. But its amounts may happen to even things out. */
 function addsRatherThanSets({ old, now }: Comparison, uses: PlayedState[][], field: string): boolean {
-  const amounts = uses.map((some) => some.map((use) => amountOf(use, field)));
-  if (!amounts.every((some) => typeof some[0] === "number" && isConstant(some))) return false;
+  const amounts = uses.map(([first]) => first && amountOf(first, field));
+  const isSteady = (amount: Amount, side: number): boolean =>
+    typeof amount === "number" && uses[side].every((use) => amountOf(use, field) === amount);
+  if (!amounts.every(isSteady)) return false;
   const values = uses.flat().map((use) => use.after(field));
   const isReset =
     values[0] === "0" ||
     [...old.starts.values(), ...now.starts.values()].every((start) => start.after(field) === values[0]);
-  return !isConstant(values) || (!isReset && amounts.some(([amount]) => amount === 0));
+  return !isConstant(values) || (!isReset && amounts.includes(0));
 }
 
 function usesNeeded({ uses, parted }: Evidence, amounts: Amount[]): number {
@@ -116,7 +118,7 @@ function editIn(
   const { parted } = evidence;
   const meetsByChance = !evidence.delayed.has(field) && addsRatherThanSets(comparison, evidence.uses, field);
   const differs = ({ old, now }: Pair): boolean =>
-    amountOf(old, field) !== amountOf(now, field) && (meetsByChance || old.after(field) !== now.after(field));
+    (meetsByChance || old.after(field) !== now.after(field)) && amountOf(old, field) !== amountOf(now, field);
   if (parted.length > 0 && !parted.some(differs)) return undefined;
 
   const setsIt = evidence.uses.every(

@@ -9,11 +9,11 @@ import {
 import { type Line, lineFrom, lineId, type Origin } from "../../play/line.js";
 import type { Bounds } from "../../rules/choice-values.js";
 import { groupBy, own } from "../../util/data.js";
-import type { Fields } from "../../util/fields.js";
+import type { FieldMap } from "../../util/fields.js";
 
 /** How one version's fields are read, so that they can be held against the other's. */
 export interface Reading {
-  translate(fields: Fields): Fields;
+  translate(fields: FieldMap): FieldMap;
   /** False for a field that only one version has. */
   isShared(field: string): boolean;
 }
@@ -28,15 +28,15 @@ export class PlayedState {
   /** Its move's items of `covers`, or else its choice or its label, since a label may be a mere slot. */
   readonly name: string;
   /** The fields that its move changed, of those that both versions have, with the move's chance and reward. */
-  readonly changed: string[];
+  readonly changed: string[] = [];
   offered: string[] | undefined;
   bounds: Bounds | undefined;
   /** Values of large choices that are not among those offered, and that were found to lead nowhere. */
   readonly refusedValues: string[] = [];
   hasFault = false;
-  private readonly was: Fields;
-  private readonly is: Fields;
-  private readonly whole: Fields | undefined;
+  private readonly was: FieldMap;
+  private readonly is: FieldMap;
+  private readonly whole: FieldMap | undefined;
 
   constructor(
     readonly seen: SeenState,
@@ -45,15 +45,19 @@ export class PlayedState {
     { translate, isShared }: Reading,
   ) {
     const { move } = seen;
-    const [was, is] = [seen.was, seen.is].map(translate);
+    const was = translate(seen.was);
+    const is = translate(seen.is);
     this.depth = parent ? parent.depth + 1 : 0;
     this.move = move;
     this.name = move?.items.length ? move.items.join(" + ") : (move?.choice ?? move?.label ?? "");
     const isAsWritten = was === seen.was && is === seen.is;
-    [this.was, this.is] = isAsWritten ? [was, is] : [fieldsUnlike(was, is), fieldsUnlike(is, was)];
+    this.was = isAsWritten ? was : fieldsUnlike(was, is);
+    this.is = isAsWritten ? is : fieldsUnlike(is, was);
     this.whole = seen.whole && translate(seen.whole);
-    const terms = [CHANCE, REWARD].filter((term) => this.after(term) !== undefined);
-    this.changed = [...Object.keys({ ...this.is, ...this.was }).filter(isShared), ...terms];
+    for (const field of this.is.keys()) if (isShared(field)) this.changed.push(field);
+    for (const field of this.was.keys()) if (!this.is.has(field) && isShared(field)) this.changed.push(field);
+    if (move?.weight !== undefined) this.changed.push(CHANCE);
+    if (move?.reward !== undefined) this.changed.push(REWARD);
   }
 
   /** Like `name`, but it tells the values of a choice apart. */
@@ -66,15 +70,16 @@ export class PlayedState {
     if (field === CHANCE) return this.move?.weight?.toString();
     if (field === REWARD) return this.move?.reward?.toString();
     for (let at: PlayedState = this; ; at = at.parent as PlayedState) {
-      if (at.whole) return own(at.whole, field);
-      if (Object.hasOwn(at.is, field) || Object.hasOwn(at.was, field)) return own(at.is, field);
+      if (at.whole) return at.whole.get(field);
+      const text = at.is.get(field);
+      if (text !== undefined || at.was.has(field)) return text;
     }
   }
 
   /** A field's value before its move. */
   before(field: string): string | undefined {
     if (field === CHANCE || field === REWARD) return undefined;
-    return Object.hasOwn(this.is, field) || Object.hasOwn(this.was, field) ? own(this.was, field) : this.after(field);
+    return this.was.get(field) ?? (this.is.has(field) ? undefined : this.after(field));
   }
 
   /** What a player is sent at a path. Undefined if it is hidden. */
@@ -87,11 +92,16 @@ export class PlayedState {
   }
 
   fields(): Map<string, string> {
-    if (this.whole) return new Map(Object.entries(this.whole));
+    if (this.whole) return new Map(this.whole);
     const fields = (this.parent as PlayedState).fields();
-    for (const field of Object.keys(this.was)) if (!Object.hasOwn(this.is, field)) fields.delete(field);
-    for (const [field, text] of Object.entries(this.is)) fields.set(field, text);
+    for (const field of this.was.keys()) if (!this.is.has(field)) fields.delete(field);
+    for (const [field, text] of this.is) fields.set(field, text);
     return fields;
+  }
+
+  /** The fields that its move changed, or all those of a start. */
+  touched(): string[] {
+    return this.parent ? this.changed : [...this.fields().keys()];
   }
 
   /** Whether its move drew a random number. */
@@ -128,6 +138,18 @@ export class Played {
       this.names.set(label, all.every(({ name }) => name === all[0].name) ? all[0].labelName : undefined);
   }
 
+  /** Each value that a start or a move gave to each field. Undefined stands for taking the field away. */
+  values(): Map<string, Set<string | undefined>> {
+    const values = new Map<string, Set<string | undefined>>();
+    for (const state of this.states) {
+      for (const field of state.touched()) {
+        if (!values.has(field)) values.set(field, new Set());
+        values.get(field)?.add(state.after(field));
+      }
+    }
+    return values;
+  }
+
   /** The name of a move that a state offers. Undefined if it was not played there, and its label has had several. */
   nameAt(state: PlayedState, label: string): string | undefined {
     return state.next.get(label)?.labelName ?? (this.names.has(label) ? this.names.get(label) : label);
@@ -137,15 +159,16 @@ export class Played {
     const origin = lineFrom(transcript);
     const linked: PlayedState[] = [];
     for (const seen of transcript.states) {
-      const parent = seen.move && linked[seen.move.from];
-      const [siblings, key] = [parent?.next ?? this.starts, seen.move?.label ?? lineId(origin)];
+      const parent = seen.from === undefined ? undefined : linked[seen.from];
+      const siblings = parent?.next ?? this.starts;
+      const key = seen.move?.label ?? lineId(origin);
       const state = siblings.get(key) ?? new PlayedState(seen, origin, parent, this.reading);
       if (!siblings.has(key)) this.states.push(state);
       siblings.set(key, state);
       // A transcript that tried more has struck out more.
       if (seen.offered) state.offered = state.offered?.filter((label) => seen.offered?.includes(label)) ?? seen.offered;
       state.bounds ??= seen.bounds;
-      state.refusedValues.push(...(seen.refusedValues ?? []));
+      if (seen.refusedValues) state.refusedValues.push(...seen.refusedValues);
       state.hasFault ||= seen.hasFault ?? false;
       linked.push(state);
     }

@@ -3,10 +3,10 @@
 
 import { hashText } from "../../hash/hash.js";
 import { groupBy, without } from "../../util/data.js";
-import { CLASS, type Fields, withoutIndexes } from "../../util/fields.js";
+import { CLASS, type FieldMap, withoutIndexes } from "../../util/fields.js";
 import type { Effect } from "./effects.js";
 import { noteOf, type PatchNote } from "./note.js";
-import type { PlayedState, Reading } from "./played.js";
+import type { Played, PlayedState, Reading } from "./played.js";
 import type { Comparison, Pair } from "./steps.js";
 
 const PATH_STEP = /\["(?:[^"\\]|\\.)*"\]|\[\d*\]|\.?[^.[\]]+/g;
@@ -59,7 +59,7 @@ function splitter(
 function historiesOf(states: PlayedState[], roots: ReadonlySet<string>): Map<string, string> {
   const split = splitter(roots);
   const events = states.flatMap((state, at) =>
-    (state.parent ? state.changed : [...state.fields().keys()]).flatMap((field) => {
+    state.touched().flatMap((field) => {
       const parts = split(field);
       return parts ? [{ root: parts.root, text: [at, parts.head, parts.tail, state.after(field)].join("\n") }] : [];
     }),
@@ -92,20 +92,17 @@ function classesIn(field: string, text = ""): string[] {
   return (text.includes("{") && text.match(CLASS_NAME)) || [];
 }
 
-function touchedIn(state: PlayedState): string[] {
-  return state.parent ? state.changed : [...state.fields().keys()];
-}
+type Values = ReturnType<Played["values"]>;
 
 /** Old names to new ones, where a class that is gone always has the same new one in its place. */
-function renamedClasses({ old, now, pairs }: Comparison): Map<string, string> {
-  const [olds, news] = [old, now].map(
-    ({ states }) =>
-      new Set(states.flatMap((state) => touchedIn(state).flatMap((field) => classesIn(field, state.after(field))))),
+function renamedClasses(pairs: Pair[], values: Values[]): Map<string, string> {
+  const [olds, news] = values.map((ofVersion) =>
+    [...ofVersion].flatMap(([field, texts]) => [...texts].flatMap((text) => classesIn(field, text))),
   );
   const [lost, gained] = [new Set(without(olds, news)), new Set(without(news, olds))];
   const heirs = new Map<string, Set<string>>();
   for (const pair of lost.size > 0 && gained.size > 0 ? pairs : []) {
-    for (const field of touchedIn(pair.old)) {
+    for (const field of pair.old.touched()) {
       const [was, is] = [pair.old, pair.now].map((state) => classesIn(field, state.after(field)));
       for (const [at, name] of was.entries())
         if (lost.has(name) && gained.has(is[at])) heirs.set(name, (heirs.get(name) ?? new Set<string>()).add(is[at]));
@@ -114,16 +111,13 @@ function renamedClasses({ old, now, pairs }: Comparison): Map<string, string> {
   return new Map([...heirs].flatMap(([name, [heir, other]]) => (other === undefined ? [[name, heir]] : [])));
 }
 
-function tuplesIn({ old, now }: Comparison): Set<string> {
-  const lengths = new Map<string, number>();
-  for (const state of [...old.states, ...now.states]) {
-    for (const field of touchedIn(state)) {
-      const text = state.after(field) ?? "";
-      const length = TUPLE.test(text) ? text.split(",").length : 0;
-      lengths.set(field, (lengths.get(field) ?? length) === length ? length : 0);
-    }
-  }
-  return new Set([...lengths].flatMap(([field, length]) => (length > 0 ? [field] : [])));
+function tuplesIn([olds, news]: Values[]): Set<string> {
+  const isTuple = (field: string): boolean => {
+    const texts = [...(olds.get(field) ?? []), ...(news.get(field) ?? [])];
+    const lengths = new Set(texts.map((text = "") => (TUPLE.test(text) ? text.split(",").length : 0)));
+    return lengths.size === 1 && !lengths.has(0);
+  };
+  return new Set([...olds.keys(), ...news.keys()].filter(isTuple));
 }
 
 export interface ShapeChanges {
@@ -132,8 +126,7 @@ export interface ShapeChanges {
   readings: Reading[];
 }
 
-export function shapeChanges(comparison: Comparison): ShapeChanges {
-  const { pairs } = comparison;
+export function shapeChanges({ old, now, pairs }: Comparison): ShapeChanges {
   const starts = pairs.filter(({ parent }) => !parent);
   const [olds, news] = [starts.map(({ old }) => old), starts.map(({ now }) => now)];
   const [lost, gained] = [fieldsOnlyIn(olds, news), fieldsOnlyIn(news, olds)];
@@ -142,8 +135,9 @@ export function shapeChanges(comparison: Comparison): ShapeChanges {
     lost.delete(field);
     gained.delete(heir);
   }
-  const classes = renamedClasses(comparison);
-  const tuples = tuplesIn(comparison);
+  const values = [old.values(), now.values()];
+  const classes = renamedClasses(pairs, values);
+  const tuples = tuplesIn(values);
 
   const [splitRenamed, splitUnshared] = [renames.keys(), [...lost.keys(), ...gained.keys()]].map((roots) =>
     splitter(new Set(roots)),
@@ -157,9 +151,9 @@ export function shapeChanges(comparison: Comparison): ShapeChanges {
     const names = field.endsWith(CLASS) ? /[^"]+/g : CLASS_NAME;
     return text.replace(names, (name) => classes.get(name) ?? name);
   };
-  const translated = (fields: Fields, isOld: boolean): Fields =>
-    Object.fromEntries(
-      Object.entries(fields).flatMap(([field, text]) => {
+  const translated = (fields: FieldMap, isOld: boolean): FieldMap =>
+    new Map(
+      [...fields].flatMap(([field, text]): [string, string][] => {
         const path = isOld ? newPath(field) : field;
         if (!tuples.has(field) || !TUPLE.test(text)) return [[path, isOld ? newText(field, text) : text]];
         return text
@@ -172,7 +166,7 @@ export function shapeChanges(comparison: Comparison): ShapeChanges {
   const reading = (isOld: boolean): Reading => ({
     isShared: (field) => !splitUnshared(field),
     translate: (fields) =>
-      (isOld && hasRenames) || Object.keys(fields).some((field) => tuples.has(field))
+      (isOld && hasRenames) || [...fields.keys()].some((field) => tuples.has(field))
         ? translated(fields, isOld)
         : fields,
   });

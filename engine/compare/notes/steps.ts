@@ -8,7 +8,7 @@ import { without } from "../../util/data.js";
 import { isSame } from "../../util/values.js";
 import type { Divergence } from "../difference.js";
 import { changedTerms } from "../difference.js";
-import type { Played, PlayedState } from "./played.js";
+import type { Played, PlayedState, Reading } from "./played.js";
 
 /** The states that one line leads to under the old rules and the new. */
 export interface Pair {
@@ -41,13 +41,7 @@ export function compared(old: Played, now: Played, renames: ReadonlyMap<string, 
       const renamed = renames.get(key);
       const is = news.get(key) ?? (renamed === undefined || olds.has(renamed) ? undefined : news.get(renamed));
       if (!is) continue;
-      const touched = parent
-        ? [...was.changed, ...is.changed].filter((field) => !isTerm(field))
-        : [...was.fields().keys(), ...is.fields().keys()].filter(now.reading.isShared);
-      const differing = [
-        ...without(parent?.differing ?? [], touched),
-        ...[...new Set(touched)].filter((field) => was.after(field) !== is.after(field)),
-      ];
+      const differing = differingFields(was, is, parent, now.reading);
       const isShifted = was.origin.seed === undefined && was.seen.draws !== is.seen.draws;
       pairs.push({
         old: was,
@@ -66,9 +60,21 @@ export function compared(old: Played, now: Played, renames: ReadonlyMap<string, 
   return { old, now, pairs };
 }
 
+/** Only a field that one of the two moves changed can differ otherwise than it did before them. */
+function differingFields(old: PlayedState, now: PlayedState, parent: Pair | undefined, reading: Reading): string[] {
+  const touched = new Set(old.touched());
+  for (const field of now.touched()) touched.add(field);
+  const differing = parent?.differing.filter((field) => !touched.has(field)) ?? [];
+  for (const field of touched) {
+    const counts = parent ? !isTerm(field) : reading.isShared(field);
+    if (counts && old.after(field) !== now.after(field)) differing.push(field);
+  }
+  return differing;
+}
+
 /** The fields in which the results of a pair's move differ, with its chance and reward. */
 export function resultsUnlike({ old, now, differing }: Pair): string[] {
-  return [...differing, ...[CHANCE, REWARD].filter((term) => old.after(term) !== now.after(term))];
+  return differing.concat([CHANCE, REWARD].filter((term) => old.after(term) !== now.after(term)));
 }
 
 /** The labels that only the old state of a pair offers, and those that only the new one does. */

@@ -12,7 +12,8 @@ export function turnDrafts(
   { old, now, pairs }: Comparison,
   direct: readonly Draft[],
 ): { drafts: Draft[]; consequences: string[] } {
-  const moved = new Set([...old.states, ...now.states].flatMap(({ changed }) => changed));
+  const moved = new Set<string>();
+  for (const { changed } of old.states.concat(now.states)) for (const field of changed) moved.add(field);
   const told = new Set(
     direct.flatMap(({ kind, effects }) => (kind === "effect" ? effects.map(({ field }) => field) : [])),
   );
