@@ -53,6 +53,15 @@ test.each([
   expect(await statesIn(new TempProject(files))).toEqual([4]);
 });
 
+test("an `import = require` is dropped if only its types are used, as TypeScript drops it", async () => {
+  const config = `import Database = require("not-installed");
+    import limits = require("./limits");
+    let saved: Database.Row | undefined;
+    export default { scenarios: { game: { rules: ${rulesTo("limits.top")} } } };`;
+  const files = { "package.json": "{}", "rulegate.config.ts": config, "limits.js": "exports.top = 3;" };
+  expect(await statesIn(new TempProject(files))).toEqual([4]);
+});
+
 const configWith = (options) => `export default { scenarios: { climb: { rules: ${rulesTo(3)}, ${options} } } };`;
 
 test.each([

@@ -10,7 +10,7 @@ export type Format = "module" | "commonjs";
 /** Stands for `import.meta` in what became CommonJS. */
 export const IMPORT_META = "__importMeta";
 /** Changes with what this file makes of esbuild's output. */
-const REVISION = "1";
+const REVISION = "2";
 
 const require = createRequire(import.meta.url);
 const { version } = require("esbuild/package.json");
@@ -30,7 +30,11 @@ export function transform(path: string, source: string, format: Format, compiler
   };
   if (!/^[jt]sx?$/.test(options.loader as string)) options.loader = "js";
   try {
-    const make = (): Buffer => Buffer.from(withInlineMap(withNamesKept(source, options)));
+    const make = (): Buffer => {
+      const { code, map } = withNamesKept(source, options);
+      const keepsImports = "verbatimModuleSyntax" in compilerOptions && compilerOptions.verbatimModuleSyntax;
+      return Buffer.from(withInlineMap(keepsImports ? code : withoutTypeImports(code, source), map));
+    };
     return cached([REVISION, version, JSON.stringify(options), source], make).toString();
   } catch (error) {
     const [first] = (error as TransformFailure).errors ?? [];
@@ -64,7 +68,17 @@ function withNamesKept(source: string, options: TransformOptions): TransformResu
   return { ...named, code: named.code.replace(/^var (__name\d*) = \(target, value\) => .*$/m, hoisted) };
 }
 
-function withInlineMap({ code, map }: TransformResult): string {
+/** TypeScript drops an `import x = require(…)` of which only types are used. esbuild keeps it, and its package may not load. */
+function withoutTypeImports(compiled: string, source: string): string {
+  let code = compiled;
+  for (const [, name] of source.matchAll(/^[ \t]*import (\w+) *= *require\(/gm)) {
+    const rest = code.replace(new RegExp(`^const ${name} = require\\(.*\\);$`, "m"), "");
+    if (!new RegExp(`\\b${name}\\b`).test(rest)) code = rest;
+  }
+  return code;
+}
+
+function withInlineMap(code: string, map: string): string {
   const parsed: { sources: string[] } = JSON.parse(map);
   // An empty URL is that of the file itself.
   const sources = parsed.sources.map((source) => (source === "<stdin>" ? "" : source));
