@@ -115,7 +115,7 @@ describe("recorded games", () => {
     const goalsOf = (project) =>
       rowsOf(project)
         .map((row) => JSON.parse(row))
-        .flatMap(({ outcome, uses }) => [outcome, ...(uses?.cards ?? [])]);
+        .flatMap(({ outcome, uses }) => [outcome ?? [], uses?.cards ?? []].flat());
     // The merge plays a little too, and may find more.
     expect(goalsOf(merged)).toEqual(expect.arrayContaining(machines.flatMap(goalsOf)));
     const startsOf = (project) =>
