@@ -193,6 +193,59 @@ describe("a coarse key", () => {
     expect(onlyViolation(rules).check).toBe("coarse-key");
   });
 
+  const FUSE = Symbol("fuse");
+  const fuses = new WeakMap();
+  const [UNLIT, LIT] = [{}, {}];
+  class Pile extends Set {
+    #isLit;
+    constructor(isLit) {
+      super();
+      this.#isLit = isLit;
+    }
+    get isLit() {
+      return this.#isLit;
+    }
+  }
+  const withField = (make) => [(isLit) => Object.assign(make(), { isLit }), ({ isLit }) => isLit];
+  const inWeakMap = (isLit) => {
+    const key = {};
+    fuses.set(key, isLit);
+    return key;
+  };
+  const inReflection = [
+    ["a symbol key", (isLit) => ({ [FUSE]: isLit }), (part) => part[FUSE]],
+    ["a field that is not enumerable", (value) => Object.defineProperty({}, "isLit", { value }), ({ isLit }) => isLit],
+    ["a field of a list", ...withField(() => [1])],
+    ["a field of a Map", ...withField(() => new Map())],
+    ["a field of a typed array", ...withField(() => new Uint8Array(2))],
+    ["a private field of a kind of Set", (isLit) => new Pile(isLit), ({ isLit }) => isLit],
+  ];
+  const inIdentity = [
+    ["a WeakMap", inWeakMap, (part) => fuses.get(part)],
+    ["the identity of an object", (isLit) => (isLit ? LIT : UNLIT), (part) => part === LIT],
+  ];
+
+  /** Every move merges. Only `b` at this step lights the fuse, which ends the game two steps later. */
+  const fuseAt = (step, hide, isLit) => ({
+    initial: () => ({ at: 0, part: hide(false) }),
+    actions: () => ["a", "b"],
+    apply: ({ at, part }, action) => ({ at: at + 1, part: hide(isLit(part) || (at === step && action === "b")) }),
+    view: ({ at }) => at,
+    outcome: ({ at, part }) => (at < step + 3 ? undefined : isLit(part) ? "lost" : "won"),
+  });
+
+  test.each([...inReflection, ...inIdentity])("is found behind %s", (_what, hide, isLit) => {
+    for (const thorough of [false, true])
+      expect(onlyViolation(fuseAt(5, hide, isLit), { thorough }).check).toBe("coarse-key");
+  });
+
+  test.each(inReflection)("is found behind %s at any depth", (_what, hide, isLit) => {
+    const rules = fuseAt(400, hide, isLit);
+    // Here it shows at the very next move.
+    const apply = (state, action) => (isLit(state.part) ? { ...state, at: 500 } : rules.apply(state, action));
+    expect(onlyViolation({ ...rules, apply }).check).toBe("coarse-key");
+  });
+
   test("is looked for among legal moves when `maxBranch` cuts a list with illegal ones", () => {
     const step = (state, axis, next) => (axis < "x" ? ILLEGAL : remember(state, axis, next));
     const entry = {

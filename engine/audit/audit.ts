@@ -73,9 +73,9 @@ export class Audit {
       this.inspectAll(new Array(played).keys());
     } else this.inspectSample(result, played);
     const auditedStates = Math.min(this.inspected, played);
-    const mayHide = !isThorough && this.canHideSomething(this.states.at(0));
+    const mayHide = this.canHideSomething(this.states.at(0));
     const share = mayHide ? new EveryMerge(this.inspector, merges, result, this.limits.maxBranch).run() : undefined;
-    return { auditedStates, ...(share !== undefined && { auditedMerges: share }) };
+    return { auditedStates, ...(share !== undefined && !isThorough && { auditedMerges: share }) };
   }
 
   private lineTo(id: number): Line {

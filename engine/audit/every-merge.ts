@@ -1,7 +1,9 @@
 // The search plays on from only the first state that has a given key. This pass plays the search again, and holds each
-// other state with that key against the first: what it shows, and where each of its moves leads. A state that equals one
-// met before in every field needs no look. What is hidden may take some moves to show, so from the first merge of each
-// label at each depth the pass also follows one line further.
+// other state with that key against the first: what it shows, and where each of its moves leads. What is hidden may take
+// some moves to show, so from the first merge of each label at each depth the pass also follows one line further.
+//
+// A repeat is a state that equals one met before in every field. Most merges are repeats, and only a WeakMap or the
+// identity of an object can set one apart, so just the nearest few get a look, at the end.
 
 import { hashText } from "../hash/hash.js";
 import { CheckedRules } from "../play/checked-rules.js";
@@ -14,6 +16,7 @@ import { snapshot } from "../play/snapshot.js";
 import { violationOn } from "../play/violation.js";
 import { randomAt } from "../rules/generator.js";
 import type { StateGraph } from "../search/graph.js";
+import { SeenTable } from "../search/table.js";
 import { labelInto, lineTo, Rebuilder } from "../search/tree.js";
 import type { MergeCheck } from "./merged.js";
 
@@ -23,6 +26,8 @@ const MOST_MOVES = 200_000;
 const FURTHER_STEPS = 12;
 /** Going further may double the work of the pass, and a tiny game gets this many moves on top. */
 const SPARE_MOVES = 500;
+/** A game that hides something in a WeakMap mostly does so from its first moves on. */
+const [MOST_REPEATS, MOVES_FOR_REPEATS] = [200, 1000];
 /** The moves of so many states are played, and then their merges checked, so that an external engine is asked for many at once. */
 const STATES_PER_BATCH = 500;
 
@@ -53,7 +58,9 @@ export class EveryMerge {
   /** The moves of held states that were played early, for a comparison. */
   private readonly earlyMoves = new Map<number, Arrival[]>();
   private readonly prints = new Map<number, string>();
-  private readonly wholeStates = new Set<number>();
+  private readonly wholeStates = new SeenTable();
+  /** The first of each label at each depth. */
+  private readonly repeats = new Map<string, { arrival: Arrival; depth: number }>();
   private readonly followed = new Set<string>();
   private current: Arrival = { state: FAILED, from: 0, labels: [] };
   private spareMoves = SPARE_MOVES;
@@ -81,8 +88,9 @@ export class EveryMerge {
     const { graph } = this;
     for (let depth = 0; this.goesOn; ) {
       if (this.next === graph.starts[depth + 1]) this.releaseBefore(graph.starts[depth++]);
-      this.checkAll(this.mergesUpTo(Math.min(this.next + STATES_PER_BATCH, graph.starts[depth + 1])), depth);
+      this.checkAll(this.mergesUpTo(Math.min(this.next + STATES_PER_BATCH, graph.starts[depth + 1]), depth), depth);
     }
+    this.checkRepeats();
     this.releaseBefore(Infinity);
     const total = mergesIn(graph);
     return this.played >= MOST_MOVES && this.unchecked > 0 ? (total - this.unchecked) / total : undefined;
@@ -94,7 +102,7 @@ export class EveryMerge {
   }
 
   /** Plays the search's next states, and gives the merges that need a look. */
-  private mergesUpTo(end: number): Match[] {
+  private mergesUpTo(end: number, depth: number): Match[] {
     const { tree, size } = this.graph;
     const { hints } = this.inspector.game;
     const ids = Array.from({ length: end - this.next }, (_, at) => this.next + at);
@@ -108,7 +116,9 @@ export class EveryMerge {
         children.set(labelInto(tree, this.child), this.child);
       for (const arrival of arrivals) {
         const number = children.get(arrival.labels[0]);
-        const merge = this.isNew(arrival.state) && number === undefined ? this.matchOf(arrival) : undefined;
+        const isRepeat = this.isRepeat(arrival.state);
+        const merge = number === undefined && !isRepeat ? this.matchOf(arrival) : undefined;
+        if (number === undefined && isRepeat) this.noteRepeat(arrival, depth);
         if (number === undefined) this.unchecked--;
         else this.held.set(number, arrival.state);
         if (merge) merges.push(merge);
@@ -128,6 +138,22 @@ export class EveryMerge {
       const moves = faults.met === 0 ? this.compare(merge) : [];
       this.followFurther(moves, `${depth} ${merge.arrival.labels[0]}`);
       for (const { state } of [merge.arrival, ...moves]) hints?.release(state);
+    }
+  }
+
+  private noteRepeat(arrival: Arrival, depth: number): void {
+    if (this.repeats.size >= MOST_REPEATS) return;
+    const kind = `${depth} ${arrival.labels[0]}`;
+    if (!this.repeats.has(kind)) this.repeats.set(kind, { arrival, depth });
+  }
+
+  private checkRepeats(): void {
+    this.followed.clear();
+    this.spareMoves = MOVES_FOR_REPEATS;
+    for (const { arrival, depth } of this.repeats.values()) {
+      if (this.spareMoves <= 0 || this.inspector.game.faults.met > 0) return;
+      const merge = this.matchOf(arrival);
+      if (merge) this.checkAll([merge], depth);
     }
   }
 
@@ -163,12 +189,12 @@ export class EveryMerge {
     }
   }
 
-  /** False if the state is surely one that was met before. */
-  private isNew(state: unknown): boolean {
-    if (this.isOpaque) return true;
+  private isRepeat(state: unknown): boolean {
+    if (this.isOpaque) return false;
     const { hash, isWhole } = snapshot(this.inspector.game.hints?.contentOf(state) ?? state);
     this.isOpaque ??= !isWhole;
-    return !isWhole || this.wholeStates.size < this.wholeStates.add(hash).size;
+    const { size } = this.wholeStates;
+    return isWhole && this.wholeStates.add(Math.floor(hash / 2 ** 32), hash | 0) < size;
   }
 
   /** Follows one line on from the first merge of each kind. */
@@ -255,6 +281,7 @@ export class EveryMerge {
   /** The careful comparison words the fault, and tells a coarse key from other misbehaviour. */
   private report(line: Line, own: Line): void {
     const [one, other] = [line, own].map((side) => ({ state: this.checked.rebuild(side), line: () => side }));
+    this.merges.trustsSnapshots = false;
     const fault = this.merges.compare(one, other);
     if (fault) this.inspector.game.faults.add(violationOn({ ...fault, label: line.labels.at(-1) }, prefixOf(line, -1)));
   }

@@ -33,6 +33,8 @@ export class MergeCheck {
   lookahead = 6;
   /** Whether looking further ahead could have shown more, in any comparison so far. */
   wasCutShort = false;
+  /** Whether two states that are equal in every field are taken to have one future. */
+  trustsSnapshots = true;
   /** Labels whose moves are known to change their state or to vary, and would spoil a comparison. */
   private readonly unsafe = new Map<string, Fault>();
   private readonly hasUnsafeMoves: boolean;
@@ -123,6 +125,7 @@ export class MergeCheck {
 
   /** False if the two are surely the same, or were compared before. */
   private isNews(states: unknown[], met: Set<string>): boolean {
+    if (!this.trustsSnapshots) return true;
     const [first, second] = states.map((state) => this.inspector.snapshot(state));
     const pair = `${first.hash} ${second.hash}`;
     const isOld = first.hash === second.hash || met.has(pair);

@@ -25,6 +25,10 @@ test.each([
   ["a closure", { read: () => 1 }],
   ["an instance", new (class Deck {})()],
   ["a getter, which it does not run", Object.defineProperty({}, "top", { enumerable: true, get: () => expect.fail() })],
+  ["a symbol key", { [Symbol("hand")]: 1 }],
+  ["a field that is not enumerable", Object.defineProperty({}, "hand", { value: 1 })],
+  ["a list with a field", Object.assign([1], { top: 0 })],
+  ["a kind of list", new (class Pile extends Array {})()],
   ["a very long list", Array(100_000).fill(0)],
 ])("a snapshot does not claim to be the whole of %s", (_what, state) => {
   expect(snapshot(state).isWhole).toBe(false);

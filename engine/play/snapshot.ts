@@ -2,7 +2,7 @@ import { digest, stir } from "../hash/digest.js";
 import { hashPart } from "../hash/hash.js";
 import { opaqueStates } from "../rules/in-place.js";
 import { unseeded } from "../rules/seeded.js";
-import { isObject, isPlain } from "../util/data.js";
+import { className, isObject, isPlain } from "../util/data.js";
 import { numbersOf } from "../util/values.js";
 
 const MOST_VALUES = 20_000;
@@ -107,10 +107,14 @@ function addParts(value: Record<string, unknown>, queue: unknown[]): boolean {
   const items = isRecord ? undefined : itemsOf(value);
   if (items) {
     for (let index = 0; index < items.length && queue.length < MOST_VALUES; index++) queue.push(items[index]);
-    return true;
+    return queue.length < MOST_VALUES && holdsOnlyItems(value);
   }
-  let isWhole = isRecord;
-  for (const key of Object.keys(value)) {
+  const keys = Object.keys(value);
+  let isWhole =
+    isRecord &&
+    Object.getOwnPropertyNames(value).length === keys.length &&
+    Object.getOwnPropertySymbols(value).length === 0;
+  for (const key of keys) {
     // Getters are not run: they may build what they return.
     const field = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
     isWhole &&= field.get === undefined;
@@ -119,9 +123,19 @@ function addParts(value: Record<string, unknown>, queue: unknown[]): boolean {
   return isWhole;
 }
 
+/** A subclass may have private fields, and any list may have fields beside its items. */
+function holdsOnlyItems(value: object): boolean {
+  const prototype = Object.getPrototypeOf(value);
+  const isBuiltIn = prototype === Array.prototype || Reflect.get(globalThis, className(value))?.prototype === prototype;
+  // Indexes come first, and then the other keys in the order in which they were made.
+  const lastKey = Reflect.ownKeys(value).at(-1);
+  if (Array.isArray(value)) return isBuiltIn && lastKey === "length";
+  return isBuiltIn && (lastKey === undefined || (ArrayBuffer.isView(value) && /^\d+$/.test(String(lastKey))));
+}
+
 function itemsOf(value: object): ArrayLike<unknown> | undefined {
   if (Array.isArray(value)) return value;
   if (value instanceof Map) return [...value].flat();
   if (value instanceof Set) return [...value];
-  return value instanceof Date ? [value.getTime()] : numbersOf(value);
+  return numbersOf(value) ?? (value instanceof Date ? [value.getTime()] : undefined);
 }
