@@ -83,8 +83,6 @@ export class Expander {
   /** A print of what is sent at the start, and after each move of the current state. */
   private sentAtStart = 0;
   private readonly sent: number[] = [];
-  /** Never read: keeping it stops V8 from dropping the reads that warm the table. */
-  private touched = 0;
 
   constructor(
     game: Game,
@@ -363,9 +361,7 @@ export class Expander {
     const { table, parents, labels, details } = destination;
     const { words, checked } = this;
     const isProbe = task.mode === "probe";
-    let touched = this.touched;
-    for (let index = 0; index < count; index++) touched ^= table.touch(words[index * 2 + 5]);
-    this.touched = touched;
+    table.touch(words, 2, count);
     for (let index = 0; index < count; index++) {
       const high = words[index * 2 + 4];
       const low = words[index * 2 + 5];

@@ -11,6 +11,8 @@ export class SeenTable {
   // are told without reading `hashes`.
   private slots = new Int32Array(64);
   private mask = 63;
+  /** Never read: keeping it stops V8 from dropping the reads of `touch`. */
+  touched = 0;
 
   constructor(readonly capacity = Infinity) {
     this.hashes = ints(capacity * 2);
@@ -39,9 +41,12 @@ export class SeenTable {
     this.slots.fill(0);
   }
 
-  /** Reads the hash's first slot. Doing so for a batch of hashes lets their cache misses overlap. */
-  touch(low: number): number {
-    return this.slots[low & this.mask];
+  /** Reads the first slot of each of these hashes, two words each, so that their cache misses overlap. */
+  touch(words: Int32Array, from: number, count: number): void {
+    const { slots, mask } = this;
+    let touched = 0;
+    for (let at = from; at < from + count; at++) touched ^= slots[words[at * 2 + 1] & mask];
+    this.touched = touched;
   }
 
   private slotOf(high: number, low: number): number {

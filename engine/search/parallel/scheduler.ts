@@ -23,6 +23,8 @@ interface HelperState {
 }
 
 const PAUSE_EVERY_MS = 40;
+/** About as many reads as a core can have on their way. */
+const TOUCHED_AT_ONCE = 32;
 
 /**
  * Shares each depth out in consecutive runs, the first for this thread, and joins the results in that order. So they
@@ -131,6 +133,8 @@ export class Scheduler {
     const ids = new Int32Array(found.parents.length);
     const indexes = new Int32Array(ids.length);
     for (let index = 0; index < ids.length; index++) {
+      if (index % TOUCHED_AT_ONCE === 0)
+        table.touch(found.hashes, index, Math.min(TOUCHED_AT_ONCE, ids.length - index));
       const size = table.size;
       ids[index] = table.add(found.hashes[index * 2], found.hashes[index * 2 + 1]);
       if (ids[index] < 0) total.isOverfull = true;
