@@ -1,6 +1,6 @@
 // The three things that rules may promise, each checked by a twin of the game that is being played.
 
-import type { Player } from "../play/checked-rules.js";
+import type { Player } from "../play/checked-calls.js";
 import { readExcused } from "../play/excused.js";
 import type { Game } from "../play/game.js";
 import { actionIn, type Listing } from "../play/listing.js";

@@ -2,7 +2,8 @@
 // difference: a reload, an undo, or a refusal. It is held against the line's own game after each. The twin goes on from
 // what it was put through, so a loss that no view shows comes out at whichever later step it matters.
 
-import { CheckedRules, type Player } from "../play/checked-rules.js";
+import type { Player } from "../play/checked-calls.js";
+import { CheckedRules } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
 import { type Line, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";

@@ -5,8 +5,8 @@
 import type { Hash } from "../hash/digest.js";
 import { hex, latestHash } from "../hash/digest.js";
 import { hashText } from "../hash/hash.js";
-import type { Applier, Moves, Player } from "../play/checked-rules.js";
-import { CheckedRules, copyOfMoves } from "../play/checked-rules.js";
+import type { Player } from "../play/checked-calls.js";
+import { type Applier, CheckedRules, copyOfMoves, type Moves } from "../play/checked-rules.js";
 import type { Covered } from "../play/covers.js";
 import { Covers } from "../play/covers.js";
 import { hashExcused, readExcused } from "../play/excused.js";

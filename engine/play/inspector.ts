@@ -8,7 +8,7 @@ import { type Fault, misbehaviour, sourceOf } from "../play/violation.js";
 import { draftingOf } from "../rules/drafting.js";
 import { randomAt } from "../rules/generator.js";
 import { type Luck, randomness, withLuck } from "../rules/randomness.js";
-import type { Player, Vetted } from "./checked-rules.js";
+import type { Player, Vetted } from "./checked-calls.js";
 import { AUDITED_CHECKS } from "./known.js";
 import type { Listing } from "./listing.js";
 import { actionIn } from "./listing.js";
