@@ -5,11 +5,9 @@
 
 import { hex } from "../hash/digest.js";
 import type { Game } from "../play/game.js";
-import type { Work } from "../play/inspector.js";
-import { Inspector, nondeterminism } from "../play/inspector.js";
+import { Inspector, nondeterminism, type Work } from "../play/inspector.js";
 import { AUDITED_CHECKS } from "../play/known.js";
-import type { Line } from "../play/line.js";
-import { lineWith } from "../play/line.js";
+import { type Line, lineWith } from "../play/line.js";
 import type { Listing } from "../play/listing.js";
 import { FAILED } from "../play/results.js";
 import { type Fault, misbehaviour, violationOn } from "../play/violation.js";

@@ -1,6 +1,5 @@
 import { following, randomly, upTo } from "../lines/choosers.js";
-import type { Chooser, Step } from "../lines/walker.js";
-import { Walker } from "../lines/walker.js";
+import { type Chooser, type Step, Walker } from "../lines/walker.js";
 import type { Game } from "../play/game.js";
 import { AUDITED_CHECKS } from "../play/known.js";
 import { type Line, lineFrom, type Origin } from "../play/line.js";

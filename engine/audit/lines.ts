@@ -1,21 +1,16 @@
 import { following } from "../lines/choosers.js";
-import type { StoredLine } from "../lines/stored-line.js";
-import { firstChange, inFormOf, playLine, stepsIn } from "../lines/stored-line.js";
+import { firstChange, inFormOf, playLine, type StoredLine, stepsIn } from "../lines/stored-line.js";
 import { Walker } from "../lines/walker.js";
-import type { Stepped } from "../play/deadline.js";
-import { eachOf } from "../play/deadline.js";
+import { eachOf, type Stepped } from "../play/deadline.js";
 import type { Game } from "../play/game.js";
 import { Inspector, tryApart } from "../play/inspector.js";
-import type { Line } from "../play/line.js";
-import { lineFrom, lineWith, prefixOf } from "../play/line.js";
+import { type Line, lineFrom, lineWith, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
-import type { Violation } from "../play/violation.js";
-import { violationOn } from "../play/violation.js";
+import { type Violation, violationOn } from "../play/violation.js";
 import { inPlaceOf } from "../rules/in-place.js";
 import { randomness } from "../rules/randomness.js";
 import { checkClones } from "./clones.js";
-import type { Offers } from "./offers.js";
-import { STEPS_BEYOND } from "./offers.js";
+import { type Offers, STEPS_BEYOND } from "./offers.js";
 
 // A stored line that is new, or no longer plays as it did, is about to be recorded. So it is played once more, in every
 // way that should make no difference: with new modules, in another order, and through `clone`. Where its states may offer

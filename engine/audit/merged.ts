@@ -1,7 +1,6 @@
 import type { CheckedRules } from "../play/checked-rules.js";
 import type { Inspector } from "../play/inspector.js";
-import type { Line } from "../play/line.js";
-import { lineWith } from "../play/line.js";
+import { type Line, lineWith } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { type Fault, misbehaviour } from "../play/violation.js";
 import { randomAt } from "../rules/generator.js";

@@ -4,8 +4,7 @@ import type { Stepped } from "../play/deadline.js";
 import type { Source } from "../play/fault-list.js";
 import type { Game } from "../play/game.js";
 import { tryApart } from "../play/inspector.js";
-import type { Line } from "../play/line.js";
-import { lineFrom, prefixOf } from "../play/line.js";
+import { type Line, lineFrom, prefixOf } from "../play/line.js";
 import { seededRandom } from "../rules/generator.js";
 
 // A changed line may offer moves that it did not, such as a new card, and no stored line plays those. They are tried in

@@ -1,6 +1,5 @@
 import { following, randomly, upTo } from "../lines/choosers.js";
-import type { Fork } from "../lines/fork.js";
-import { playOn } from "../lines/fork.js";
+import { type Fork, playOn } from "../lines/fork.js";
 import { Walker } from "../lines/walker.js";
 import type { Game } from "../play/game.js";
 import { lineWith } from "../play/line.js";

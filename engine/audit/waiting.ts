@@ -3,8 +3,7 @@ import { following } from "../lines/choosers.js";
 import { Walker } from "../lines/walker.js";
 import { Deadline, playUntil, TIMED_OUT } from "../play/deadline.js";
 import type { Game } from "../play/game.js";
-import type { Line } from "../play/line.js";
-import { lineFrom, prefixOf } from "../play/line.js";
+import { type Line, lineFrom, prefixOf } from "../play/line.js";
 import { waitingViolation } from "../play/waiting.js";
 import { inTask } from "../rules/settling.js";
 

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { StoredLine } from "../lines/stored-line.js";
-import type { Measures } from "../measure/measurement.js";
-import { FIGURES_SHAPE, MEASURES, type RecordedFigures } from "../measure/measurement.js";
+import { FIGURES_SHAPE, MEASURES, type Measures, type RecordedFigures } from "../measure/measurement.js";
 import { countSchema } from "../measure/parts.js";
 import type { Policy } from "../measure/policy.js";
 import { compareText, mapRecord, own, without } from "../util/data.js";

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { inRowOrder } from "../fuzz/corpus.js";
-import type { StoredLine } from "../lines/stored-line.js";
-import { SHORT_PRINT_LENGTH } from "../lines/stored-line.js";
+import { SHORT_PRINT_LENGTH, type StoredLine } from "../lines/stored-line.js";
 import { seedSchema } from "../measure/options.js";
 import { countSchema, namesSchema, printSchema } from "../measure/parts.js";
 import { isObject } from "../util/data.js";

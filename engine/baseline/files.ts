@@ -11,8 +11,7 @@ import { makeCorpusText, parseCorpusText } from "./corpus.js";
 import { CONFLICT_MARKER, decode, makeJson, parseJson, sidesOfConflict } from "./json.js";
 import { BASELINES_FOLDER, baselinePath, branchesPath, corpusPath, pinsPath, scenarioOf } from "./names.js";
 import { joinPins, type Pins, parsePin, pinsSchema, storePin } from "./pins.js";
-import type { Store, Stored } from "./stored.js";
-import { withLines } from "./stored.js";
+import { type Store, type Stored, withLines } from "./stored.js";
 import { FORMAT_1, isPinOfFormat1 } from "./v1/measure.js";
 
 /** File contents, by their path under the baselines folder. */

@@ -2,8 +2,7 @@ import { inRowOrder } from "../fuzz/corpus.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import type { Finding } from "../measure/finding.js";
 import type { Baseline } from "./baseline.js";
-import type { Pins } from "./pins.js";
-import { joinPins } from "./pins.js";
+import { joinPins, type Pins } from "./pins.js";
 
 /** What is stored for one scenario. */
 export interface Stored {

@@ -5,10 +5,8 @@ import { compare as compareStates } from "../measure/figures/states.js";
 import { knownName } from "../play/known.js";
 import { isObject, mapRecord, namesIn, own } from "../util/data.js";
 import { isSame } from "../util/values.js";
-import type { Baseline } from "./baseline.js";
-import { FORMAT_VERSION } from "./baseline.js";
-import type { Stored } from "./stored.js";
-import { withLines } from "./stored.js";
+import { type Baseline, FORMAT_VERSION } from "./baseline.js";
+import { type Stored, withLines } from "./stored.js";
 import { correctionsOf, isPinOfFormat1 } from "./v1/measure.js";
 
 // What is stored may hold less than today's files would: its format is older, or the engine had no `clone` then. That

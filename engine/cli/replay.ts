@@ -9,8 +9,7 @@ import { type Line, lineFrom } from "../play/line.js";
 import { replayJson } from "../report/tables/json.js";
 import { replayLines } from "../report/terminal/replay.js";
 import { messageOf, RulegateError } from "../util/errors.js";
-import type { PinFlags } from "./pin.js";
-import { addPinOptions, pinLines } from "./pin.js";
+import { addPinOptions, type PinFlags, pinLines } from "./pin.js";
 import { addCommand, type CommonFlags, finish, inProject, parseSeed, wholeNumber } from "./shared.js";
 
 interface ReplayFlags extends CommonFlags, PinFlags {

@@ -1,12 +1,10 @@
 import { relative, resolve } from "node:path";
 import type { Command } from "commander";
 import { pin } from "../commands/replay.js";
-import type { SearchOptions } from "../commands/search.js";
-import { SEARCH_DEFAULTS, searchForBest } from "../commands/search.js";
+import { SEARCH_DEFAULTS, type SearchOptions, searchForBest } from "../commands/search.js";
 import { climbJson } from "../report/tables/json.js";
 import { climbLines } from "../report/terminal/climb.js";
-import type { PinFlags } from "./pin.js";
-import { addPinOptions, pinLines } from "./pin.js";
+import { addPinOptions, type PinFlags, pinLines } from "./pin.js";
 import { addBudget, addCommand, type CommonFlags, finish, inProject, parseSeed, wholeNumber } from "./shared.js";
 
 interface SearchFlags extends CommonFlags, PinFlags, Omit<SearchOptions, "metric"> {

@@ -1,7 +1,6 @@
 import type { Baseline } from "../baseline/baseline.js";
 import { parseStore } from "../baseline/files.js";
-import type { Stored } from "../baseline/stored.js";
-import { type Store, storedOf } from "../baseline/stored.js";
+import { type Store, type Stored, storedOf } from "../baseline/stored.js";
 import { judgeAgainstBase } from "../compare/approval.js";
 import { gravest } from "../compare/judgement.js";
 import type { GateResult } from "../compare/result.js";

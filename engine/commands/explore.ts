@@ -1,10 +1,7 @@
-import type { Measurement } from "../measure/measurement.js";
-import { measurementOf } from "../measure/measurement.js";
+import { type Measurement, measurementOf } from "../measure/measurement.js";
 import { select } from "../project/selection.js";
-import type { Verdicts } from "./faults.js";
-import { judgeFaults } from "./faults.js";
-import type { Measured, MeasureOptions } from "./measure.js";
-import { measureScenario, measureScenarios } from "./measure.js";
+import { judgeFaults, type Verdicts } from "./faults.js";
+import { type Measured, type MeasureOptions, measureScenario, measureScenarios } from "./measure.js";
 import type { Project } from "./project.js";
 
 export interface Explored extends Measured, Verdicts {

@@ -1,5 +1,4 @@
-import type { Baseline } from "../baseline/baseline.js";
-import { FORMAT_VERSION } from "../baseline/baseline.js";
+import { type Baseline, FORMAT_VERSION } from "../baseline/baseline.js";
 import { makeBranchesFile, makeCorpusFile, makeFiles } from "../baseline/files.js";
 import { baselinePath, branchesPath, corpusPath } from "../baseline/names.js";
 import type { GateResult } from "../compare/result.js";
@@ -9,8 +8,7 @@ import { distil } from "../fuzz/distil.js";
 import type { Limit } from "../fuzz/limit.js";
 import type { FuzzedScenario } from "../fuzz/result.js";
 import { goalsOf, itemGoal } from "../lines/goals.js";
-import type { LinePlan, StoredLine } from "../lines/stored-line.js";
-import { asRow, planOf, stepsIn } from "../lines/stored-line.js";
+import { asRow, type LinePlan, planOf, type StoredLine, stepsIn } from "../lines/stored-line.js";
 import { isWholeGame } from "../measure/depths.js";
 import { withFaultsMet } from "../measure/figures/known.js";
 import { unlessInterrupted } from "../play/deadline.js";

@@ -1,15 +1,12 @@
 import { type Baseline, FORMAT_VERSION, makeBaseline } from "../baseline/baseline.js";
-import type { Pins } from "../baseline/pins.js";
-import { linesIn } from "../baseline/pins.js";
+import { linesIn, type Pins } from "../baseline/pins.js";
 import type { Stored } from "../baseline/stored.js";
-import type { Today } from "../baseline/upgrade.js";
-import { formatOf, olderWayOf } from "../baseline/upgrade.js";
+import { formatOf, olderWayOf, type Today } from "../baseline/upgrade.js";
 import { inRowOrder, listedIn, lostGoals, lostWords } from "../fuzz/corpus.js";
 import { hashText } from "../hash/hash.js";
 import type { Shape } from "../hash/shape.js";
 import { goalsOf, wordGoal } from "../lines/goals.js";
-import type { StoredLine } from "../lines/stored-line.js";
-import { planOf } from "../lines/stored-line.js";
+import { planOf, type StoredLine } from "../lines/stored-line.js";
 import { isStopped, isWholeGame } from "../measure/depths.js";
 import { recordedFaults, withFaultsMet } from "../measure/figures/known.js";
 import { stoppedMeasures } from "../measure/measurement.js";

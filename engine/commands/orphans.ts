@@ -1,7 +1,6 @@
 import { basename } from "node:path/posix";
 import { linesIn } from "../baseline/pins.js";
-import type { Store } from "../baseline/stored.js";
-import { withLinesOf } from "../baseline/stored.js";
+import { type Store, withLinesOf } from "../baseline/stored.js";
 import { unlessInterrupted } from "../play/deadline.js";
 import type { Project } from "./project.js";
 

@@ -2,10 +2,8 @@ import { createHash } from "node:crypto";
 import { asWritten, type Baseline, withListed } from "../baseline/baseline.js";
 import { linesIn } from "../baseline/pins.js";
 import type { Store, Stored } from "../baseline/stored.js";
-import type { Today } from "../baseline/upgrade.js";
-import { upgraded } from "../baseline/upgrade.js";
-import type { StoredLine } from "../lines/stored-line.js";
-import { PRINT_LENGTH } from "../lines/stored-line.js";
+import { type Today, upgraded } from "../baseline/upgrade.js";
+import { PRINT_LENGTH, type StoredLine } from "../lines/stored-line.js";
 import { type Finding, finding, settingChange } from "../measure/finding.js";
 import { type Approvable, type Policy, policyOf } from "../measure/policy.js";
 import { lineId } from "../play/line.js";
@@ -13,8 +11,7 @@ import { mapRecord, own, sortedRecord, without } from "../util/data.js";
 import { listed } from "../util/text.js";
 import { canonicalText } from "../util/values.js";
 import { judge } from "./judge.js";
-import type { Judgement } from "./judgement.js";
-import { isOfPlay, type Judgements, judgementOf, verdictsIn } from "./judgement.js";
+import { isOfPlay, type Judgement, type Judgements, judgementOf, verdictsIn } from "./judgement.js";
 import { afterRenames } from "./renames.js";
 
 /** How a branch's baselines differ from those of its base. */

@@ -1,6 +1,5 @@
 import type { Baseline } from "../baseline/baseline.js";
-import type { Store, Stored } from "../baseline/stored.js";
-import { withLinesOf } from "../baseline/stored.js";
+import { type Store, type Stored, withLinesOf } from "../baseline/stored.js";
 import { hashText } from "../hash/hash.js";
 import { isStopped } from "../measure/depths.js";
 import { mapRecord, without } from "../util/data.js";

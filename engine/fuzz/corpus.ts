@@ -1,5 +1,4 @@
-import type { Goals } from "../lines/goals.js";
-import { goalsOf } from "../lines/goals.js";
+import { type Goals, goalsOf } from "../lines/goals.js";
 import type { StoredLine } from "../lines/stored-line.js";
 import { withoutAmounts, wordsIn } from "../lines/words.js";
 import type { RecordedFigures } from "../measure/measurement.js";

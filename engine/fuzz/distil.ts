@@ -1,5 +1,4 @@
-import type { LinePlan, StoredLine } from "../lines/stored-line.js";
-import { stepsIn } from "../lines/stored-line.js";
+import { type LinePlan, type StoredLine, stepsIn } from "../lines/stored-line.js";
 import { originOf, prefixOf } from "../play/line.js";
 import { compareText, groupBy, sum, without } from "../util/data.js";
 import { BOT_GAMES, type Feature, groupOf, KIND, kindOf, outcomeFeatures } from "./features.js";

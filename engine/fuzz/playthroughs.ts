@@ -1,9 +1,7 @@
 import * as fc from "fast-check";
-import type { Prefer } from "../lines/choosers.js";
-import { followingLoosely, randomly, tryingAll, upTo } from "../lines/choosers.js";
+import { followingLoosely, type Prefer, randomly, tryingAll, upTo } from "../lines/choosers.js";
 import { shorterLines } from "../lines/shrink.js";
-import type { Chooser } from "../lines/walker.js";
-import { Walker } from "../lines/walker.js";
+import { type Chooser, Walker } from "../lines/walker.js";
 import { DEFAULT_TIMEOUT_SECONDS, optionShape, preferSchema } from "../measure/options.js";
 import { violationsAmong } from "../play/faults.js";
 import { Game } from "../play/game.js";

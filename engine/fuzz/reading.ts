@@ -1,7 +1,6 @@
 import { hashText } from "../hash/hash.js";
 import { after, playOn } from "../lines/fork.js";
-import type { PrintedStep } from "../lines/stored-line.js";
-import { walkPrinting } from "../lines/stored-line.js";
+import { type PrintedStep, walkPrinting } from "../lines/stored-line.js";
 import type { Chooser, Step, Walker } from "../lines/walker.js";
 import type { Stepped } from "../play/deadline.js";
 import { type Line, lineWith } from "../play/line.js";

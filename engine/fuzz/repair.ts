@@ -1,5 +1,4 @@
-import type { LinePlan, StoredLine } from "../lines/stored-line.js";
-import { asRow, playLine } from "../lines/stored-line.js";
+import { asRow, type LinePlan, playLine, type StoredLine } from "../lines/stored-line.js";
 import type { Chooser, Walker } from "../lines/walker.js";
 import type { Source } from "../play/fault-list.js";
 import { violationsAmong } from "../play/faults.js";

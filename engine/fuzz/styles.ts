@@ -1,5 +1,4 @@
-import type { Prefer } from "../lines/choosers.js";
-import { randomly, varied, weightsOf } from "../lines/choosers.js";
+import { type Prefer, randomly, varied, weightsOf } from "../lines/choosers.js";
 import type { Chooser } from "../lines/walker.js";
 import { weightedIndex } from "../rules/generator.js";
 import { sum } from "../util/data.js";

@@ -1,5 +1,4 @@
-import type { Line } from "../play/line.js";
-import { lineFrom, lineWith } from "../play/line.js";
+import { type Line, lineFrom, lineWith } from "../play/line.js";
 import { following } from "./choosers.js";
 import type { Chooser, Walker } from "./walker.js";
 

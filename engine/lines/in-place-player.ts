@@ -1,10 +1,7 @@
-import type { Applier, Moves } from "../play/checked-rules.js";
-import { CheckedRules } from "../play/checked-rules.js";
-import type { Covered, Covers } from "../play/covers.js";
-import { UNSEEN } from "../play/covers.js";
+import { type Applier, CheckedRules, type Moves } from "../play/checked-rules.js";
+import { type Covered, type Covers, UNSEEN } from "../play/covers.js";
 import type { Line } from "../play/line.js";
-import type { Listing } from "../play/listing.js";
-import { actionIn, including } from "../play/listing.js";
+import { actionIn, including, type Listing } from "../play/listing.js";
 import { FAILED } from "../play/results.js";
 import { addToSets, isObject } from "../util/data.js";
 

@@ -1,6 +1,5 @@
 import { itemsIn } from "../play/covers.js";
-import type { Line } from "../play/line.js";
-import { lineFrom } from "../play/line.js";
+import { type Line, lineFrom } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import type { Violation } from "../play/violation.js";
 import type { Fields } from "../util/fields.js";

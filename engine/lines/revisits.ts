@@ -1,8 +1,7 @@
 import { CheckedRules } from "../play/checked-rules.js";
 import type { Game } from "../play/game.js";
 import { vetting } from "../play/inspector.js";
-import type { Line } from "../play/line.js";
-import { lineWith, prefixOf } from "../play/line.js";
+import { type Line, lineWith, prefixOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
 import { violationOn } from "../play/violation.js";
 import { pick, seededRandom } from "../rules/generator.js";

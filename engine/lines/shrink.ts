@@ -1,9 +1,7 @@
 import type { FoundFault, Source } from "../play/fault-list.js";
 import type { Game } from "../play/game.js";
-import type { Line, Origin } from "../play/line.js";
-import { lineFrom } from "../play/line.js";
-import type { Violation } from "../play/violation.js";
-import { faultKey, isStopping } from "../play/violation.js";
+import { type Line, lineFrom, type Origin } from "../play/line.js";
+import { faultKey, isStopping, type Violation } from "../play/violation.js";
 import { isLabelOf } from "../rules/choice.js";
 import { chosenLabel } from "../rules/choice-values.js";
 import { isPromiseCheck } from "../rules/misbehaviour.js";

@@ -1,13 +1,11 @@
 import { hashText } from "../hash/hash.js";
 import type { Moves } from "../play/checked-rules.js";
-import type { Line } from "../play/line.js";
-import { lineFrom } from "../play/line.js";
+import { type Line, lineFrom } from "../play/line.js";
 import { noSights } from "../play/sights.js";
 import { choiceName } from "../rules/choice-values.js";
 import { groupBy, namesIn, own, sortedRecord, sum } from "../util/data.js";
 import { following } from "./choosers.js";
-import type { Goals } from "./goals.js";
-import { GoalLog } from "./goals.js";
+import { GoalLog, type Goals } from "./goals.js";
 import { countsOf, noteSightsAt, type SightCounts } from "./sights.js";
 import type { Chooser, Step, Walker } from "./walker.js";
 

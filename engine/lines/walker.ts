@@ -2,19 +2,16 @@
 // each state and each move that is tried, NaN, a move that changes the state it was given, and a loop that the line
 // comes round. Faults go to the game's collector. `walk` is a generator, so that a caller can pause between steps.
 
-import type { Hash } from "../hash/digest.js";
-import { hex, latestHash } from "../hash/digest.js";
+import { type Hash, hex, latestHash } from "../hash/digest.js";
 import { hashText } from "../hash/hash.js";
 import type { Player } from "../play/checked-calls.js";
 import { type Applier, CheckedRules, copyOfMoves, type Moves } from "../play/checked-rules.js";
-import type { Covered } from "../play/covers.js";
-import { Covers } from "../play/covers.js";
+import { type Covered, Covers } from "../play/covers.js";
 import { hashExcused, readExcused } from "../play/excused.js";
 import type { Game } from "../play/game.js";
 import { Inspector, tryApart, vetting } from "../play/inspector.js";
 import type { Line } from "../play/line.js";
-import type { Listing } from "../play/listing.js";
-import { lists } from "../play/listing.js";
+import { type Listing, lists } from "../play/listing.js";
 import { NaNCheck } from "../play/nan.js";
 import { FAILED } from "../play/results.js";
 import { snapshot } from "../play/snapshot.js";

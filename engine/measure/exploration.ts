@@ -19,8 +19,7 @@ import { compareText, sum, without } from "../util/data.js";
 import { rangeViolations, rangeWarnings } from "./figures/samples.js";
 import { reportHiddenLoops, StretchFinder } from "./loops/counters.js";
 import { edgesWanted, isExcused, prove } from "./loops/proofs.js";
-import type { Measures } from "./measurement.js";
-import { MEASURES, stoppedMeasures } from "./measurement.js";
+import { MEASURES, type Measures, stoppedMeasures } from "./measurement.js";
 import { type Options, type Settings, secondsFor, settingsOf } from "./options.js";
 import { type SamplePlayer, sample } from "./sampler.js";
 

@@ -1,14 +1,12 @@
 import { explainSharing } from "../audit/sharing.js";
 import { isShrinkable, shrink } from "../lines/shrink.js";
 import { playUntil, TIMED_OUT } from "../play/deadline.js";
-import type { FoundFault, Source } from "../play/fault-list.js";
-import { withSource } from "../play/fault-list.js";
+import { type FoundFault, type Source, withSource } from "../play/fault-list.js";
 import { Game } from "../play/game.js";
 import { faultKey } from "../play/violation.js";
 import type { Rules } from "../rules/rules.js";
 import { Exploration } from "./exploration.js";
-import type { Measurement, Measures } from "./measurement.js";
-import { measurementOf } from "./measurement.js";
+import { type Measurement, type Measures, measurementOf } from "./measurement.js";
 import { type Options, validateExploration } from "./options.js";
 
 export interface ExploreOptions<State = unknown, Action = unknown> extends Options<State, Action> {

@@ -1,8 +1,7 @@
 import type * as z from "zod";
 import { HASH_NAME } from "../hash/digest.js";
 import type { FoundFault } from "../play/fault-list.js";
-import type { Line } from "../play/line.js";
-import { lineFrom } from "../play/line.js";
+import { type Line, lineFrom } from "../play/line.js";
 import type { Violation } from "../play/violation.js";
 import type { Sides } from "./depths.js";
 import * as bound from "./figures/bound.js";

@@ -1,7 +1,6 @@
 import type { Arbitrary } from "fast-check";
 import * as z from "zod";
-import type { Known } from "../play/known.js";
-import { knownName } from "../play/known.js";
+import { type Known, knownName } from "../play/known.js";
 import { connect } from "../rules/external/external.js";
 import type { AnyRules } from "../rules/rules.js";
 import { checkNames, validateRules } from "../rules/validate.js";
@@ -9,8 +8,7 @@ import { isObject } from "../util/data.js";
 import { RulegateError, suggest } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
 import { exactly, validate } from "../util/schema.js";
-import type { Policy } from "./policy.js";
-import { policySchema } from "./policy.js";
+import { type Policy, policySchema } from "./policy.js";
 
 /** The least and the most that a figure may be. */
 export type Range = readonly [min: number, max: number];

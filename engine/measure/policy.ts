@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { Forbiddable } from "../rules/misbehaviour.js";
-import { FORBIDDABLE } from "../rules/misbehaviour.js";
+import { FORBIDDABLE, type Forbiddable } from "../rules/misbehaviour.js";
 import { exactly } from "../util/schema.js";
 
 export const APPROVABLE = ["collapse", "weakened", "drift", "new"] as const;

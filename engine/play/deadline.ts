@@ -4,8 +4,7 @@ import { realTime } from "../rules/randomness.js";
 import { inTask } from "../rules/settling.js";
 import { RulegateError } from "../util/errors.js";
 import { clipped, grouped } from "../util/text.js";
-import type { Game } from "./game.js";
-import { lineOfCall } from "./game.js";
+import { type Game, lineOfCall } from "./game.js";
 import { misbehaviour, violationOn } from "./violation.js";
 
 export const TIMED_OUT = Symbol("timed out");

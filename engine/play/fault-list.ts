@@ -1,8 +1,7 @@
 import { addToSets, compareText, uniqueBy } from "../util/data.js";
 import { isSame } from "../util/values.js";
 import { originOf } from "./line.js";
-import type { Violation } from "./violation.js";
-import { faultKey, hasCauses } from "./violation.js";
+import { faultKey, hasCauses, type Violation } from "./violation.js";
 
 /** Who was playing when a fault was met. The search and its audit have none. */
 export interface Source {

@@ -1,13 +1,10 @@
 import type { Forbiddable } from "../rules/misbehaviour.js";
 import { addToSets, own } from "../util/data.js";
-import type { FoundFault, RecordedFaults, Source } from "./fault-list.js";
-import { byTrace, FaultList } from "./fault-list.js";
-import type { Known } from "./known.js";
-import { causeGlob, entriesFor, knownName, matchesGlob } from "./known.js";
+import { byTrace, FaultList, type FoundFault, type RecordedFaults, type Source } from "./fault-list.js";
+import { causeGlob, entriesFor, type Known, knownName, matchesGlob } from "./known.js";
 import type { Line } from "./line.js";
 import type { Starts } from "./starts.js";
-import type { Fault, Violation } from "./violation.js";
-import { causeOf, hasCauses, sourceOf, violationOn } from "./violation.js";
+import { causeOf, type Fault, hasCauses, sourceOf, type Violation, violationOn } from "./violation.js";
 
 // Every fault of the rules ends here, whoever was playing: a `Game` has one collector, and nothing calls the rules
 // without a game. It alone decides whether a fault is known, a warning or a violation. A player may listen to it, or

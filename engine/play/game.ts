@@ -1,11 +1,9 @@
 import type { Arbitrary } from "fast-check";
 import { hashing, type InstanceHasher } from "../hash/hash.js";
 import { seedAt } from "../rules/generator.js";
-import type { Hints } from "../rules/hints.js";
-import { hintsOf } from "../rules/hints.js";
+import { type Hints, hintsOf } from "../rules/hints.js";
 import { inPlaceOf } from "../rules/in-place.js";
-import type { Forbiddable } from "../rules/misbehaviour.js";
-import { FORBIDDABLE } from "../rules/misbehaviour.js";
+import { FORBIDDABLE, type Forbiddable } from "../rules/misbehaviour.js";
 import { interceptRandomness, type Luck, seededLuck, withLuck } from "../rules/randomness.js";
 import type { AnyRules } from "../rules/rules.js";
 import { seeded } from "../rules/seeded.js";
@@ -15,8 +13,7 @@ import type { RecordedFaults } from "./fault-list.js";
 import { Faults } from "./faults.js";
 import type { Known } from "./known.js";
 import { Labels } from "./labels.js";
-import type { Line } from "./line.js";
-import { lineWith, type Origin, originOf } from "./line.js";
+import { type Line, lineWith, type Origin, originOf } from "./line.js";
 import { Starts } from "./starts.js";
 import { WaitingCheck } from "./waiting.js";
 

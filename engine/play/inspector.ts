@@ -10,8 +10,7 @@ import { randomAt } from "../rules/generator.js";
 import { type Luck, randomness, withLuck } from "../rules/randomness.js";
 import type { Player, Vetted } from "./checked-calls.js";
 import { AUDITED_CHECKS } from "./known.js";
-import type { Listing } from "./listing.js";
-import { actionIn } from "./listing.js";
+import { actionIn, type Listing } from "./listing.js";
 import { changedPaths, type Snapshot, snapshot } from "./snapshot.js";
 
 /** Luck at both extremes, so that a one-in-a-thousand branch shows. Later draws are ordinary, or a retry loop would hang. */

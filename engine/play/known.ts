@@ -1,7 +1,6 @@
 import { MISBEHAVIOURS } from "../rules/misbehaviour.js";
 import { compareText } from "../util/data.js";
-import type { Violation } from "./violation.js";
-import { hasCauses, lostField } from "./violation.js";
+import { hasCauses, lostField, type Violation } from "./violation.js";
 
 /** A violation that the team knows of. */
 export interface Known {

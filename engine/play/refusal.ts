@@ -3,13 +3,11 @@ import { refusal } from "../rules/misbehaviour.js";
 import { viewOf } from "../rules/rules.js";
 import { Seeded, unseeded } from "../rules/seeded.js";
 import { namesIn, without } from "../util/data.js";
-import type { Fields } from "../util/fields.js";
-import { fieldsOf } from "../util/fields.js";
+import { type Fields, fieldsOf } from "../util/fields.js";
 import { listed } from "../util/text.js";
 import { readExcused } from "./excused.js";
 import type { Game } from "./game.js";
-import type { Fault } from "./violation.js";
-import { misbehaviour } from "./violation.js";
+import { type Fault, misbehaviour } from "./violation.js";
 
 /** All that play shows of a state, by field. One that is half changed may fail to show it. */
 function shownOf({ rules }: Game, state: unknown): Fields {

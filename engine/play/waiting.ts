@@ -1,9 +1,7 @@
 import { byTrace } from "./fault-list.js";
 import type { Place } from "./faults.js";
-import type { Line } from "./line.js";
-import { lineWith, prefixOf } from "./line.js";
-import type { Violation } from "./violation.js";
-import { misbehaviour, violationOn } from "./violation.js";
+import { type Line, lineWith, prefixOf } from "./line.js";
+import { misbehaviour, type Violation, violationOn } from "./violation.js";
 
 // A move that leaves a promise or a timer behind may be harmless, as when it writes a log. So its state is read, and
 // read again after the event loop has turned. If the two differ, a part of the move never ran while it was played.

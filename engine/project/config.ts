@@ -10,8 +10,7 @@ import {
   validateNames,
 } from "../measure/options.js";
 import { type Policy, policyOf } from "../measure/policy.js";
-import type { Known } from "../play/known.js";
-import { knownName } from "../play/known.js";
+import { type Known, knownName } from "../play/known.js";
 import { engineOf } from "../rules/external/engine.js";
 import { connect } from "../rules/external/external.js";
 import type { AnyRules } from "../rules/rules.js";

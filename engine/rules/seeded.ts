@@ -1,13 +1,11 @@
 import { isObject } from "../util/data.js";
 import { DRAFTING, draftingOf, type StagedRules } from "./drafting.js";
 import { seedAt } from "./generator.js";
-import type { HintedRules } from "./hints.js";
-import { HINTS, hintsOf } from "./hints.js";
+import { HINTS, type HintedRules, hintsOf } from "./hints.js";
 import { IN_PLACE, inPlaceOf, type MutableRules } from "./in-place.js";
 import { liftObservers } from "./lift.js";
 import { randomness, streamPosition } from "./randomness.js";
-import type { Rules } from "./rules.js";
-import { isNoState } from "./rules.js";
+import { isNoState, type Rules } from "./rules.js";
 
 /**
  * A line's own luck. Each step draws from a stream that goes by its label and by how often that was played before. So

@@ -1,6 +1,5 @@
 import { addHash, type Hash } from "../hash/digest.js";
-import type { Shape } from "../hash/shape.js";
-import { addShape } from "../hash/shape.js";
+import { addShape, type Shape } from "../hash/shape.js";
 import { addSights, noSights, type Sights } from "../play/sights.js";
 import type { Bounds } from "../rules/choice-values.js";
 import type { DraftCount } from "../rules/drafting.js";

@@ -1,6 +1,5 @@
 import { isObject, own } from "./data.js";
-import type { Fields } from "./fields.js";
-import { WHOLE_VIEW } from "./fields.js";
+import { type Fields, WHOLE_VIEW } from "./fields.js";
 import { parsedJson } from "./values.js";
 
 /** The cells of a flat list, as they are shown. */

@@ -1,12 +1,10 @@
 import type { Store } from "../../baseline/stored.js";
-import type { Judgement, Judgements } from "../../compare/judgement.js";
-import { isOfPlay } from "../../compare/judgement.js";
+import { isOfPlay, type Judgement, type Judgements } from "../../compare/judgement.js";
 import type { Warning } from "../../compare/warning.js";
 import { namesIn, own } from "../../util/data.js";
 import { listed } from "../../util/text.js";
 import type { Project } from "../project.js";
-import type { OldWork } from "./versions.js";
-import { askOldRules } from "./versions.js";
+import { askOldRules, type OldWork } from "./versions.js";
 
 /** Notes on each judgement the checks whose code differs in the base's rules. Returns why that could not be told, if so. */
 export async function noteRewrittenChecks(

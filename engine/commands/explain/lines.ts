@@ -3,12 +3,10 @@ import { linesIn } from "../../baseline/pins.js";
 import { changedLines } from "../../compare/trials.js";
 import type { Limit } from "../../fuzz/limit.js";
 import { hashText } from "../../hash/hash.js";
-import type { LinePlan, StoredLine } from "../../lines/stored-line.js";
-import { firstChange, planOf } from "../../lines/stored-line.js";
+import { firstChange, type LinePlan, planOf, type StoredLine } from "../../lines/stored-line.js";
 import type { LineToCompare } from "../../lines/transcribe.js";
 import type { Source } from "../../play/fault-list.js";
 import type { Line } from "../../play/line.js";
-
 import type { JobInput, JobKind, JobResult } from "../../runner/jobs/all.js";
 import { nodeFlagsFor, runFuzzing } from "../../runner/parent/fuzzing.js";
 import { allOf, auditLines, suspectsAmong } from "../../runner/parent/lines.js";

@@ -8,8 +8,7 @@ import { isStopped } from "../../measure/depths.js";
 import { isGrave } from "../../measure/finding.js";
 import { measureScenario } from "../measure.js";
 import type { Project } from "../project.js";
-import type { OldWork } from "./versions.js";
-import { askOldRules } from "./versions.js";
+import { askOldRules, type OldWork } from "./versions.js";
 
 /**
  * Files of an older format lack facts that some grave changes are judged by, and an upgrade takes them from today's

@@ -1,7 +1,6 @@
 import { type Difference, NO_DIFFERENCE, type RecordedChanges } from "../../compare/difference.js";
 import type { PatchNote } from "../../compare/notes/note.js";
-import type { Line } from "../../play/line.js";
-import { prefixOf } from "../../play/line.js";
+import { type Line, prefixOf } from "../../play/line.js";
 import type { RecordedGame, Recordings } from "../../project/recorded.js";
 import { withNotes } from "./difference.js";
 import { askBoth, COMPARING, type Versions } from "./lines.js";

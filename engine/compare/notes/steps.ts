@@ -6,8 +6,7 @@ import { originOf } from "../../play/line.js";
 import { changedBounds, withoutValuesOf } from "../../rules/choice-values.js";
 import { without } from "../../util/data.js";
 import { isSame } from "../../util/values.js";
-import type { Divergence } from "../difference.js";
-import { changedTerms } from "../difference.js";
+import { changedTerms, type Divergence } from "../difference.js";
 import type { Played, PlayedState, Reading } from "./played.js";
 
 /** The states that one line leads to under the old rules and the new. */

@@ -1,5 +1,4 @@
-import type { Prefer } from "../../lines/choosers.js";
-import { following } from "../../lines/choosers.js";
+import { following, type Prefer } from "../../lines/choosers.js";
 import { Walker } from "../../lines/walker.js";
 import { eachOf, inSlices, type Stepped, unlessInterrupted } from "../../play/deadline.js";
 import type { Game } from "../../play/game.js";

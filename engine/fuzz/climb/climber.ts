@@ -1,5 +1,4 @@
-import type { Prefer } from "../../lines/choosers.js";
-import { weightsOf } from "../../lines/choosers.js";
+import { type Prefer, weightsOf } from "../../lines/choosers.js";
 import { goingBack, playOn } from "../../lines/fork.js";
 import type { Chooser, Walker } from "../../lines/walker.js";
 import type { Moves } from "../../play/checked-rules.js";

@@ -1,8 +1,7 @@
 import { setOutput } from "@actions/core";
 import { context } from "@actions/github";
 import { RulegateError } from "../../util/errors.js";
-import type { Head, Run } from "../api.js";
-import { Api, statusOf } from "../api.js";
+import { Api, type Head, type Run, statusOf } from "../api.js";
 import type { Inputs } from "../inputs.js";
 import { log } from "../log.js";
 import { approvalCodesIn } from "../slash.js";

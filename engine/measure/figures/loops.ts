@@ -1,8 +1,7 @@
 import { own } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
 import { arrow, counted, grouped } from "../../util/text.js";
-import type { Extent, Sides } from "../depths.js";
-import { isSearchedAlike } from "../depths.js";
+import { type Extent, isSearchedAlike, type Sides } from "../depths.js";
 import { drift, type Finding } from "../finding.js";
 import { countSchema, type Played, type Recorded, type Row } from "../parts.js";
 import type { Policy } from "../policy.js";

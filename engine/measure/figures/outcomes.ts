@@ -4,8 +4,7 @@ import { mapRecord, namesIn, own, sortedRecord } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
 import { arrow, counted, within } from "../../util/text.js";
 import { coveredDepth, type Extent, isSearchedAlike, type Sides } from "../depths.js";
-import type { Finding } from "../finding.js";
-import { drift } from "../finding.js";
+import { drift, type Finding } from "../finding.js";
 import {
   namesSchema,
   type Played,

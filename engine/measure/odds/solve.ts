@@ -1,8 +1,6 @@
 import { type DetailArrays, firstEdge, NONE } from "../../search/details.js";
-import type { Components } from "../graph/components.js";
-import { componentsOf } from "../graph/components.js";
-import type { Aim, Model } from "./model.js";
-import { valuesOf, WorkLimit } from "./model.js";
+import { type Components, componentsOf } from "../graph/components.js";
+import { type Aim, type Model, valuesOf, WorkLimit } from "./model.js";
 import { solvePolicies } from "./policies.js";
 
 /** In steps along an edge, for all of a game's figures. It is some tens of seconds. */

@@ -12,8 +12,7 @@ import { extentOf } from "../model/extent.js";
 import { log10Of } from "../model/magnitude.js";
 import { noteWords } from "../model/note-words.js";
 import { noteBlocks, reviewedIn } from "../model/notes.js";
-import type { Page } from "./context.js";
-import { chartGrid, scenarioLink } from "./context.js";
+import { chartGrid, type Page, scenarioLink } from "./context.js";
 import { badge, type Content, commandBox, fold, type Html, html, note, worded } from "./markup.js";
 import { boardsView, lineView } from "./trace.js";
 

@@ -2,8 +2,7 @@ import type { Baseline } from "../../baseline/baseline.js";
 import type { ScenarioView } from "../model/scenarios.js";
 import type { Invocation } from "../model/shell.js";
 import type { ChartName, Charts } from "./charts.js";
-import type { Content } from "./markup.js";
-import { type Html, html } from "./markup.js";
+import { type Content, type Html, html } from "./markup.js";
 
 /** What every part of the page may need. */
 export interface Page {

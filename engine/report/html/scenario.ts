@@ -13,8 +13,7 @@ import { type Count, countText } from "../model/magnitude.js";
 import { type ScenarioView, shownVersions } from "../model/scenarios.js";
 import { quote } from "../model/shell.js";
 import { ownChange } from "./changes.js";
-import type { Page } from "./context.js";
-import { chartGrid } from "./context.js";
+import { chartGrid, type Page } from "./context.js";
 import {
   badge,
   bulletList,

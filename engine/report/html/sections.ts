@@ -17,8 +17,7 @@ import { gapSentences } from "../model/extent.js";
 import { absenceOf, isCutByFault, type ScenarioView, shownVersions } from "../model/scenarios.js";
 import { replayCommand } from "../model/shell.js";
 import { MEANINGS } from "./changes.js";
-import type { Page } from "./context.js";
-import { scenarioLink } from "./context.js";
+import { type Page, scenarioLink } from "./context.js";
 import {
   badge,
   bulletList,

@@ -1,5 +1,4 @@
-import type { Difference, Diffs } from "../../compare/difference.js";
-import { isUnchanged, type RecordedChanges } from "../../compare/difference.js";
+import { type Difference, type Diffs, isUnchanged, type RecordedChanges } from "../../compare/difference.js";
 import { counted, listed, printable } from "../../util/text.js";
 import { warningText } from "../model/advice.js";
 import { differenceBlocks } from "../model/changes.js";

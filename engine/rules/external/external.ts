@@ -1,8 +1,6 @@
 import { RulegateError } from "../../util/errors.js";
-import type { HintedRules } from "../hints.js";
-import { HINTS } from "../hints.js";
-import type { MutableRules } from "../in-place.js";
-import { IN_PLACE } from "../in-place.js";
+import { HINTS, type HintedRules } from "../hints.js";
+import { IN_PLACE, type MutableRules } from "../in-place.js";
 import { liftObservers } from "../lift.js";
 import type { AnyRules, Observers, Rules } from "../rules.js";
 import { validateParts } from "../validate.js";

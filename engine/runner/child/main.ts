@@ -11,7 +11,6 @@ import { isSpeltInProject } from "../../project/git.js";
 import { builds } from "../../rules/external/build.js";
 import { engineOf } from "../../rules/external/engine.js";
 import { realTime } from "../../rules/randomness.js";
-
 import { inTask } from "../../rules/settling.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import { JOBS, type JobKind } from "../jobs/all.js";

@@ -1,8 +1,6 @@
-import type { WalkerOptions } from "../../lines/walker.js";
-import { Walker } from "../../lines/walker.js";
+import { Walker, type WalkerOptions } from "../../lines/walker.js";
 import { secondsFor } from "../../measure/options.js";
-import type { Stepped } from "../../play/deadline.js";
-import { eachOf, inSlices } from "../../play/deadline.js";
+import { eachOf, inSlices, type Stepped } from "../../play/deadline.js";
 import type { Call, Game } from "../../play/game.js";
 import type { Scenario } from "../../project/config.js";
 import type { Loader } from "../load/loader.js";

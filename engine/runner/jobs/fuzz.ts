@@ -1,10 +1,8 @@
 import { recorder } from "../../coverage/recorder.js";
-import type { Feature } from "../../fuzz/features.js";
-import { branchFeature } from "../../fuzz/features.js";
+import { branchFeature, type Feature } from "../../fuzz/features.js";
 import { Fuzzer } from "../../fuzz/fuzzer.js";
 import type { FuzzResult, FuzzTask } from "../../fuzz/task.js";
-import type { JobContext } from "./context.js";
-import { inTime } from "./context.js";
+import { inTime, type JobContext } from "./context.js";
 
 export interface FuzzJob {
   task: FuzzTask;

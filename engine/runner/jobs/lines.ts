@@ -1,7 +1,5 @@
-import type { AuditedLines, Suspect } from "../../audit/lines.js";
-import { LineAudit } from "../../audit/lines.js";
-import type { Offers } from "../../audit/offers.js";
-import { tryOffers } from "../../audit/offers.js";
+import { type AuditedLines, LineAudit, type Suspect } from "../../audit/lines.js";
+import { type Offers, tryOffers } from "../../audit/offers.js";
 import { answer } from "../../compare/answer.js";
 import { type ExampleRequest, type Examples, examplesOf } from "../../compare/notes/examples.js";
 import type { Answer, Question } from "../../compare/versions.js";
@@ -11,24 +9,16 @@ import { Vocabulary } from "../../fuzz/realign.js";
 import { Regrower, type Regrowth } from "../../fuzz/regrow.js";
 import { replayRow } from "../../fuzz/repair.js";
 import { hashing, hashText } from "../../hash/hash.js";
-import type { Shape } from "../../hash/shape.js";
-import { noteShape } from "../../hash/shape.js";
+import { noteShape, type Shape } from "../../hash/shape.js";
 import { following } from "../../lines/choosers.js";
-
-import type { LinePlan, StoredLine } from "../../lines/stored-line.js";
-import { asRow, playLine } from "../../lines/stored-line.js";
+import { asRow, type LinePlan, playLine, type StoredLine } from "../../lines/stored-line.js";
 import { Walker } from "../../lines/walker.js";
 import { Exploration } from "../../measure/exploration.js";
-import type { Stretch } from "../../measure/loops/counters.js";
-import { reportRepeated, StretchFinder } from "../../measure/loops/counters.js";
-
+import { reportRepeated, type Stretch, StretchFinder } from "../../measure/loops/counters.js";
 import { Game } from "../../play/game.js";
-
 import { type Line, lineFrom } from "../../play/line.js";
-
 import { sum, without } from "../../util/data.js";
-import type { JobContext } from "./context.js";
-import { inTime, playEach } from "./context.js";
+import { inTime, type JobContext, playEach } from "./context.js";
 
 export interface LinesJob {
   /** A pin has its name. */

@@ -1,5 +1,4 @@
-import type { Baseline } from "../../baseline/baseline.js";
-import { makeBaseline } from "../../baseline/baseline.js";
+import { type Baseline, makeBaseline } from "../../baseline/baseline.js";
 import type { Pins } from "../../baseline/pins.js";
 import type { olderWayOf } from "../../baseline/upgrade.js";
 import { measureAsFormat1 } from "../../baseline/v1/measure.js";

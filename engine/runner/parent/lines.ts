@@ -1,14 +1,11 @@
 import type { Suspect } from "../../audit/lines.js";
 import { TRYING } from "../../audit/offers.js";
 import type { Pins } from "../../baseline/pins.js";
-import type { Shape } from "../../hash/shape.js";
-import { addShape, storedPaths } from "../../hash/shape.js";
-import type { StoredLine } from "../../lines/stored-line.js";
-import { firstChange, inParts, planOf } from "../../lines/stored-line.js";
+import { addShape, type Shape, storedPaths } from "../../hash/shape.js";
+import { firstChange, inParts, planOf, type StoredLine } from "../../lines/stored-line.js";
 import { unlessInterrupted } from "../../play/deadline.js";
 import type { Source } from "../../play/fault-list.js";
-import type { Line } from "../../play/line.js";
-import { originOf } from "../../play/line.js";
+import { type Line, originOf } from "../../play/line.js";
 import { misbehaviour, violationOn } from "../../play/violation.js";
 import { sortedRecord } from "../../util/data.js";
 import type { RegrowJob } from "../jobs/lines.js";

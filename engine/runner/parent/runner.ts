@@ -1,16 +1,13 @@
 import { basename } from "node:path";
 import type { JoinedUsage } from "../../coverage/usage.js";
 import { Interrupted } from "../../play/deadline.js";
-import type { Source } from "../../play/fault-list.js";
-import { FaultList } from "../../play/fault-list.js";
+import { FaultList, type Source } from "../../play/fault-list.js";
 import type { Violation } from "../../play/violation.js";
 import type { ScenarioInfo } from "../../project/config.js";
-
 import { RulegateError } from "../../util/errors.js";
 import type { JobInput, JobKind, JobResult } from "../jobs/all.js";
 import type { ChildOptions, Copy, JobProgress, Printed } from "../protocol.js";
-import type { Attempt } from "./crash.js";
-import { Crash, withCrashReport } from "./crash.js";
+import { type Attempt, Crash, withCrashReport } from "./crash.js";
 import { type Death, RulesProcess } from "./rules-process.js";
 
 export interface RunnerOptions {
