@@ -3,7 +3,7 @@ import { without } from "../../util/data.js";
 import { arrow, counted, grouped, percent } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
 import { branchCause, coveredDepth, type Sides } from "../depths.js";
-import { type Finding, finding, settingChange } from "../finding.js";
+import { type Finding, settingChange } from "../finding.js";
 import { type Settings, settingsSchema } from "../options.js";
 import type { Played } from "../parts.js";
 import { policySchema } from "../policy.js";
@@ -54,7 +54,7 @@ function limitFindings({ before, after }: Sides): Finding[] {
 function truncationFindings({ before, after }: Sides): Finding[] {
   const findings: Finding[] = [];
   const add = (isWeaker: boolean, subject: string, message: string): void => {
-    findings.push(finding(isWeaker ? "weakened" : "drift", "truncation", subject, message));
+    findings.push(settingChange(isWeaker, subject, message, "truncation"));
   };
   const [old, now] = [coveredDepth(before), coveredDepth(after)];
   const extent = (depth: number): string => (depth === Infinity ? "the whole game" : counted(depth, "step"));

@@ -3,7 +3,7 @@ import { compareText, sortedRecord, without } from "../../util/data.js";
 import { exactly, named } from "../../util/schema.js";
 import { arrow, grouped, listed, percent, percentArrow, within } from "../../util/text.js";
 import { coveredDepth, firstDifference, firstMoveDifference, isSearchedAlike, type Sides } from "../depths.js";
-import { drift, type Finding, finding, settingChange } from "../finding.js";
+import { drift, type Finding, settingChange } from "../finding.js";
 import {
   countSchema,
   firstNames,
@@ -67,14 +67,8 @@ function actionFindings(sides: Sides<MoveFigures>): Finding[] {
   const findings: Finding[] = [];
   const [vanished, added] = [labelsOnlyIn(before, after, depth), labelsOnlyIn(after, before, depth)];
   if (vanished.length > 0) {
-    findings.push(
-      finding(
-        "drift",
-        "states",
-        "vanished",
-        `actions that vanished${within(coveredDepth(after))}: ${listed(vanished)}`,
-      ),
-    );
+    const message = `actions that vanished${within(coveredDepth(after))}: ${listed(vanished)}`;
+    findings.push(drift("states", "vanished", message));
   }
   if (added.length > 0) findings.push(drift("states", "appeared", `new actions: ${listed(added)}`));
   if (before.moves.idlePermille !== after.moves.idlePermille && isSearchedAlike(sides)) {
@@ -99,14 +93,8 @@ function drawFindings(sides: Sides): Finding[] {
   );
   const effect =
     playFrom === Infinity ? "" : ". That shifts every later draw, and is the likely cause of the other differences";
-  return [
-    finding(
-      "drift",
-      "settings",
-      "draws",
-      `the number of random draws changed at depth ${from}: ${arrow(old, now)}${effect}`,
-    ),
-  ];
+  const message = `the number of random draws changed at depth ${from}: ${arrow(old, now)}${effect}`;
+  return [drift("settings", "draws", message)];
 }
 
 /** The labels that one side plays from a state nearer than `depth`, and the other never does. */

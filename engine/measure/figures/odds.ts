@@ -6,7 +6,6 @@ import { exactly, named } from "../../util/schema.js";
 import { arrow, chanceArrow, chanceText } from "../../util/text.js";
 import type { Sides } from "../depths.js";
 import { drift, type Finding, finding } from "../finding.js";
-import { goesBack, hasCycle } from "../graph/components.js";
 import type { Aim } from "../odds/model.js";
 import { playersOf, Solver } from "../odds/solve.js";
 import type { Played, Recorded, Row, Tables } from "../parts.js";
@@ -31,21 +30,10 @@ export function measure({ game, settings, graph }: Played): Figures {
   if (graph.truncated.length > 0) {
     return { oddsUnavailable: `the search was cut (${graph.truncated.join(", ")}), and odds need the whole game` };
   }
-  const isCyclic = goesBack(graph.details) && hasCycle(graph.details);
   const solver = new Solver(graph.details);
   try {
     const odds = oddsOf(game, graph, solver);
-    if (isCyclic)
-      odds.neverEnds = rounded(
-        Math.max(
-          0,
-          1 -
-            solver.chanceOf(
-              () => true,
-              () => "random",
-            ),
-        ),
-      );
+    if (solver.hasCycle) odds.neverEnds = rounded(solver.chanceOfNoEnd());
     return { odds };
   } catch (error) {
     if (error !== solver.budget) throw error;

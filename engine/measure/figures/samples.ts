@@ -7,7 +7,7 @@ import { arrow, bits, chanceArrow, counted, grouped, percent, quoted } from "../
 import { bandsOf } from "../bands.js";
 import type { Sides } from "../depths.js";
 import { entropyChange, entropyOf } from "../entropy.js";
-import { drift, type Finding, finding } from "../finding.js";
+import { drift, type Finding, settingChange } from "../finding.js";
 import { finiteOrNull, type Range, rangeText } from "../options.js";
 import { countSchema, namesSchema, type Played, printSchema, type Recorded, type Row, type Tables } from "../parts.js";
 import { estimateSchema, type Interval, intervalSchema, rateInterval } from "../statistics.js";
@@ -89,7 +89,7 @@ export function rangeWarnings({ require, rates }: Samples, searched: readonly st
 export function compare({ before: { samples: old }, after: { samples: now } }: Sides<Figures>): Finding[] {
   const findings: Finding[] = [];
   const add = (isWeaker: boolean, subject: string, message: string): void => {
-    findings.push(finding(isWeaker ? "weakened" : "drift", "samples", subject, message));
+    findings.push(settingChange(isWeaker, subject, message, "samples"));
   };
   if (!old || !now) {
     if (old || now) add(!now, "samples", `samples were turned ${now ? "on" : "off"}`);
@@ -110,7 +110,10 @@ export function compare({ before: { samples: old }, after: { samples: now } }: S
     }
   }
   findings.push(...balanceFindings(old, now));
-  for (const [subject, message] of figureChanges(old, now)) add(false, subject, message);
+  const unmet = without(old.sometimes, now.sometimes);
+  if (unmet.length > 0) add(false, "sometimes", `classes that the samples no longer reach: ${quoted(unmet)}`);
+  if (old.outcomeEntropy !== now.outcomeEntropy)
+    add(false, "entropy", `sampled outcome entropy is ${entropyChange(old.outcomeEntropy, now.outcomeEntropy)}`);
   const rates = namesIn(old.rates, now.rates);
   const isSteady = rates.length > 1 && rates.every((name) => mayBeLuck(rateOf(old, name), rateOf(now, name)));
   if (old.fingerprint !== now.fingerprint && isSteady)
@@ -120,8 +123,7 @@ export function compare({ before: { samples: old }, after: { samples: now } }: S
 }
 
 /** Whether the 95% interval of the difference takes in 0. Each side's margin is that towards the other. */
-function mayBeLuck(a?: Interval, b?: Interval): boolean {
-  if (!a || !b) return false;
+function mayBeLuck(a: Interval, b: Interval): boolean {
   const [low, high] = a.value < b.value ? [a, b] : [b, a];
   return high.value - low.value <= Math.hypot(low.high - low.value, high.value - high.low);
 }
@@ -155,16 +157,6 @@ function balanceFindings(old: Samples, now: Samples): Finding[] {
       return [{ ...drift("samples", `${figure} ${balance}`, message), balance }];
     }),
   );
-}
-
-function figureChanges(old: Samples, now: Samples): [subject: string, message: string][] {
-  const changes: [string, string][] = [];
-  const unmet = without(old.sometimes, now.sometimes);
-  if (unmet.length > 0) changes.push(["sometimes", `classes that the samples no longer reach: ${quoted(unmet)}`]);
-  if (old.outcomeEntropy !== now.outcomeEntropy) {
-    changes.push(["entropy", `sampled outcome entropy is ${entropyChange(old.outcomeEntropy, now.outcomeEntropy)}`]);
-  }
-  return changes;
 }
 
 export function rows({ samples }: Figures): Row[] {

@@ -62,8 +62,7 @@ export function goesBack({ edgeEnds, targets }: Edges): boolean {
   return false;
 }
 
-export function hasCycle(graph: Edges): boolean {
-  const { component } = componentsOf(graph);
+export function hasCycle(graph: Edges, { component }: Components): boolean {
   for (let state = 0, edge = 0; state < component.length; state++) {
     for (; edge < graph.edgeEnds[state]; edge++) if (component[graph.targets[edge]] === component[state]) return true;
   }

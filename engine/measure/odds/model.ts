@@ -26,7 +26,7 @@ export class WorkLimit {
   }
 }
 
-export function weightOf({ weights }: Model, edge: number): number {
+function weightOf({ weights }: Model, edge: number): number {
   return weights.length === 0 || Number.isNaN(weights[edge]) ? 1 : weights[edge];
 }
 

@@ -1,5 +1,5 @@
 import { type DetailArrays, firstEdge, NONE } from "../../search/details.js";
-import { type Components, componentsOf } from "../graph/components.js";
+import { type Components, componentsOf, hasCycle } from "../graph/components.js";
 import { type Aim, type Model, valuesOf, WorkLimit } from "./model.js";
 import { solvePolicies } from "./policies.js";
 
@@ -22,15 +22,23 @@ function isChanceAt(details: DetailArrays, state: number): boolean {
 /** Solves one game for several figures. It throws its `budget` when that runs out. */
 export class Solver {
   readonly budget = new WorkLimit(MOST_WORK);
+  readonly hasCycle: boolean;
   private readonly components: Components;
 
   constructor(private readonly details: DetailArrays) {
     this.components = componentsOf(details);
+    this.hasCycle = hasCycle(details, this.components);
   }
 
   /** The chance that play ends in such a state. */
   chanceOf(isGoal: (state: number) => boolean, aimOf: Model["aimOf"]): number {
     return this.solve({ aimOf, endValue: (state) => Number(isGoal(state)), gains: new Float64Array() }, true);
+  }
+
+  /** In random play. */
+  chanceOfNoEnd(): number {
+    const ends = this.solve({ aimOf: () => "random", endValue: () => 1, gains: new Float64Array() }, true);
+    return Math.max(0, 1 - ends);
   }
 
   /** NaN if it has no bound. */
