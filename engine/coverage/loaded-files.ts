@@ -9,13 +9,10 @@ const TOOL_FILE = /^(package|[jt]sconfig.*)\.json$/;
 
 /** Tells of each file that this thread reads, and each folder that it lists. */
 export function watchReads(onRead: (path: string) => void): void {
-  watchFileSystem((path) => {
+  const note = (path: string): void => {
     if (!TOOL_FILE.test(basename(path)) && !path.startsWith(CACHE_FOLDER)) onRead(path);
-  });
-}
-
-/** `require` and streams go through these functions too. */
-function watchFileSystem(onRead: (path: string) => void): void {
+  };
+  // `require` and streams go through these functions too.
   const readers = [
     [fs, ["readFileSync", "readFile", "openSync", "open", "readdirSync", "readdir"]],
     [fs.promises, ["readFile", "open", "readdir"]],
@@ -25,8 +22,8 @@ function watchFileSystem(onRead: (path: string) => void): void {
       const watched = new Proxy(Reflect.get(owner, name), {
         apply: (read, self, args) => {
           const [file] = args;
-          if (typeof file === "string" || Buffer.isBuffer(file)) onRead(resolve(file.toString()));
-          else if (file instanceof URL && file.protocol === "file:") onRead(fileURLToPath(file));
+          if (typeof file === "string" || Buffer.isBuffer(file)) note(resolve(file.toString()));
+          else if (file instanceof URL && file.protocol === "file:") note(fileURLToPath(file));
           return Reflect.apply(read, self, args);
         },
       });

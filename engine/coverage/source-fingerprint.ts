@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve, sep } from "node:path";
@@ -13,7 +13,7 @@ const PACKAGE = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/;
  * A fingerprint of the code that this process has loaded for a config: the project's modules, the packages that they
  * name, and the data files that they name. Unlike play, it shows a change however late in the game that matters.
  */
-export function sourcesFingerprint(configPath: string, files: Iterable<string>, ofEngine: string[] = []): string {
+export function sourcesFingerprint(configPath: string, files: Iterable<string>, ofEngine: string[]): string {
   const { cache } = createRequire(import.meta.url);
   const loaded = [...new Set([configPath, ...files])].filter(
     (path) => (SOURCE_FILE.test(path) || path in cache) && isFile(path),
@@ -34,14 +34,6 @@ export function sourcesFingerprint(configPath: string, files: Iterable<string>, 
   );
   // Contents alone count, so that a project may move.
   const all = [...new Set([...modules, ...packages, ...[...data, ...ofEngine].filter(isFile)])];
-  return sha256(
-    all
-      .map((path) => sha256(readFileSync(path)))
-      .sort()
-      .join(),
-  );
-}
-
-function sha256(content: string | Buffer): string {
-  return createHash("sha256").update(content).digest("hex");
+  const prints = all.map((path) => hash("sha256", readFileSync(path)));
+  return hash("sha256", prints.sort().join());
 }

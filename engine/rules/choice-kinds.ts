@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { compareText, groupBy, isObject, isPlain, own, sum } from "../util/data.js";
 import { clipped } from "../util/text.js";
 import { canonicalText, parsedJson } from "../util/values.js";
@@ -70,10 +70,7 @@ function subset(choice: Choice): Coding {
     },
     bounds: () => {
       const text = canonicalText(decode(caps));
-      const shown =
-        text.length > LONGEST_ITEMS
-          ? `${items.length} items (${createHash("sha256").update(text).digest("hex").slice(0, 16)})`
-          : text;
+      const shown = text.length > LONGEST_ITEMS ? `${items.length} items (${hash("sha256", text).slice(0, 16)})` : text;
       return { "at least": String(min), "at most": String(most), of: shown };
     },
     beyond: () => {
