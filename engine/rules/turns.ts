@@ -37,12 +37,7 @@ export interface NextDraft<Draft> {
 }
 
 /** What lies at and below one draft, over every order of picks. */
-interface Subtree {
-  drafts: bigint;
-  deadEnds: bigint;
-  pickOrders: bigint;
-  deadEnd: string[] | undefined;
-}
+type Subtree = Omit<DraftCount, "picksPerTurn">;
 
 const COMPLETE: Subtree = { drafts: 0n, deadEnds: 0n, pickOrders: 1n, deadEnd: undefined };
 const DEAD_END: Subtree = { drafts: 1n, deadEnds: 1n, pickOrders: 0n, deadEnd: [] };

@@ -65,50 +65,36 @@ export function connect(rules: AnyRules, timeoutSeconds: number, random?: { seed
   if (has.includes("outcome")) own.outcome ??= ({ reply }) => reply.outcome ?? undefined;
   if (has.includes("player")) own.player ??= ({ reply }) => (reply.player ?? undefined) as string;
   if (has.includes("weights")) own.chance ??= ({ reply }, label) => weightIn(reply, label);
-  if (has.includes("reward")) own.reward ??= (_before, _label, { reply }) => (reply.reward ?? undefined) as number;
+  if (has.includes("reward")) own.reward ??= afterStep(({ reward }) => (reward ?? undefined) as number);
   if (has.includes("key")) own.key ??= ({ reply }) => reply.key;
   if (has.includes("seenBy")) own.seenBy ??= ({ reply }) => reply.seenBy as object;
   if (has.includes("refusesUnlisted")) own.refusesUnlisted ??= true;
   if (has.includes("undo")) own.undo = (state) => engine.restore(state, "undo");
   if (has.includes("reload")) own.reload = (state) => engine.restore(state, "reload") as EngineState;
 
-  const add = <Part>(
-    kind: Exclude<keyof Description, "has" | "runtime" | "code" | "drewOnLoad" | "wholeView">,
-    names: string[],
-    partOf: (name: string) => Part,
-  ): void => {
+  /** Gives the rules the engine's parts of one kind, each made from its name. */
+  const add = (kind: keyof Description & keyof AnyRules, names: string[], partOf: (name: string) => unknown): void => {
     const twice = names.find((name) => Object.hasOwn(own[kind] ?? {}, name));
     if (twice !== undefined) throw new RulegateError(`Both the engine and the config have "${twice}" in \`${kind}\`.`);
     Object.assign(own, { [kind]: { ...own[kind], ...Object.fromEntries(names.map((name) => [name, partOf(name)])) } });
   };
   const { everyStep = [], metrics = [], bots = [] } = engine.description ?? {};
-  for (const kind of ["never", "sometimes", "alwaysReachable"] as const)
-    add(
-      kind,
-      engine.description?.[kind] ?? [],
-      (name) =>
-        ({ reply }: EngineState) =>
-          reply[kind]?.includes(name) ?? false,
-    );
-  add(
-    "everyStep",
-    everyStep,
-    (name) =>
-      (_before: unknown, _label: string, { reply }: EngineState) =>
-        !reply.everyStep?.includes(name),
-  );
-  add(
-    "metrics",
-    metrics,
-    (name) =>
-      ({ reply }: EngineState) =>
-        reply.metrics?.[name],
-  );
+  for (const kind of ["never", "sometimes", "alwaysReachable"] as const) {
+    const names = engine.description?.[kind] ?? [];
+    add(kind, names, (name) => (state: EngineState) => state.reply[kind]?.includes(name) ?? false);
+  }
+  add("everyStep", everyStep, (name) => afterStep((reply) => !reply.everyStep?.includes(name)));
+  add("metrics", metrics, (name) => (state: EngineState) => state.reply.metrics?.[name]);
   add("bots", bots, (name) => (state: EngineState, labels: string[]) => engine.askBot(state, name, labels));
   add("covers", Object.keys(covers), (list) => ({
     items: covers[list],
-    uses: (_before: unknown, _label: string, { reply }: EngineState) => reply.uses?.[list],
+    uses: afterStep((reply) => reply.uses?.[list]),
   }));
+}
+
+/** An engine tells of a move in its reply about the state after it. */
+function afterStep<Result>(read: (reply: StateReply) => Result) {
+  return (_before: unknown, _label: string, after: EngineState): Result => read(after.reply);
 }
 
 function weightIn({ weights, actions }: StateReply, label: string): number | undefined {
