@@ -4,7 +4,7 @@
 
 import { hex } from "../hash/digest.js";
 import type { Moves } from "../play/checked-rules.js";
-import { Covers, itemsIn } from "../play/covers.js";
+import { itemsIn } from "../play/covers.js";
 import { readExcused } from "../play/excused.js";
 import { type Origin, originOf } from "../play/line.js";
 import { FAILED } from "../play/results.js";
@@ -105,10 +105,13 @@ function sentChanges(old: Record<string, FieldMap> = {}, now: Record<string, Fie
   });
 }
 
+function seenMove({ label, used, action, weight, reward }: Step): SeenMove {
+  return { label, items: itemsIn(used), choice: choiceName(action), weight, reward };
+}
+
 /** Writes down what one walker plays from one start. */
 export class Transcriber {
   readonly transcript: Transcript;
-  private readonly covers: Covers;
   private readonly reader = fineFieldReader();
 
   constructor(
@@ -116,20 +119,12 @@ export class Transcriber {
     origin: Origin,
   ) {
     this.transcript = { ...originOf(origin), states: [], listsIllegal: false };
-    this.covers = new Covers(walker.checked);
   }
 
   /** The state that the walker has come to. */
   arrived(from: Position | undefined, step: Step | undefined): Position {
     const { checked, state, outcome } = this.walker;
-    const move = step && {
-      label: step.label,
-      items: itemsIn(step.used),
-      choice: choiceName(step.action),
-      weight: step.weight,
-      reward: step.reward,
-    };
-    return this.add(from, move, state, this.shown(checked.view(state)), outcome);
+    return this.add(from, step && seenMove(step), state, this.shown(checked.view(state)), outcome);
   }
 
   /** What the walker's state offers. It plays all the moves, those with these labels, or none. */
@@ -167,22 +162,13 @@ export class Transcriber {
     const { rules } = checked;
     const results: [string, Position][] = [];
     for (const [at, id] of moves.labels.slice(0, moves.count).entries()) {
-      const [label, state, used] = [walker.nameOf(id), moves.states[at], new Map()];
+      const [label, state] = [walker.nameOf(id), moves.states[at]];
       if (label === skipped) continue;
-      this.covers.note(used, walker.state, moves.actions[at], state, id);
+      const move = seenMove(walker.stepOf(moves, at));
       const view = checked.view(state, id);
       const hashed = walker.hashResult(view, id);
-      const move = {
-        label,
-        items: itemsIn(used),
-        choice: choiceName(moves.actions[at]),
-        weight: moves.weights[at],
-        reward: moves.rewards[at],
-      };
-      results.push([
-        label,
-        this.add(here, move, state, { view, print: hashed ? hex(hashed) : "" }, checked.outcome(state, id)),
-      ]);
+      const shown = { view, print: hashed ? hex(hashed) : "" };
+      results.push([label, this.add(here, move, state, shown, checked.outcome(state, id))]);
     }
     for (const { label: id, state } of moves.excused) {
       const shown = this.shown(readExcused(() => viewOf(rules, state)) ?? FAILED);

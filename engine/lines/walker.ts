@@ -307,14 +307,20 @@ export class Walker {
         checked.uncounted(() => checked.expandLabel(this.state, this.list(), label));
       return undefined;
     }
-    const used = this.covers.isEmpty ? undefined : new Map();
-    const step = { label: name, action: moves.actions[at], weight: moves.weights[at], reward: moves.rewards[at], used };
     const next = moves.states[at];
-    if (used && inPlace) inPlace.noteUsed(used, this.line, state, step.action, next, label);
-    else if (used) this.covers.note(used, state, step.action, next, label);
+    const step = this.stepOf(moves, at, inPlace);
     this.line.labels.push(name);
     this.arrive(next, "last", step);
     return step;
+  }
+
+  /** One of the moves that were played from the current state, with the items that it uses. */
+  stepOf(moves: Moves, at: number, inPlace?: InPlacePlayer): Step {
+    const [label, action, next] = [moves.labels[at], moves.actions[at], moves.states[at]];
+    const used = this.covers.isEmpty ? undefined : new Map();
+    if (used && inPlace) inPlace.noteUsed(used, this.line, this.state, action, next, label);
+    else if (used) this.covers.note(used, this.state, action, next, label);
+    return { label: this.nameOf(label), action, weight: moves.weights[at], reward: moves.rewards[at], used };
   }
 
   /** The moves that were tried, unless this label is a value of a choice that they leave out. */
@@ -346,7 +352,7 @@ export class Walker {
     const { checked, game, line, state } = this;
     // What lies in another process cannot change here.
     if (game.hints || this.isOver || this.print === "") return;
-    const isSame = this.printOf(checked.view(state)) === this.print;
+    const isSame = this.isAsItWas();
     if (isSame && (this.snapshot === undefined || snapshot(state).hash === this.snapshot)) return;
     const faults = played().flatMap((label) => tryApart(game, line, label).fault ?? []);
     if (isSame && faults.length === 0) return;
