@@ -14,8 +14,8 @@ export interface ThreadData extends ChildOptions {
   recorded: RecordedFaults;
 }
 
-export type ThreadMessage =
-  { ready: true } | { reply: Reply; usage?: Usage } | { stopped: FaultReport } | { refusal: string };
+type ThreadAnswer = { reply: Reply; usage?: Usage } | { stopped: FaultReport } | { refusal: string };
+export type ThreadMessage = { ready: true } | ThreadAnswer;
 
 // A thread takes about half a second to load the rules, and a share takes about a millisecond to hand over.
 const WORTH_STARTING_MS = 1200;
@@ -23,8 +23,8 @@ const WORTH_SHARING_MS = 6;
 
 /** Threads that help with one scenario. None is started until the search proves long. */
 export class WorkerThreads implements Threads {
-  private readonly workers: { worker: Worker; isReady: boolean }[] = [];
-  private readonly asked: Promise<ThreadMessage>[] = [];
+  private readonly workers: { worker: Worker; isReady: boolean; onAnswer?(answer: ThreadAnswer): void }[] = [];
+  private readonly asked: Promise<ThreadAnswer>[] = [];
 
   constructor(
     private readonly data: () => ThreadData,
@@ -41,19 +41,10 @@ export class WorkerThreads implements Threads {
   }
 
   ask(helper: number, request: Request): void {
-    const { worker } = this.workers[helper];
+    const thread = this.workers[helper];
     // Posted at once, since this thread is about to be busy with its own share.
-    worker.postMessage(request);
-    this.asked.push(
-      new Promise((resolve) => {
-        const listen = (message: ThreadMessage): void => {
-          if ("ready" in message) return;
-          worker.off("message", listen);
-          resolve(message);
-        };
-        worker.on("message", listen);
-      }),
-    );
+    thread.worker.postMessage(request);
+    this.asked.push(new Promise((resolve) => (thread.onAnswer = resolve)));
   }
 
   /** The replies to what was asked, or the faults of a helper that was stopped. */
@@ -66,7 +57,6 @@ export class WorkerThreads implements Threads {
       const message = await pending;
       if ("refusal" in message) throw new RulegateError(message.refusal);
       if ("stopped" in message) return message.stopped;
-      if (!("reply" in message)) continue;
       replies.push(message.reply);
       if (message.usage) recorder.absorb(message.usage);
     }
@@ -79,9 +69,10 @@ export class WorkerThreads implements Threads {
 
   private startWorker(): void {
     const worker = new Worker(new URL("thread.js", import.meta.url), { workerData: this.data() });
-    const thread = { worker, isReady: false };
+    const thread: WorkerThreads["workers"][number] = { worker, isReady: false };
     worker.on("message", (message: ThreadMessage) => {
-      thread.isReady ||= "ready" in message;
+      if ("ready" in message) thread.isReady = true;
+      else thread.onAnswer?.(message);
     });
     // A thread that runs out of memory takes the process with it, and the crash is looked into like any other.
     worker.on("error", (error) => {

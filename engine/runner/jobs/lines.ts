@@ -38,19 +38,16 @@ export async function linesJob(
   if (isAside) recorder.count(false);
   const { onView, stretches } = new StretchFinder();
   const ofCorpus = vocabulary && new Vocabulary(vocabulary);
+  const shape: Shape = new Map();
   const play = (walker: Walker, line: LinesJob["lines"][number]): StoredLine => {
     if (line.name !== undefined) walker.game.faults.source = { text: `on the pinned line "${line.name}"` };
-    if (ofCorpus) return replayRow(walker, line as StoredLine, ofCorpus);
-    return playLine(walker, line);
-  };
-  const shape: Shape = new Map();
-  const playAndLook = (walker: Walker, line: LinesJob["lines"][number]): StoredLine => {
-    const played = play(walker, line);
-    if (vocabulary && walker.print !== "") noteShape(shape, walker.checked.view(walker.state));
-    return played;
+    if (!ofCorpus) return playLine(walker, line);
+    const row = replayRow(walker, line as StoredLine, ofCorpus);
+    if (walker.print !== "") noteShape(shape, walker.checked.view(walker.state));
+    return row;
   };
   return {
-    lines: await playEach(context, lines, playAndLook, { promises: {}, ...(vocabulary && { onView }) }),
+    lines: await playEach(context, lines, play, { promises: {}, ...(vocabulary && { onView }) }),
     stretches: [...stretches.values()],
     shape,
   };

@@ -19,7 +19,7 @@ import { without } from "../../util/data.js";
 import { isSame } from "../../util/values.js";
 import { type JobContext, playEach } from "./context.js";
 
-export const SHOWN_STEPS = 100;
+const SHOWN_STEPS = 100;
 const LONGEST_SEARCH_SECONDS = 3;
 
 /** A game in which a known violation is played and shown like any other. */
