@@ -41,7 +41,7 @@ const MOST_KEYS = 5000;
 export const groupOf = (feature: Feature): number => Math.floor(feature / 2 ** 32);
 export const kindOf = (feature: Feature): number => groupOf(feature) & 15;
 
-export function featureOf(kind: number, id: number, place = 0): Feature {
+function featureOf(kind: number, id: number, place = 0): Feature {
   return ((place & 0x1ffff) * 16 + kind) * 2 ** 32 + (id >>> 0);
 }
 

@@ -1,7 +1,7 @@
 import { following } from "../lines/choosers.js";
 import type { Walker } from "../lines/walker.js";
 import type { Stepped } from "../play/deadline.js";
-import { type Line, lineFrom } from "../play/line.js";
+import { type Line, lineFrom, prefixOf } from "../play/line.js";
 import type { Feature } from "./features.js";
 
 /** Gives the outcomes of branches that ran since it was last asked. It takes milliseconds. */
@@ -50,7 +50,7 @@ export function* locateBranches(
   const last = stretches.reduce((most, [, to]) => Math.max(most, to), 0);
   if (last <= 1) return depths;
   const isRead = (depth: number): boolean => stretches.some(([from, to]) => from <= depth && depth <= to);
-  const exact = yield* branchesAt(walker, lineFrom(line, line.labels.slice(0, last)), take, isRead);
+  const exact = yield* branchesAt(walker, prefixOf(line, last), take, isRead);
   for (const [feature, depth] of news) depths.set(feature, exact.get(feature) ?? depth);
   return depths;
 }

@@ -1,6 +1,6 @@
 import { goingBack } from "../lines/fork.js";
 import type { LinePlan } from "../lines/stored-line.js";
-import { lineFrom } from "../play/line.js";
+import { prefixOf } from "../play/line.js";
 import { pick, seededRandom, weightedIndex } from "../rules/generator.js";
 import { sum } from "../util/data.js";
 import { type Feature, groupOf, KIND, kindOf, WAYS_TO_END } from "./features.js";
@@ -186,10 +186,7 @@ export class Pool {
       const depth = ended
         ? goingBack(ended.line.labels.length, roll, 1)
         : Math.max(0, (latest.features.get(feature) as number) - Math.floor(roll() * 3));
-      const fork = {
-        line: lineFrom(latest.line, latest.line.labels.slice(0, depth)),
-        features: new Set(latest.features.keys()),
-      };
+      const fork = { line: prefixOf(latest.line, depth), features: new Set(latest.features.keys()) };
       this.sources.set(fork, latest);
       return fork;
     });

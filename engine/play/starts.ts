@@ -12,7 +12,7 @@ const DRAWS = 300;
 const MOST_SHRINKS = 300;
 
 /** Loaded only when it is needed, which a plain search never does. */
-export function loadFastCheck(): typeof FastCheck {
+function loadFastCheck(): typeof FastCheck {
   return createRequire(import.meta.url)("fast-check");
 }
 

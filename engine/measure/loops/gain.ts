@@ -14,7 +14,7 @@ export function gainingLoop(
   details: DetailArrays,
   size: number,
   mayUse: (edge: number) => boolean,
-  budget = Infinity,
+  budget: number,
 ): GainingLoop | undefined {
   const { targets, rewards, weights, edgeEnds } = details;
   const isPossible = (edge: number): boolean => weights.length === 0 || weights[edge] !== 0;
