@@ -98,7 +98,6 @@ export class RefusingTwin extends Twin {
     const result = checked.apply(own.state, action, game.labels.idOf(label), inPlace ?? game.rules);
     // An engine in another process says itself what a refusal changed.
     const { changed } = refusal;
-    refusal.changed = undefined;
     this.lead = `\`${label}\` is not listed here and is refused, yet after it`;
     if (result === ILLEGAL && !changed) {
       this.standOn(own.state, real, { label });

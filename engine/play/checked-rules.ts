@@ -153,6 +153,7 @@ export class CheckedRules extends CheckedCalls {
       if (luck !== undefined) randomness.label = this.labels.hashes[label * 2];
       const { count } = leftWork;
       refusal.game = undefined;
+      refusal.changed = undefined;
       const next = applier.apply(state, action);
       if (attemptedExit.error !== undefined) throw attemptedExit.error;
       if (randomness.calls !== calls) this.player.onLuck?.(this.labels.names[label]);

@@ -30,8 +30,6 @@ function printOf({ rules }: Game, state: unknown): string | undefined {
 /** The fault of a move from `state` that was just refused, if it changed the copy that it was made on. */
 export function refusalFault(game: Game, state: unknown, label: string): Fault | undefined {
   const { game: copy, changed: told } = refusal;
-  refusal.game = undefined;
-  refusal.changed = undefined;
   const after = state instanceof Seeded ? new Seeded(copy, state.draws, state.luck) : copy;
   if (!told && (copy === undefined || copy === unseeded(state) || printOf(game, after) === printOf(game, state)))
     return undefined;

@@ -41,7 +41,10 @@ export class Misbehaviour extends Error {
 /** The error that was thrown in place of `process.exit`, kept until it is reported, since the rules may catch it. */
 export const attemptedExit: { error: Misbehaviour | undefined } = { error: undefined };
 
-/** What an adapter knows of the move that it has just refused: the game that it was made on, or the fields that it changed. */
+/**
+ * What an adapter knows of the move that it has just refused: the game that it was made on, or the fields that it
+ * changed. It is cleared before each move, since not everyone who meets a refusal reads it.
+ */
 export const refusal: { game?: unknown; changed?: readonly string[] } = {};
 
 /** An engine in another process failed so that play cannot go on. It ends the run, as a time-out does. */
