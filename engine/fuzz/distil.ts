@@ -27,10 +27,7 @@ class SetCover {
   moves = 0;
   private readonly counts = new Map<Feature, number>();
 
-  constructor(
-    private readonly knowledge: Knowledge,
-    private readonly triesMoves: boolean,
-  ) {}
+  constructor(private readonly knowledge: Knowledge) {}
 
   /** Counts a row that there is. */
   has({ features }: KeptLine, moves: number, steps: number): void {
@@ -78,9 +75,7 @@ class SetCover {
 
   private take(line: KeptLine, length: number): void {
     const from = this.lengths.get(line) ?? -STEPS_PER_START;
-    const tries = this.tries.get(line) ?? new Set();
     this.lengths.set(line, length);
-    this.tries.set(line, tries);
     this.steps += length - from;
     this.moves += length - Math.max(0, from);
     for (const [feature, depth] of line.features) {
@@ -90,8 +85,9 @@ class SetCover {
 
   /** A branch that ran while moves were listed is not yet a move that was played, so all are tried where it ran. */
   addTries(): void {
-    for (const [line, length] of this.triesMoves ? this.lengths : []) {
-      const tries = this.tries.get(line) as Set<number>;
+    for (const [line, length] of this.lengths) {
+      const tries = new Set<number>();
+      this.tries.set(line, tries);
       for (const feature of line.news) {
         const depth = line.features.get(feature) as number;
         if (kindOf(feature) !== KIND.branch || depth > length || depth === 0 || tries.has(depth - 1)) continue;
@@ -134,13 +130,13 @@ export function distil(
 ): { plans: Plan[]; keptRows: StoredLine[] } {
   const { knowledge, stored, kept } = pool;
   const essential = (feature: Feature): number => Number(isEssential(feature));
-  const least = new SetCover(knowledge, false);
+  const least = new SetCover(knowledge);
   least.fill([...stored, ...kept], essential, Infinity);
 
   const movesOf = (row: StoredLine, at: number): number =>
     row.labels.length + (row.tries?.length ?? 0) * stored[at].width;
   const isCrowded = sum(rows.map(movesOf)) + least.moves / 4 > CORPUS_BUDGET;
-  const cover = new SetCover(knowledge, triesMoves);
+  const cover = new SetCover(knowledge);
   let spare = isCrowded ? stepsIn(rows) / 10 : 0;
   const keptRows = rows.filter((row, at) => {
     const isSpare = !least.lengths.has(stored[at]) && row.labels.length < spare;
@@ -155,7 +151,7 @@ export function distil(
   // A large tile or a late level takes a long line, for which short ones would leave no room.
   cover.fill(kept, (feature) => Number(kindOf(feature) === KIND.value), allowance);
   cover.fill(kept, (feature) => (kindOf(feature) < KIND.ending ? mostWitnesses(knowledge, feature) : 0), allowance);
-  cover.addTries();
+  if (triesMoves) cover.addTries();
   cover.fill(kept, (feature) => Number(kindOf(feature) === KIND.pair), allowance + STEPS_FOR_PAIRS);
   cover.fill(kept, (feature) => Number(groupOf(feature) === BOT_GAMES), ROOM_FOR_BOT_GAMES);
   const plans = [...cover.lengths].map(([kept, length]) => ({
