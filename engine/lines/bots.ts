@@ -7,7 +7,7 @@ import { withOwnLuck } from "../rules/randomness.js";
 import { RulegateError } from "../util/errors.js";
 import { clipped, listed, placeOf } from "../util/text.js";
 import { canonicalText, defaultLabel } from "../util/values.js";
-import { following, isChance, randomly } from "./choosers.js";
+import { following, isChance, type OnPick, randomly } from "./choosers.js";
 import type { Choices, Chooser, Walker } from "./walker.js";
 
 // A bot is no part of the rules. What goes wrong in one is an error, and no violation.
@@ -37,8 +37,8 @@ function labelOf(walker: Walker, choices: Choices, answer: unknown): string | un
   return labels[labels.indexOf(typeof answer === "string" ? answer : label(answer, walker.state))];
 }
 
-/** Lets a bot choose, but for chance's moves. It draws from `roll`. `onPick` is as for `randomly`. */
-export function byBot(name: string, roll: () => number, onPick?: (weights: number[], at: number) => void): Chooser {
+/** Lets a bot choose, but for chance's moves. It draws from `roll`. */
+export function byBot(name: string, roll: () => number, onPick?: OnPick): Chooser {
   return (walker) => {
     const choices = walker.choices();
     if (choices.count === 0 || isChance(choices)) return randomly(roll, undefined, onPick)(walker);

@@ -8,6 +8,9 @@ import type { Choices, Chooser, Walker } from "./walker.js";
 
 export type Prefer = (state: unknown, action: unknown) => number;
 
+/** Told the weights of the moves, and the place of the pick among them. */
+export type OnPick = (weights: number[], at: number) => void;
+
 /** An engine may refuse nearly all values of a choice. */
 const MOST_REFUSED_DRAWS = 16;
 
@@ -35,12 +38,8 @@ export function upTo(steps: number, choose: Chooser): Chooser {
   return (walker) => (walker.depth < steps ? choose(walker) : undefined);
 }
 
-/** Picks by `roll`, a number in [0, 1). `onPick` is told the weights, and the place of the pick among them. */
-export function randomly(
-  roll: () => number,
-  prefer?: Prefer,
-  onPick?: (weights: number[], at: number) => void,
-): Chooser {
+/** Picks by `roll`, a number in [0, 1). */
+export function randomly(roll: () => number, prefer?: Prefer, onPick?: OnPick): Chooser {
   return (walker) => {
     const choices = walker.choices();
     if (choices.count === 0) return undefined;

@@ -2,7 +2,7 @@ import { auditLuck, MOST_LUCKY_LINES } from "../audit/lines.js";
 import { addHash, type Hash, hex, latestHash } from "../hash/digest.js";
 import { hash } from "../hash/hash.js";
 import { byBot, demandSameEnd } from "../lines/bots.js";
-import { following, randomly, tryingAll, upTo } from "../lines/choosers.js";
+import { following, type OnPick, randomly, tryingAll, upTo } from "../lines/choosers.js";
 import { noteSightsAt } from "../lines/sights.js";
 import { type LinePlan, playLine, walkPrinting } from "../lines/stored-line.js";
 import { type Chooser, type Step, Walker } from "../lines/walker.js";
@@ -76,12 +76,12 @@ export interface Sampled {
   estimatedSequences: { atDepth: Estimate; total: Estimate; isLowerBound: boolean };
 }
 
-/** Plays one sample, and yields its start and each step with a hash. `onPick` is as for `randomly`. */
+/** Plays one sample, and yields its start and each step with a hash. */
 export type SamplePlayer = (
   walker: Walker,
   options: SampleOptions<unknown, unknown>,
   index: number,
-  onPick?: (weights: number[], at: number) => void,
+  onPick?: OnPick,
 ) => Generator<[Step | undefined, Hash]>;
 
 /** How one sample begins, and how it chooses. */
@@ -89,7 +89,7 @@ export function sampleAt(
   game: Game,
   { depth, seed, prefer, bot }: SampleOptions<unknown, unknown>,
   index: number,
-  onPick?: (weights: number[], at: number) => void,
+  onPick?: OnPick,
 ): [LinePlan, Chooser] {
   const [origin, roll] = [game.originFor(seedAt(seed, index)), rollsOf(seed, index)];
   const pick = bot === undefined ? randomly(roll, prefer, onPick) : botsLine(game, origin, depth, bot, roll, onPick);
@@ -103,7 +103,7 @@ function botsLine(
   depth: number,
   bot: string,
   roll: () => number,
-  onPick?: (weights: number[], at: number) => void,
+  onPick?: OnPick,
 ): Chooser {
   const scout = new Walker(game, { inPlace: true });
   game.aside(() => {
@@ -142,7 +142,7 @@ export function sample(
     const { calls } = randomness;
     const weight = new LineWeight();
     const met = new Set<string>();
-    const onPick = (weights: number[], at: number): void => {
+    const onPick: OnPick = (weights, at) => {
       // A pick among moves that were only listed stands for them all. After a refusal, the line can stand for none.
       isLowerBound ||=
         weights.includes(0) || walker.refused.size > 0 || !!walker.listedChoices?.some(({ isLarge }) => isLarge);
