@@ -6,6 +6,8 @@ test.each([
   ["the order of a set", new Set([1, 2]), new Set([2, 1])],
   ["a map's value", new Map([["a", 1]]), new Map([["a", 2]])],
   ["nesting", [[1], 2], [[1, 2]]],
+  ["a list in place of an object", [], {}],
+  ["a set in place of a list", new Set([1]), [1]],
   ["a byte", Uint8Array.of(1, 2), Uint8Array.of(1, 3)],
   ["a date", new Date(1), new Date(2)],
 ])("a snapshot sees %s", (_what, a, b) => {
@@ -25,6 +27,7 @@ test.each([
   ["a closure", { read: () => 1 }],
   ["an instance", new (class Deck {})()],
   ["a getter, which it does not run", Object.defineProperty({}, "top", { enumerable: true, get: () => expect.fail() })],
+  ["a proxy", new Proxy({}, {})],
   ["a symbol key", { [Symbol("hand")]: 1 }],
   ["a field that is not enumerable", Object.defineProperty({}, "hand", { value: 1 })],
   ["a list with a field", Object.assign([1], { top: 0 })],

@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { digest, stir } from "../hash/digest.js";
 import { hashPart } from "../hash/hash.js";
 import { opaqueStates } from "../rules/in-place.js";
@@ -45,9 +46,10 @@ export function snapshotOf(root: unknown): Snapshot {
     else {
       numbers.set(value, numbers.size);
       const { length } = queue;
-      isWhole = addParts(value, queue) && isWhole;
+      isWhole = addParts(value, queue) && isWhole && !types.isProxy(value);
       containers.push([at, length, queue.length]);
-      stir(queue.length - length, CONTAINER);
+      hashPart(Array.isArray(value) ? 0 : className(value), 0);
+      stir(digest[0] ^ (queue.length - length), digest[1] ^ CONTAINER);
     }
     stir(high ^ digest[0], low ^ digest[1]);
     high = digest[0];
