@@ -48,6 +48,9 @@ const IN_THE_PROCESS = {
   folder:
     'const moved = process.cwd().endsWith("node_modules"); const keep = (at) => (process.chdir(import.meta.dirname + "/node_modules"), moved ? 9 : at);',
   "built-in": "const keep = (at) => (Math.kept ??= at);",
+  "typed-arrays": "const keep = (at) => (Object.getPrototypeOf(Uint8Array).prototype.kept ??= at);",
+  "error-class": "const keep = (at) => (TypeError.kept ??= at);",
+  emitters: 'import { EventEmitter } from "node:events"; const keep = (at) => (EventEmitter.prototype.kept ??= at);',
   "node-module": 'import util from "node:util"; const keep = (at) => (util.kept ??= at);',
   "data-url":
     'import { box } from "data:text/javascript,export const box = {}"; const keep = (at) => (box.kept ??= at);',

@@ -7,24 +7,6 @@ const LIBRARY_GLOBALS = ["__core-js_shared__", "__zod_globalConfig", "__zod_glob
 const IGNORED = new Set<PropertyKey>([...LIBRARY_GLOBALS, "_eventsCount"]);
 /** Play never causes these. */
 const NODE_EVENTS = /^(SIG\w+|exit|beforeExit|warning|uncaughtException\w*|unhandledRejection|rejectionHandled)$/;
-const BUILT_IN = [
-  Object,
-  Function,
-  Array,
-  String,
-  Number,
-  Boolean,
-  Symbol,
-  BigInt,
-  Map,
-  Set,
-  WeakMap,
-  WeakSet,
-  Promise,
-  RegExp,
-  Date,
-  Error,
-];
 
 const require = createRequire(import.meta.url);
 
@@ -36,7 +18,7 @@ function propertiesOf(owner: object): Properties {
 }
 
 /** Of Node's own modules, those to which libraries add things. */
-const NODE_MODULES = ["fs", "util", "events", "path", "crypto"];
+const NODE_MODULES = ["fs", "util", "events", "path", "crypto", "os"];
 
 export function forgetLibraryGlobals(): void {
   for (const name of LIBRARY_GLOBALS) Reflect.deleteProperty(globalThis, name);
@@ -45,9 +27,7 @@ export function forgetLibraryGlobals(): void {
 /** Returns a function that says whether anything has since left a trace that another scenario could find. */
 export function watchTraces(): () => boolean {
   const lazy = watchLazyGlobals();
-  const prototypes = BUILT_IN.map(({ prototype }) => prototype);
-  const owners: object[] = [globalThis, process, console, Math, JSON, Reflect, ...BUILT_IN, ...prototypes];
-  owners.push(...NODE_MODULES.map((name) => require(name)));
+  const owners = builtIns();
   const before = owners.map(propertiesOf);
   const isAsBefore = (owner: object, at: number): boolean => {
     const now = propertiesOf(owner);
@@ -65,6 +45,14 @@ export function watchTraces(): () => boolean {
   };
   const others = otherState();
   return () => lazy.isSet || otherState() !== others || !owners.every(isAsBefore);
+}
+
+/** The objects that all scenarios share, with the prototypes of their instances. */
+function builtIns(): object[] {
+  const globals = [...propertiesOf(globalThis).values()].map((property) => property?.value);
+  const unnamed = [Object.getPrototypeOf(Uint8Array), Object.getPrototypeOf(Object.getPrototypeOf([].values()))];
+  const all = [...globals, ...unnamed, process, Buffer, ...NODE_MODULES.map((name) => require(name))];
+  return [...new Set(all.flatMap((owner) => [owner, owner?.prototype]))].filter((owner) => Object(owner) === owner);
 }
 
 function otherState(): string {
