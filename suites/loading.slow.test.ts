@@ -55,10 +55,17 @@ test.each([
 
 test("an `import = require` is dropped if only its types are used, as TypeScript drops it", async () => {
   const config = `import Database = require("not-installed");
-    import limits = require("./limits");
-    let saved: Database.Row | undefined;
+    import limits = require("limits");
+    /*
+    import limits = require("limits");
+    */
+    const saved: Database.Row = "Database";
     export default { scenarios: { game: { rules: ${rulesTo("limits.top")} } } };`;
-  const files = { "package.json": "{}", "rulegate.config.ts": config, "limits.js": "exports.top = 3;" };
+  const files = {
+    "package.json": "{}",
+    "rulegate.config.ts": config,
+    "node_modules/limits/index.js": "exports.top = 3;",
+  };
   expect(await statesIn(new TempProject(files))).toEqual([4]);
 });
 
@@ -190,6 +197,7 @@ test("an ES module imports a package's folder by its `main`, and a package witho
   expect(await statesIn(project)).toEqual([4]);
 });
 
+const OGRE = "class Unit { hp = 3; } class Ogre extends Unit { hp!: number; } export const top = new Ogre().hp;";
 const counting = (imports: string) =>
   `${imports}\nexport default { scenarios: { game: { rules: ${rulesTo("top")} } } };`;
 
@@ -241,6 +249,36 @@ test.each<[string, Record<string, string>]>([
       ),
     },
   ],
+  [
+    "a package of a monorepo gets the options of its own tsconfig",
+    {
+      "tsconfig.json": '{ "files": [], "references": [{ "path": "./packages/engine" }] }',
+      "packages/engine/tsconfig.json": '{ "compilerOptions": { "target": "ES2020" }, "include": ["src"] }',
+      "packages/engine/src/ogre.ts": OGRE,
+      "rulegate.config.ts": counting('import { top } from "./packages/engine/src/ogre";'),
+    },
+  ],
+  [
+    "a tsconfig that lists only the program's first file is for its imports too",
+    {
+      "tsconfig.json": '{ "compilerOptions": { "target": "ES2020" }, "files": ["src/main.ts"] }',
+      "src/ogre.ts": OGRE,
+      "rulegate.config.ts": counting('import { top } from "./src/ogre";'),
+    },
+  ],
+  ...Object.entries({
+    "imported, and then required": 'import { deck } from "./deck.mjs"; import "./card.cjs";',
+    "required while its import waits": 'import "./card.cjs"; import { deck } from "./deck.mjs";',
+    "required, and then imported": 'import "./card.cjs"; const { deck } = await import("./deck.mjs");',
+  }).map(([how, imports]) => [
+    `an ES module that is ${how} has one instance`,
+    {
+      "deck.mjs": 'export const deck = ["strike"]; export default deck;',
+      "card.cjs": 'require("./deck.mjs").deck.push("bomb"); require("./other.mjs");',
+      "other.mjs": 'import deck from "./deck.mjs"; deck.push("heal");',
+      "rulegate.config.ts": counting(`${imports} const top = deck.length;`),
+    },
+  ]),
   [
     "`import()` gives the default export of what was compiled to CommonJS",
     {

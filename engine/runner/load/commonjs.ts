@@ -20,6 +20,8 @@ interface Internals {
 export interface Host {
   importFrom(path: string): (specifier: string) => Promise<vm.Module>;
   importMetaOf(path: string): object;
+  /** The exports of an ES module that was imported already. */
+  importedExports(path: string): object | undefined;
 }
 
 const EXTENSIONS = [".js", ".ts", ".tsx", ".jsx", ".cjs", ".mjs", ".cts", ".mts"];
@@ -52,6 +54,11 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
 }
 
 function evaluate(module: Module, path: string, compiler: Compiler, host: Host): void {
+  const imported = host.importedExports(path);
+  if (imported) {
+    module.exports = imported;
+    return;
+  }
   const run = compiler.instantiate(path, "commonjs", ({ code, cachedData }) => {
     const options = { filename: path, cachedData, importModuleDynamically: host.importFrom(path) };
     return vm.compileFunction(code, COMMONJS_PARAMETERS, options);

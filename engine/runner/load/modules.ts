@@ -70,6 +70,20 @@ export class Modules implements Host {
     return { url, filename, dirname: dirname(filename), resolve };
   }
 
+  /** As in Node, a module that is both imported and required has one instance. */
+  importedExports(path: string): object | undefined {
+    const module = this.instances.get(pathToFileURL(path).href);
+    if (!(module instanceof vm.SourceTextModule)) return undefined;
+    // Without a top-level await, it runs at once.
+    if (module.status === "linked") module.evaluate().catch(() => {});
+    if (module.status === "errored") throw module.error;
+    const { namespace } = module;
+    const exports = Object.defineProperty({}, "__esModule", { value: true, configurable: true });
+    for (const name of Object.getOwnPropertyNames(namespace))
+      Object.defineProperty(exports, name, { get: () => Reflect.get(namespace, name), enumerable: true });
+    return exports;
+  }
+
   private instanceOf(specifier: string, importer: string, attributes: object = {}): vm.Module | Promise<vm.Module> {
     const { resolver, built } = this.tools;
     const url =
@@ -103,6 +117,8 @@ export class Modules implements Host {
       return importedByNode(url, attributes);
     }
     if (compiler.formatOf(path) === "commonjs") return required(path, exportsOf(path, compiler));
+    const { exports } = createRequire(path).cache[path] ?? {};
+    if (exports && url === pathToFileURL(path).href) return synthetic(path, Object.keys(exports), () => exports);
     return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
   }
 

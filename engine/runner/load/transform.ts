@@ -10,7 +10,8 @@ export type Format = "module" | "commonjs";
 /** Stands for `import.meta` in what became CommonJS. */
 export const IMPORT_META = "__importMeta";
 /** Changes with what this file makes of esbuild's output. */
-const REVISION = "2";
+const REVISION = "3";
+const PACKAGE_IMPORT = /(?<=^[ \t]*)import ([\w$]+) *= *require\(["'][^."'][^"'\n]*["']\)/gm;
 
 const require = createRequire(import.meta.url);
 const { version } = require("esbuild/package.json");
@@ -30,11 +31,7 @@ export function transform(path: string, source: string, format: Format, compiler
   };
   if (!/^[jt]sx?$/.test(options.loader as string)) options.loader = "js";
   try {
-    const make = (): Buffer => {
-      const { code, map } = withNamesKept(source, options);
-      const keepsImports = "verbatimModuleSyntax" in compilerOptions && compilerOptions.verbatimModuleSyntax;
-      return Buffer.from(withInlineMap(keepsImports ? code : withoutTypeImports(code, source), map));
-    };
+    const make = (): Buffer => Buffer.from(withInlineMap(withNamesKept(withoutTypeImports(source, options), options)));
     return cached([REVISION, version, JSON.stringify(options), source], make).toString();
   } catch (error) {
     const [first] = (error as TransformFailure).errors ?? [];
@@ -56,29 +53,38 @@ function adviceOn(problem: string): string {
  * but at a cost for every closure that a move makes. So it is used only in a file where a name would be lost.
  */
 function withNamesKept(source: string, options: TransformOptions): TransformResult {
-  esbuild ??= require("esbuild") as typeof import("esbuild");
-  const plain = esbuild.transformSync(source, options);
+  const plain = compile(source, options);
   const renamed: string[] = JSON.parse(plain.map).names;
   const hasMadeUpName = /\bclass _|\b(class|function\*?) stdin_default\b/.test(plain.code);
   if (renamed.length === 0 && !hasMadeUpName) return plain;
-  const named = esbuild.transformSync(source, { ...options, keepNames: true });
+  const named = compile(source, { ...options, keepNames: true });
   if (!hasMadeUpName && !renamed.some((name) => named.code.includes(`, "${name}")`))) return plain;
   // A circular import can reach the helper before a `var` is set.
   const hoisted = 'function $1(target, value) { return Object.defineProperty(target, "name", { value }); }';
   return { ...named, code: named.code.replace(/^var (__name\d*) = \(target, value\) => .*$/m, hoisted) };
 }
 
-/** TypeScript drops an `import x = require(…)` of which only types are used. esbuild keeps it, and its package may not load. */
-function withoutTypeImports(compiled: string, source: string): string {
-  let code = compiled;
-  for (const [, name] of source.matchAll(/^[ \t]*import (\w+) *= *require\(/gm)) {
-    const rest = code.replace(new RegExp(`^const ${name} = require\\(.*\\);$`, "m"), "");
-    if (!new RegExp(`\\b${name}\\b`).test(rest)) code = rest;
-  }
-  return code;
+/**
+ * TypeScript drops an `import x = require(…)` of which only types are used, so its package need not be installed. esbuild
+ * keeps those, but drops a plain `import`, so it is asked about one of that kind. The project's own files are left in.
+ */
+function withoutTypeImports(source: string, options: TransformOptions): string {
+  if (!source.match(PACKAGE_IMPORT)) return source;
+  const probe = source.replace(PACKAGE_IMPORT, (_, name, at) => `import ${name} from ${markAt(at)}`);
+  const { code } = compile(probe, options);
+  return source.replace(PACKAGE_IMPORT, (whole, _, at) =>
+    code.includes(markAt(at)) ? whole : " ".repeat(whole.length),
+  );
 }
 
-function withInlineMap(code: string, map: string): string {
+const markAt = (offset: number): string => `"rulegate:${offset}"`;
+
+function compile(source: string, options: TransformOptions): TransformResult {
+  esbuild ??= require("esbuild") as typeof import("esbuild");
+  return esbuild.transformSync(source, options);
+}
+
+function withInlineMap({ code, map }: TransformResult): string {
   const parsed: { sources: string[] } = JSON.parse(map);
   // An empty URL is that of the file itself.
   const sources = parsed.sources.map((source) => (source === "<stdin>" ? "" : source));

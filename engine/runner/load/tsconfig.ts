@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { createFilesMatcher, createPathsMatcher, getTsconfig, parseTsconfig, type TsConfigResult } from "get-tsconfig";
-import { isFile } from "../../coverage/project-files.js";
+import { isFile, isProjectFile } from "../../coverage/project-files.js";
 
 /** What a project's tsconfig says about its modules. */
 export interface Tsconfig {
@@ -15,19 +16,40 @@ const COMPILED_WITH =
   /^(alwaysStrict|strict|experimentalDecorators|importsNotUsedAsValues|jsx.*|preserveValueImports|target|useDefineForClassFields|verbatimModuleSyntax)$/;
 
 export function tsconfigIn(folder: string): Tsconfig {
-  const main = getTsconfig(folder);
-  const referred = main ? referredBy(main) : [];
-  const ofRules = main && tsconfigOfRules(main, referred);
-  const all = main && ofRules ? [...new Set([ofRules, main, ...referred])] : [];
-  const matchers = all.map((tsconfig) => createFilesMatcher(tsconfig));
+  const files = new Map<string, unknown>();
+  const groups = new Map<string | undefined, Group>();
+  const groupAt = (place: string): Group => {
+    const main = getTsconfig(place, "tsconfig.json", files) ?? undefined;
+    if (!groups.has(main?.path)) groups.set(main?.path, groupOf(main));
+    return groups.get(main?.path) as Group;
+  };
+  const { ofRules, including } = groupAt(folder);
   return {
     aliasesOf: (ofRules && createPathsMatcher(ofRules)) ?? (() => []),
     allowsJs: ofRules?.config.compilerOptions?.allowJs ?? false,
     compilerOptionsFor(path) {
-      const options = all[matchers.findIndex((matches) => matches(path))]?.config.compilerOptions ?? {};
+      // A package of a monorepo is built with its own.
+      const own = isProjectFile(pathToFileURL(path).href) ? groupAt(dirname(path)).including(path) : undefined;
+      const options = (own ?? including(path))?.config.compilerOptions ?? {};
       return Object.fromEntries(Object.entries(options).filter(([name]) => COMPILED_WITH.test(name)));
     },
   };
+}
+
+/** A tsconfig.json and those that it refers to. */
+interface Group {
+  ofRules: TsConfigResult | undefined;
+  including(path: string): TsConfigResult | undefined;
+}
+
+function groupOf(main: TsConfigResult | undefined): Group {
+  const referred = main ? referredBy(main) : [];
+  const ofRules = main && tsconfigOfRules(main, referred);
+  const all = main && ofRules ? [...new Set([ofRules, main, ...referred])] : [];
+  const matchers = all.map((tsconfig) => createFilesMatcher(tsconfig));
+  // One that lists only where the program starts is also for all that is imported from there.
+  const ofImports = all.find(({ config }) => config.files?.length && !config.include);
+  return { ofRules, including: (path) => all[matchers.findIndex((matches) => matches(path))] ?? ofImports };
 }
 
 function referredBy(main: TsConfigResult): TsConfigResult[] {
