@@ -33,6 +33,25 @@ test("Ashdeck in Python has the baselines and the corpus of the TypeScript one",
   ]);
 });
 
+test("a game without a view is audited for what JSON loses of it, such as the order of a dict's numbers", async () => {
+  const engine = `import rulegate
+def actions(s):
+    return ["fight"] if s["queue"] else ["east"] * (s["x"] < 12) + ["north"] * (s["y"] < 12) + ["engage"]
+def apply(s, action):
+    if action == "engage":
+        is_ambush = (s["x"], s["y"]) == (2, 3)
+        return {**s, "x": 0, "y": 0, "queue": {2: 5, 1: 2} if is_ambush else {1: 2, 2: 5}}
+    if action == "fight":
+        return {**s, "hp": s["hp"] - next(iter(s["queue"].values()))}
+    return {**s, "x": s["x"] + (action == "east"), "y": s["y"] + (action == "north")}
+rulegate.serve(
+    initial=lambda: {"x": 0, "y": 0, "hp": 9, "queue": {}}, actions=actions, apply=apply,
+    outcome=lambda s: "done" if s["hp"] < 9 else None,
+)`;
+  const { game } = await explored(pythonProject(engine, "game: { rules: python() }"));
+  expect(game.violations).toMatchObject([{ check: "coarse-key" }]);
+});
+
 test("init sets a Python project up, whose changes then get patch notes", async () => {
   const project = new TempProject().install("rulegate");
   expect((await project.rulegate("init", "--language", "python")).stdout).toContain(

@@ -456,7 +456,6 @@ class _Server(Generic[State, Action]):
             "code": {kind: {name: _code_print(part) for name, part in parts.items()} for kind, parts in checks.items()},
             "runtime": _runtime(),
             "drewOnLoad": self.drew_on_load,
-            "wholeView": rules.view is None,
         }
 
     def op_start(self, request: Reply) -> Reply:

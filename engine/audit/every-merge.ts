@@ -63,7 +63,7 @@ export class EveryMerge {
   private readonly followed = new Set<string>();
   private current: Arrival = { state: FAILED, from: 0, labels: [] };
   private spareMoves = SPARE_MOVES;
-  /** The first state could not be seen whole, as a class instance cannot, so snapshots of the others would be wasted. */
+  /** The first state could not be seen whole, as a class instance or an external engine's cannot, so snapshots of the others would be wasted. */
   private isOpaque: boolean | undefined;
   /** The next state to play from, and the next that the search found. */
   private next = 0;
@@ -190,7 +190,7 @@ export class EveryMerge {
 
   private isRepeat(state: unknown): boolean {
     if (this.isOpaque) return false;
-    const { hash, isWhole } = snapshot(this.inspector.game.hints?.contentOf(state) ?? state);
+    const { hash, isWhole } = snapshot(state);
     this.isOpaque ??= !isWhole;
     const { size } = this.wholeStates;
     return isWhole && this.wholeStates.add(Math.floor(hash / 2 ** 32), hash | 0) < size;

@@ -4,8 +4,6 @@ import type { Halt } from "./misbehaviour.js";
 export interface Hints {
   /** Set if only each move says whether it has a chance or a reward. Without either, it counts as in rules that have none. */
   readonly omitsTerms: boolean;
-  /** All that a state holds, if the engine tells that. */
-  contentOf(state: unknown): unknown;
   /** The search is about to play the moves of one of these states, and then those of the ones up to `end`. */
   lookAhead(states: readonly unknown[], index: number, end: number): void;
   /** All moves of this state are about to be played. */

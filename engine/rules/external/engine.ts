@@ -144,10 +144,6 @@ export class Engine implements Hints {
     }
   }
 
-  contentOf(state: unknown): unknown {
-    return this.description?.wholeView ? (unseeded(state) as EngineState).reply.view : undefined;
-  }
-
   keep(state: unknown): void {
     this.games?.keep(unseeded(state) as EngineState);
   }

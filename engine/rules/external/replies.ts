@@ -55,8 +55,6 @@ export const descriptionSchema = z.object({
   code: z.record(z.string(), z.record(z.string(), z.string())).default({}),
   /** Whether it drew random numbers as it was loaded. */
   drewOnLoad: z.boolean().default(false),
-  /** Whether a view is all that its state holds. */
-  wholeView: z.boolean().default(false),
 });
 export type Description = z.infer<typeof descriptionSchema>;
 
