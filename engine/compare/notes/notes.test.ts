@@ -253,6 +253,18 @@ describe("the view", () => {
     expect(await rowsOfEdit(viewed(view))).toEqual(news.map((text) => `the view: ${text}`));
   });
 
+  test("a renamed field hides no edit to it, and no other move gets the blame", async () => {
+    const game = (is) => {
+      const hp = is ? "life" : "hp";
+      const moves = {
+        hit: (s) => ({ [hp]: s[hp] - 2 }),
+        heal: (s) => s.mana > 0 && { [hp]: s[hp] + (is ? 3 : 1), mana: s.mana - 1 },
+      };
+      return gameOf({ [hp]: 7, mana: 2 }, moves, { outcome: (s) => (s[hp] <= 0 ? "over" : undefined) });
+    };
+    expect(await rowsOfEdit(game, { maxDepth: 8 })).toEqual(["the view: hp is now called life", "heal: life +1 → +3"]);
+  });
+
   test("a renamed class is named, and hides no edit", async () => {
     const game = (is) => {
       const Unit = is ? class Player {} : class Hero {};

@@ -14,6 +14,9 @@ const CLASS_NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?=\{)/gu;
 /** A list of up to 8 numbers that never changes its length is taken for one number to a player, or to a resource. */
 const TUPLE = /^\[-?[\d.]+(,-?[\d.]+){1,7}\]$/;
 
+/** Below this share of steps in common, one field is taken to be gone, and the other to be new. */
+const SHARE_OF_STEPS = 0.75;
+
 /** `a[0].b` gives `a`, `a[0]` and `a[0].b`. */
 function prefixesOf(path: string): string[] {
   return [...path.matchAll(PATH_STEP)].map((step) => path.slice(0, step.index + step[0].length));
@@ -55,20 +58,43 @@ function splitter(
   });
 }
 
-/** For each of these fields, a hash of its place and of all its values along the lines. */
-function historiesOf(states: PlayedState[], roots: ReadonlySet<string>): Map<string, string> {
+/** What a field was along the lines. */
+interface History {
+  /** A hash of its place and its values at the starts. */
+  start: string;
+  /** The steps that changed it, and a hash of the values that they gave it. */
+  steps: Set<string>;
+  values: string;
+}
+
+function historiesOf(states: PlayedState[], roots: ReadonlySet<string>): Map<string, History> {
   const split = splitter(roots);
   const events = states.flatMap((state, at) =>
     state.touched().flatMap((field) => {
       const parts = split(field);
-      return parts ? [{ root: parts.root, text: [at, parts.head, parts.tail, state.after(field)].join("\n") }] : [];
+      if (!parts) return [];
+      const step = [at, parts.head, parts.tail].join("\n");
+      return [{ root: parts.root, isStart: !state.parent, step, text: `${step}\n${state.after(field)}` }];
     }),
   );
-  const byRoot = groupBy(events, ({ root }) => root);
-  return new Map([...byRoot].map(([root, all]) => [root, hashText(all.map(({ text }) => text).sort())]));
+  const printOf = (some: typeof events): string => hashText(some.map(({ text }) => text).sort());
+  const historyOf = (all: typeof events): History => {
+    const changes = all.filter(({ isStart }) => !isStart);
+    const start = printOf(all.filter(({ isStart }) => isStart));
+    return { start, steps: new Set(changes.map(({ step }) => step)), values: printOf(changes) };
+  };
+  return new Map([...groupBy(events, ({ root }) => root)].map(([root, all]) => [root, historyOf(all)]));
 }
 
-/** Old names to new ones, for fields that had the same value at every step that was compared. */
+const isUnedited = (old: History, now: History): boolean => old.values === now.values;
+
+/** A field may be renamed and edited at once. Most steps that change it are then still the same ones. */
+function changesAlike({ steps }: History, now: History): boolean {
+  const shared = [...steps].filter((step) => now.steps.has(step)).length;
+  return shared > SHARE_OF_STEPS * Math.max(steps.size, now.steps.size);
+}
+
+/** Old names to new ones, for fields that start alike and then go on alike. */
 function renamedFields(pairs: Pair[], lost: string[], gained: string[]): Map<string, string> {
   const renames = new Map<string, string>();
   if (lost.length === 0 || gained.length === 0) return renames;
@@ -80,9 +106,15 @@ function renamedFields(pairs: Pair[], lost: string[], gained: string[]): Map<str
     pairs.map(({ now }) => now),
     new Set(gained),
   );
-  for (const field of lost) {
-    const heir = without(gained, renames.values()).find((other) => news.get(other) === olds.get(field));
-    if (heir !== undefined) renames.set(field, heir);
+  for (const goesOnAlike of [isUnedited, changesAlike]) {
+    for (const field of without(lost, renames.keys())) {
+      const old = olds.get(field) as History;
+      const heir = without(gained, renames.values()).find((other) => {
+        const now = news.get(other) as History;
+        return old.start === now.start && goesOnAlike(old, now);
+      });
+      if (heir !== undefined) renames.set(field, heir);
+    }
   }
   return renames;
 }
