@@ -45,7 +45,10 @@ export function transcribeLine(
       return choose(walker);
     }
     isCut = depth > changedFrom && game.moves >= mostMoves;
+    const [listed, metBefore] = [walker.listed(), game.faults.met];
     const label = isCut ? undefined : choose(walker);
+    // A chooser may try all moves, and those that fail a check are then no longer listed.
+    if (game.faults.met > metBefore && walker.listed().length < listed.length) transcriber.noteFault(here as Position);
     // Going on counts for more than trying the other moves.
     const isAffordable = depth === changedFrom || game.moves + line.labels.length - depth < mostMoves;
     const tries = triesAll(walker, line) && depth >= changedFrom && isAffordable && !isCut;

@@ -144,6 +144,10 @@ export class Transcriber {
     return played;
   }
 
+  noteFault({ at }: Position): void {
+    this.transcript.states[at].hasFault = true;
+  }
+
   refused({ at }: Position, labels: readonly string[], hasFault: boolean): void {
     const state = this.transcript.states[at];
     const drawn = without(labels, state.offered ?? []).filter((label) =>

@@ -11,7 +11,7 @@ import { noteWords } from "../../engine/report/model/note-words.js";
 import { seededRandom } from "../../engine/rules/generator.js";
 import { measured } from "./judging.js";
 
-function finish(work) {
+export function finish(work) {
   for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
 }
 

@@ -1,9 +1,24 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { gameOf, notesBetween, rowsOfEdit } from "../../../suites/support/notes.js";
+import { finish, gameOf, notesBetween, rowsOfEdit } from "../../../suites/support/notes.js";
 import { ILLEGAL, mutable } from "../../index.js";
+import { Game } from "../../play/game.js";
+import { answer } from "../answer.js";
 
 const hit = (damage) => (s) => ({ foeHp: s.foeHp - damage });
+
+test("a move that throws on a sample is marked as a fault, and so is not taken for illegal", () => {
+  const game = new Game(
+    gameOf(
+      { n: 0 },
+      { rest: (s) => s, jump: () => ({}) },
+      { apply: (s, move) => (move === "jump" ? expect.fail() : s) },
+    ),
+  );
+  const question = { lines: [{ sample: 0 }], onRefusal: "end", mostMoves: 100 };
+  const { transcripts } = game.run(() => finish(answer(game, question, { count: 1, depth: 1, seed: 1 })));
+  expect(transcripts[0].states[0]).toMatchObject({ offered: ["rest"], hasFault: true });
+});
 
 describe("behind another change", () => {
   const shop = (cost, bomb, start = {}) =>
