@@ -1,7 +1,6 @@
 import { type Group, groupChanges } from "../../compare/groups.js";
 import type { Judgement, Judgements } from "../../compare/judgement.js";
 import { noteRows } from "../../compare/notes/rows.js";
-import type { GateResult } from "../../compare/result.js";
 import { isStopped } from "../../measure/depths.js";
 import type { Verdict } from "../../measure/finding.js";
 import { counted } from "../../util/text.js";
@@ -133,7 +132,7 @@ export function ownChange(page: Page, name: string, judgement: Judgement): Conte
   return blocks.map((block) => blockView(page, block));
 }
 
-export function patchNotesView(page: Page, result: GateResult): Content {
-  const blocks = noteBlocks(page.invocation, reviewedIn(result), Infinity);
+export function patchNotesView(page: Page): Content {
+  const blocks = noteBlocks(page.invocation, reviewedIn(page.result), Infinity);
   return blocks.length > 0 && blocks.map((block) => blockView(page, block));
 }

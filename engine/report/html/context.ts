@@ -1,4 +1,4 @@
-import type { Baseline } from "../../baseline/baseline.js";
+import type { GateResult } from "../../compare/result.js";
 import type { ScenarioView } from "../model/scenarios.js";
 import type { Invocation } from "../model/shell.js";
 import type { ChartName, Charts } from "./charts.js";
@@ -6,15 +6,16 @@ import { type Content, type Html, html } from "./markup.js";
 
 /** What every part of the page may need. */
 export interface Page {
+  result: GateResult;
   invocation: Invocation;
+  /** The scenarios as they were named on the command line. */
+  selection: readonly string[];
   scenarios: ReadonlyMap<string, ScenarioView>;
   charts: ReadonlyMap<string, Charts>;
   /** The anchor of the card that tells of each changed scenario, and whether it is the one shown there. */
   cards: Map<string, { id: string; isShown: boolean }>;
   /** The CSV files, by name. */
   tables: ReadonlyMap<string, string>;
-  /** Today's figures of every scenario. */
-  baselines: readonly Baseline[];
 }
 
 export function scenarioLink({ scenarios }: Page, name: string): Html {

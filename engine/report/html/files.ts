@@ -22,15 +22,16 @@ export function reportFiles(
     .map((scenario) => ({ ...scenario, charts: chartsOf(shownVersions(scenario)) }));
   const tables = tablesOf(result, scenarios);
   const page: Page = {
+    result,
+    selection,
     invocation: withStoredLines(invocation, result.scenarios),
     cards: new Map(),
     tables: new Map(Object.entries(tables).map(([name, table]) => [`${name}.csv`, csvOf(table)])),
     scenarios: new Map(scenarios.map((scenario) => [scenario.name, scenario])),
     charts: new Map(charted.map(({ name, charts }) => [name, charts])),
-    baselines: Object.values(result.scenarios).flatMap(({ after }) => after ?? []),
   };
   const files = new Map([
-    ["index.html", pageHtml(page, result, selection)],
+    ["index.html", pageHtml(page)],
     ["tables.json", jsonOf(tables)],
   ]);
   for (const [name, text] of page.tables) files.set(`tables/${name}`, text);

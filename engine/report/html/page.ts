@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
+import { gravest } from "../../compare/judgement.js";
 import type { GateResult } from "../../compare/result.js";
-import { VERDICTS } from "../../measure/finding.js";
 import { uniqueBy } from "../../util/data.js";
 import { andMore, clipped, counted, grouped } from "../../util/text.js";
-import { acceptCommand, pendingOf, updateCommand, warningSentences } from "../model/advice.js";
+import { acceptCommand, countsByVerdict, pendingOf, updateCommand } from "../model/advice.js";
 import { judgementsIn } from "../model/scenarios.js";
 import { command, replayCommand } from "../model/shell.js";
 import { changeCards, MEANINGS, patchNotesView } from "./changes.js";
@@ -17,8 +17,8 @@ import {
   coverageSection,
   downloadsSection,
   glossary,
-  isOfLoops,
   loopsSection,
+  warningsSection,
 } from "./sections.js";
 import { STYLE } from "./style.js";
 
@@ -32,26 +32,25 @@ interface Section {
 
 function headline(result: GateResult): [tone: string, title: string, sentence: string] {
   const { passed, scenarios, base } = result;
-  const verdicts = Object.values(scenarios).map(({ verdict }) => verdict);
-  if (verdicts.includes("violation"))
+  const own = gravest(Object.values(scenarios));
+  if (own === "violation")
     return [
       "failed",
       "Failed: a rule is broken",
       "A violation cannot be approved or recorded. Replay it to see what goes wrong, mend the rules, and check again:",
     ];
-  if (verdicts.some((verdict) => verdict !== "same")) {
-    if (verdicts.every((verdict) => verdict === "same" || verdict === "new"))
-      return [
-        "failed",
-        "Failed: baselines are missing",
-        "There is nothing to hold the rules against yet. Record the baselines and commit them:",
-      ];
+  if (own === "new")
+    return [
+      "failed",
+      "Failed: baselines are missing",
+      "There is nothing to hold the rules against yet. Record the baselines and commit them:",
+    ];
+  if (own !== "same")
     return [
       "failed",
       "Failed: the rules no longer match their baselines",
       "If the change is an accident, mend the rules. If it is meant, record it:",
     ];
-  }
   if (!passed) {
     const pending = pendingOf(result).join(" and ");
     return [
@@ -76,12 +75,8 @@ function headline(result: GateResult): [tone: string, title: string, sentence: s
   ];
 }
 
-function violationCommand(
-  { invocation }: Page,
-  { scenarios }: GateResult,
-  selection: readonly string[],
-): string | undefined {
-  const broken = Object.entries(scenarios).flatMap(([name, { findings }]) =>
+function violationCommand({ invocation, result, selection }: Page): string | undefined {
+  const broken = Object.entries(result.scenarios).flatMap(([name, { findings }]) =>
     findings.flatMap((finding) => (finding.verdict === "violation" ? [{ name, finding }] : [])),
   );
   const { name, finding } = broken.find(({ finding }) => finding.trace) ?? {};
@@ -102,19 +97,18 @@ function violationLinks(page: Page): Content {
   return bulletList([...items.slice(0, MOST_NAMED), ...andMore(items.length - MOST_NAMED, "violation")]);
 }
 
-function verdictView(page: Page, result: GateResult, selection: readonly string[]): Html {
+function verdictView(page: Page): Html {
+  const { result, invocation, selection } = page;
   const { base, scenarios } = result;
   const [tone, title, sentence] = headline(result);
   const next =
     tone === "waiting"
-      ? acceptCommand(page.invocation, result, selection)
-      : (updateCommand(page.invocation, scenarios, selection) ?? violationCommand(page, result, selection));
-  const counts = VERDICTS.flatMap((verdict) => {
-    const count = [...page.scenarios.values()].filter((view) => view.verdict === verdict).length;
-    return count > 0
-      ? [html`<li class="badge ${verdict}" title="${MEANINGS[verdict]}">${grouped(count)} ${verdict}</li>`]
-      : [];
-  });
+      ? acceptCommand(invocation, result, selection)
+      : (updateCommand(invocation, scenarios, selection) ?? violationCommand(page));
+  const counts = countsByVerdict([...page.scenarios.values()]).map(
+    ([count, verdict]) =>
+      html`<li class="badge ${verdict}" title="${MEANINGS[verdict]}">${grouped(count)} ${verdict}</li>`,
+  );
   const pending = tone === "failed" ? pendingOf(result) : [];
   return html`<header class="verdict ${tone}">
     <p class="kicker">rulegate · ${counted(page.scenarios.size, "scenario")} · against ${base ? html`<code>${base.ref}</code>` : "the committed baselines"}</p>
@@ -135,8 +129,8 @@ function scenariosSection(page: Page): Content {
   ];
 }
 
-function sectionsOf(page: Page, result: GateResult): Section[] {
-  const { base, warnings } = result;
+function sectionsOf(page: Page): Section[] {
+  const { base } = page.result;
   const views = [...page.scenarios.values()];
   const changes = changeCards(page, judgementsIn(views, "judgement"), "change");
   const unrecorded = changeCards(page, judgementsIn(views, "unrecorded"), "unrecorded");
@@ -144,32 +138,23 @@ function sectionsOf(page: Page, result: GateResult): Section[] {
   const key = note(html`<span class="old">Old</span> is ${old}; <b class="now">new</b> is today’s rules.`);
   const stale = note("Here “old” is the baseline committed on this branch, which today’s rules do not match.");
   return [
-    { id: "patch-notes", title: "Patch notes", body: patchNotesView(page, result) },
+    { id: "patch-notes", title: "Patch notes", body: patchNotesView(page) },
     { id: "changes", title: "What changed", body: changes && [key, changes] },
     { id: "unrecorded", title: "Not yet recorded", body: unrecorded && [stale, unrecorded] },
     { id: "chances", title: "Chances", body: chancesSection(page) },
-    {
-      id: "warnings",
-      title: "Warnings",
-      body: bulletList(
-        warningSentences(
-          warnings.filter((one) => !isOfLoops(one)),
-          page.invocation,
-        ).map(worded),
-      ),
-    },
-    { id: "coverage", title: "Coverage", body: coverageSection(page, result) },
-    { id: "loops", title: "Locks and loops", body: loopsSection(page, result) },
+    { id: "warnings", title: "Warnings", body: warningsSection(page) },
+    { id: "coverage", title: "Coverage", body: coverageSection(page) },
+    { id: "loops", title: "Locks and loops", body: loopsSection(page) },
     { id: "scenarios", title: "Scenarios", body: scenariosSection(page) },
-    { id: "blind-spots", title: "Blind spots", body: blindSpotsSection(page, result) },
+    { id: "blind-spots", title: "Blind spots", body: blindSpotsSection(page) },
     { id: "tables", title: "Tables", body: downloadsSection(page.tables) },
     { id: "words", title: "Words", body: glossary() },
   ].filter(({ body }) => body);
 }
 
 /** The whole page. Its policy lets the browser run its one script, and fetch nothing. */
-export function pageHtml(page: Page, result: GateResult, selection: readonly string[]): string {
-  const sections = sectionsOf(page, result);
+export function pageHtml(page: Page): string {
+  const sections = sectionsOf(page);
   const scriptHash = createHash("sha256").update(SCRIPT).digest("base64");
   return html`<!doctype html>
     <html lang="en"><head>
@@ -178,10 +163,10 @@ export function pageHtml(page: Page, result: GateResult, selection: readonly str
     <meta name="color-scheme" content="light dark">
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
     <link rel="icon" href="data:,">
-    <title>${headline(result)[1]} · rulegate</title>
+    <title>${headline(page.result)[1]} · rulegate</title>
     <style>${new Html(STYLE)}</style>
     </head><body>
-    ${verdictView(page, result, selection)}
+    ${verdictView(page)}
     <nav aria-label="Sections">${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
     <main>${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>`)}</main>
     <footer>${note("Beside this page, rulegate also writes tables/, tables.json and the charts as SVG files.")}</footer>

@@ -6,8 +6,9 @@ import { statesByDepth } from "../../measure/figures/states.js";
 import { type Finding, sentenceOf } from "../../measure/finding.js";
 import { namesIn, own } from "../../util/data.js";
 import { bits, chanceText, counted, grouped } from "../../util/text.js";
+import { unseenIn } from "../model/blind-spots.js";
 import { type CheckResult, checksByVersion } from "../model/checks.js";
-import { blindSpots, extentOf } from "../model/extent.js";
+import { extentOf } from "../model/extent.js";
 import { countIn, HISTOGRAMS, type HistogramName, searched } from "../model/figures.js";
 import { type Count, countText } from "../model/magnitude.js";
 import { type ScenarioView, shownVersions } from "../model/scenarios.js";
@@ -240,7 +241,7 @@ function scenarioBody(page: Page, scenario: ScenarioView): Content {
   const { after } = judgement;
   const sides = shownVersions(scenario).map(({ baseline }) => baseline);
   const old = sides.length > 0 ? " The figures below are the old baseline’s." : "";
-  const spots = after ? blindSpots([after], page.baselines, Infinity) : [];
+  const spots = unseenIn(scenario, page.result).neverMet;
   const card = page.cards.get(name);
   const said = (findings: readonly Finding[], lead = ""): Html[] =>
     findings.map(

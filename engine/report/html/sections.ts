@@ -1,6 +1,4 @@
 import type { Baseline } from "../../baseline/baseline.js";
-import type { Judgement } from "../../compare/judgement.js";
-import type { GateResult } from "../../compare/result.js";
 import { unrunText } from "../../compare/unseen.js";
 import type { Warning } from "../../compare/warning.js";
 import { outcomeGoal } from "../../lines/goals.js";
@@ -11,6 +9,7 @@ import { VERDICTS } from "../../measure/finding.js";
 import { FORBIDDABLE } from "../../rules/misbehaviour.js";
 import { mapRecord, namesIn, own, sum, without } from "../../util/data.js";
 import { chanceText, counted, grouped } from "../../util/text.js";
+import { warningSentences } from "../model/advice.js";
 import { unrunLines, unseenIn } from "../model/blind-spots.js";
 import { checksByVersion } from "../model/checks.js";
 import { gapSentences } from "../model/extent.js";
@@ -43,12 +42,6 @@ function shortTable(title: string, head: string[], rows: Content[][], kind = "wo
       dataTable(title, head, open, kind),
       rest.length > 0 && fold(counted(rest.length, "more row"), dataTable(`${title}, continued`, head, rest, kind)),
     ]
-  );
-}
-
-function todays({ scenarios }: Page): [name: string, baseline: Baseline, judgement: Judgement][] {
-  return [...scenarios].flatMap(([name, { judgement }]) =>
-    judgement.after && !isStopped(judgement.after) ? [[name, judgement.after, judgement]] : [],
   );
 }
 
@@ -112,11 +105,12 @@ function corpusWords({ corpus, covers }: Baseline): Content {
   ];
 }
 
-export function coverageSection(page: Page, { coverage = [], scenarios }: GateResult): Content {
-  const fuzzed = todays(page).flatMap(([name, baseline]) => {
+export function coverageSection(page: Page): Content {
+  const { coverage = [], scenarios } = page.result;
+  const fuzzed = [...page.scenarios.values()].flatMap(({ name, judgement: { after } }) => {
     const share = own(scenarios, name)?.branchShare;
-    return baseline.corpus || share !== undefined
-      ? [[scenarioLink(page, name), corpusWords(baseline), share === undefined ? "–" : `${share}%`]]
+    return after && !isStopped(after) && (after.corpus || share !== undefined)
+      ? [[scenarioLink(page, name), corpusWords(after), share === undefined ? "–" : `${share}%`]]
       : [];
   });
   const [ran, unrun] = (["ran", "unrun"] as const).map((part) => sum(coverage.map((file) => file[part].length)));
@@ -141,12 +135,17 @@ export function coverageSection(page: Page, { coverage = [], scenarios }: GateRe
   );
 }
 
-export function isOfLoops({ message }: Warning): boolean {
+function isOfLoops({ message }: Warning): boolean {
   return FORBIDDABLE.some((check) => message.startsWith(`${check}, `));
 }
 
-export function loopsSection(page: Page, { warnings }: GateResult): Content {
-  const warned = warnings
+export function warningsSection({ result, invocation }: Page): Content {
+  const others = result.warnings.filter((warning) => !isOfLoops(warning));
+  return bulletList(warningSentences(others, invocation).map(worded));
+}
+
+export function loopsSection(page: Page): Content {
+  const warned = page.result.warnings
     .filter(isOfLoops)
     .map(({ scenario = "", message, trace = [], ...origin }) => [
       scenarioLink(page, scenario),
@@ -176,7 +175,8 @@ export function loopsSection(page: Page, { warnings }: GateResult): Content {
   );
 }
 
-export function blindSpotsSection(page: Page, result: GateResult): Content {
+export function blindSpotsSection(page: Page): Content {
+  const { result } = page;
   const scenarios = [...page.scenarios.values()].flatMap((view) => {
     const { limits, neverMet } = unseenIn(view, result);
     const sentences = [...limits, ...(neverMet.length > 0 ? [`Never met ${neverMet.join("; ")}`] : [])];

@@ -1,8 +1,8 @@
-import { type Judgements, verdictsIn } from "../../compare/judgement.js";
+import { byGravity, type Judgements, verdictsIn } from "../../compare/judgement.js";
 import type { GateResult } from "../../compare/result.js";
 import type { Warning } from "../../compare/warning.js";
-import { isGrave, VERDICTS } from "../../measure/finding.js";
-import { without } from "../../util/data.js";
+import { isGrave, type Verdict } from "../../measure/finding.js";
+import { groupBy, without } from "../../util/data.js";
 import { counted, listed } from "../../util/text.js";
 import { command, type Invocation, replayCommand } from "./shell.js";
 
@@ -18,13 +18,19 @@ export function updateCommand(
   return command(invocation, "update", [...selection, ...accepted.flatMap((verdict) => ["--accept", verdict])]);
 }
 
+/** The verdicts that occur, gravest first. */
+export function countsByVerdict(items: readonly { verdict: Verdict }[]): [count: number, verdict: Verdict][] {
+  return [...groupBy(items.toSorted(byGravity), ({ verdict }) => verdict)].map(([verdict, all]) => [
+    all.length,
+    verdict,
+  ]);
+}
+
 /** "12 scenarios: 1 drift, 11 same". */
 export function verdictCounts(judgements: Judgements): string {
-  const verdicts = Object.values(judgements).map(({ verdict }) => verdict);
-  const counts = VERDICTS.map(
-    (verdict) => [verdicts.filter((other) => other === verdict).length, verdict] as const,
-  ).filter(([count]) => count > 0);
-  return `${counted(verdicts.length, "scenario")}: ${counts.map((count) => count.join(" ")).join(", ")}`;
+  const all = Object.values(judgements);
+  const counts = countsByVerdict(all).map((count) => count.join(" "));
+  return `${counted(all.length, "scenario")}: ${counts.join(", ")}`;
 }
 
 export function warningText(invocation: Invocation, warning: Warning): string {

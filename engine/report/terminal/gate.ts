@@ -1,5 +1,5 @@
 import { FORMAT_VERSION } from "../../baseline/baseline.js";
-import { toRecord } from "../../compare/judgement.js";
+import { gravest, toRecord } from "../../compare/judgement.js";
 import type { GateResult } from "../../compare/result.js";
 import type { Warning } from "../../compare/warning.js";
 import type { Finding } from "../../measure/finding.js";
@@ -39,13 +39,11 @@ function baseLines(terminal: Terminal, { base }: GateResult): string[] {
 
 function nextLines(terminal: Terminal, result: GateResult, selection: readonly string[]): string[] {
   const { colors } = terminal;
-  const verdicts = Object.values(result.scenarios).map(({ verdict }) => verdict);
-  if (verdicts.includes("violation")) return ["A violation is never recorded. Mend the rules, then check again."];
+  const verdict = gravest(Object.values(result.scenarios));
+  if (verdict === "violation") return ["A violation is never recorded. Mend the rules, then check again."];
   const update = updateCommand(terminal, result.scenarios, selection);
   if (update) {
-    const lead = verdicts.every((verdict) => verdict === "new" || verdict === "same")
-      ? "Record the baselines:"
-      : "If the change is meant, record it:";
+    const lead = verdict === "new" ? "Record the baselines:" : "If the change is meant, record it:";
     return [`${lead} ${colors.cyan(update)}`];
   }
   const [pending, accept] = [pendingOf(result).join(", "), acceptCommand(terminal, result, selection)];
@@ -54,7 +52,7 @@ function nextLines(terminal: Terminal, result: GateResult, selection: readonly s
 
 /** "Failed. 12 scenarios: 1 drift, 11 same." */
 export function verdictLine({ colors }: Terminal, { passed, scenarios, base }: GateResult): string {
-  const isRecorded = Object.values(scenarios).every(({ verdict }) => verdict === "same");
+  const isRecorded = gravest(Object.values(scenarios)) === "same";
   if (!passed && base && isRecorded)
     return `${colors.bold(colors.red("Failed."))} The baselines match the rules, but their change is not approved.`;
   return `${colors.bold(passed ? colors.green("Passed.") : colors.red("Failed."))} ${verdictCounts(scenarios)}.`;
