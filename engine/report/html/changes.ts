@@ -12,7 +12,7 @@ import { log10Of } from "../model/magnitude.js";
 import { noteWords } from "../model/note-words.js";
 import { noteBlocks, reviewedIn } from "../model/notes.js";
 import { chartGrid, type Page, scenarioLink } from "./context.js";
-import { badge, type Content, commandBox, fold, type Html, html, note, worded } from "./markup.js";
+import { badge, type Content, commandBox, findingItem, findingList, fold, html, note, worded } from "./markup.js";
 import { boardsView, lineView } from "./trace.js";
 
 const MOST_OPEN_FINDINGS = 4;
@@ -27,10 +27,6 @@ export const MEANINGS: Record<Verdict, string> = {
   new: "There is nothing to compare it with yet.",
   same: "Nothing changed, as far as the search looked.",
 };
-
-function findingList(items: readonly Html[]): Content {
-  return items.length > 0 && html`<ul class="findings">${items}</ul>`;
-}
 
 /** Whether a chart would show the two counts apart. */
 function isFarApart([before = "0", after = "0"]: DepthPair["states"]): boolean {
@@ -67,9 +63,7 @@ function blockView(page: Page, block: Block, charted?: string): Content {
       const details =
         block.details.length > 0 &&
         html`<div class="shown">${block.details.map((part) => blockView(page, part))}</div>`;
-      return findingList([
-        html`<li>${badge(block.verdict)}<div class="said">${inline(block.words)}</div>${details}</li>`,
-      ]);
+      return findingList([findingItem(block.verdict, inline(block.words), details)]);
     }
     default:
       return lineView(block);
@@ -100,7 +94,8 @@ export function changeCards(page: Page, judgements: Judgements, part: "change" |
     const [row] = verdict === "drift" ? noteRows({ [group.name]: group.judgement }) : [];
     const text = row ? noteWords(row).join(": ") : (findings[0]?.message ?? "");
     const gist = text.length > LONGEST_GIST ? `${text.slice(0, LONGEST_GIST).replace(/\s+\S*$/, "")} …` : text;
-    return html`<li>${badge(verdict)}<div class="said"><a href="#${part}-${at + 1}">${group.name}</a>${more(group)}: ${row ? gist : worded(gist)}</div></li>`;
+    const link = html`<a href="#${part}-${at + 1}">${group.name}</a>`;
+    return findingItem(verdict, [link, more(group), ": ", row ? gist : worded(gist)]);
   });
   const cards = groups.map((group, at) => {
     const { name, judgement } = group;

@@ -38,6 +38,14 @@ export function badge(verdict: Verdict): Html {
   return html`<span class="badge ${verdict}">${verdict}</span>`;
 }
 
+export function findingItem(verdict: Verdict, words: Content, details?: Content): Html {
+  return html`<li>${badge(verdict)}<div class="said">${words}</div>${details}</li>`;
+}
+
+export function findingList(items: readonly Html[]): Html {
+  return html`<ul class="findings">${items}</ul>`;
+}
+
 export function commandBox(command: string): Html {
   // A long one scrolls, which a keyboard must be able to do too.
   const focus = command.length > 150 && html` tabindex="0"`;

@@ -22,6 +22,8 @@ import {
   compared,
   comparedChance,
   dataTable,
+  findingItem,
+  findingList,
   fold,
   type Html,
   html,
@@ -244,9 +246,7 @@ function scenarioBody(page: Page, scenario: ScenarioView): Content {
   const spots = unseenIn(scenario, page.result).neverMet;
   const card = page.cards.get(name);
   const said = (findings: readonly Finding[], lead = ""): Html[] =>
-    findings.map(
-      (one) => html`<li>${badge(one.verdict)}<div class="said">${lead}${worded(sentenceOf(one))}</div></li>`,
-    );
+    findings.map((one) => findingItem(one.verdict, [lead, worded(sentenceOf(one))]));
   const findings = [
     ...said(judgement.findings),
     ...said(unrecorded?.findings ?? [], "Against the committed baseline: "),
@@ -260,7 +260,7 @@ function scenarioBody(page: Page, scenario: ScenarioView): Content {
     card &&
       html`<p><a href="#${card.id}">← ${card.isShown ? "Its change, step by step" : "Back to the change that it shares"}</a></p>`,
     card && !card.isShown && ownChange(page, name, judgement),
-    findings.length > 0 && fold(counted(findings.length, "finding"), html`<ul class="findings">${findings}</ul>`),
+    findings.length > 0 && fold(counted(findings.length, "finding"), findingList(findings)),
     sides.length > 0 &&
       !page.charts.has(name) &&
       note(

@@ -22,76 +22,71 @@ function failedCheck({ kind, check, message }: Violation): CheckResult {
   return { kind, name: check, result: "failed", detail: message };
 }
 
+type Standing = Pick<CheckResult, "result" | "detail">;
+
+const standing = (result: Standing["result"], detail: string): Standing => ({ result, detail });
+const KNOWN = standing("known", "broken, but only where `known` allows it");
+
+function each<Value>(
+  kind: string,
+  record: Record<string, Value> | undefined,
+  judge: (value: Value, name: string) => Standing,
+): CheckResult[] {
+  return Object.entries(record ?? {}).map(([name, value]) => ({ kind, name, ...judge(value, name) }));
+}
+
 /** Every check of one version, failures first. */
 function checksOf({ baseline, violations }: Version): CheckResult[] {
-  const {
-    never,
-    everyStep,
-    sometimes,
-    outcomes,
-    known,
-    covers,
-    samples,
-    softLock,
-    alwaysReachable = {},
-    policy,
-  } = baseline;
+  const { known, samples, softLock } = baseline;
   const extent = searched(baseline) + (isCutByFault(violations) ? ", but for what lies behind a violation" : "");
-  const met = (goal: string, reach: Reach): [CheckResult["result"], string] =>
-    baseline.impossible?.includes(goal) ? ["open", "only a move of weight 0 leads to it"] : ["met", reachText(reach)];
-  const each = <Value>(
-    kind: string,
-    record: Record<string, Value>,
-    judge: (value: Value, name: string) => [CheckResult["result"], string],
-  ): CheckResult[] =>
-    Object.entries(record).map(([name, value]) => {
-      const [result, detail] = judge(value, name);
-      return { kind, name, result, detail };
-    });
-  const held = (text: string, name: string): [CheckResult["result"], string] =>
-    known.some(({ check, count }) => check === name && count > 0)
-      ? ["known", "broken, but only where `known` allows it"]
-      : ["held", `${text} ${extent}`];
-  const inReach = (undecided: number, name: string): ReturnType<typeof held> => {
-    const [result, detail] = held("", name);
-    return result === "known" ? [result, detail] : [undecided > 0 ? "open" : "held", judgedText(baseline, undecided)];
+  const isExcused = (name: string): boolean => known.some(({ check, count }) => check === name && count > 0);
+  const met = (goal: string, reach: Reach): Standing =>
+    baseline.impossible?.includes(goal)
+      ? standing("open", "only a move of weight 0 leads to it")
+      : standing("met", reachText(reach));
+  const held = (text: string, name: string): Standing =>
+    isExcused(name) ? KNOWN : standing("held", `${text} ${extent}`);
+  const inReach = (undecided: number, name: string): Standing =>
+    isExcused(name) ? KNOWN : standing(undecided > 0 ? "open" : "held", judgedText(baseline, undecided));
+  const promised = (name: string, check: string): Standing => {
+    if (baseline.untested?.includes(name)) return standing("open", `\`${name}\` found nothing to check`);
+    return known.some((entry) => entry.check === check)
+      ? KNOWN
+      : standing("held", `\`${name}\` held on every line that was played`);
   };
   const ranges = (["rates", "means"] as const).flatMap((figure) =>
-    each("range", samples?.require[figure] ?? {}, (range, name) => [
-      "held",
-      `${own(samples?.[figure], name)?.value ?? 0} is within ${rangeText(range)}`,
-    ]).map((check) => ({ ...check, name: `${figure}.${check.name}` })),
+    each("range", samples?.require[figure], (range, name) =>
+      standing("held", `${own(samples?.[figure], name)?.value ?? 0} is within ${rangeText(range)}`),
+    ).map((check) => ({ ...check, name: `${figure}.${check.name}` })),
   );
   const checks: CheckResult[] = [
-    ...each("never", never, (_, name) => held("not reached", name)),
-    ...each("everyStep", everyStep, (_, name) => held("true of every move", name)),
-    ...each("alwaysReachable", alwaysReachable, ({ undecided }, name) => inReach(undecided, name)),
-    ...each("forbid", Object.fromEntries((policy.forbid ?? []).map((name) => [name, true])), (_, name) =>
+    ...each("never", baseline.never, (_, name) => held("not reached", name)),
+    ...each("everyStep", baseline.everyStep, (_, name) => held("true of every move", name)),
+    ...each("alwaysReachable", baseline.alwaysReachable, ({ undecided }, name) => inReach(undecided, name)),
+    ...each("forbid", Object.fromEntries((baseline.policy.forbid ?? []).map((name) => [name, true])), (_, name) =>
       name === "soft-lock" && softLock ? inReach(softLock.undecided, name) : held("none", name),
     ),
-    ...each("sometimes", sometimes, (reach, name) => {
+    ...each("sometimes", baseline.sometimes, (reach, name) => {
       if (reach.count > 0) return met(classGoal(name), reach);
-      return samples?.sometimes.includes(name) ? ["met", "in a sample"] : ["open", `not reached ${extent}`];
+      return samples?.sometimes.includes(name)
+        ? standing("met", "in a sample")
+        : standing("open", `not reached ${extent}`);
     }),
-    ...each("outcome", outcomes, (reach, name) => met(outcomeGoal(name), reach)),
-    ...(baseline.promises ?? []).map((name): CheckResult => {
+    ...each("outcome", baseline.outcomes, (reach, name) => met(outcomeGoal(name), reach)),
+    ...(baseline.promises ?? []).map((name) => {
       const check = { reload: "lossy-reload", undo: "lossy-undo" }[name] ?? "accepts-unlisted";
-      const isKnown = known.some((entry) => entry.check === check);
-      const [result, detail]: ReturnType<typeof held> = baseline.untested?.includes(name)
-        ? ["open", `\`${name}\` found nothing to check`]
-        : isKnown
-          ? ["known", "broken, but only where `known` allows it"]
-          : ["held", `\`${name}\` held on every line that was played`];
-      return { kind: "misbehaviour", name: check, result, detail };
+      return { kind: "misbehaviour", name: check, ...promised(name, check) };
     }),
     ...ranges,
-    ...each("covers", covers, ({ used, unused = [] }) => {
+    ...each("covers", baseline.covers, ({ used, unused = [] }) => {
       const share = `${used.length} of ${used.length + unused.length} played`;
-      return unused.length === 0 ? ["met", share] : ["open", `${share}; not ${listed(unused)}`];
+      return unused.length === 0 ? standing("met", share) : standing("open", `${share}; not ${listed(unused)}`);
     }),
-    ...known.map((entry): CheckResult => {
-      return { kind: "known", name: knownName(entry), result: "known", detail: counted(entry.count, "time") };
-    }),
+    ...known.map((entry) => ({
+      kind: "known",
+      name: knownName(entry),
+      ...standing("known", counted(entry.count, "time")),
+    })),
   ];
   const hasFailed = ({ kind, name }: CheckResult): boolean =>
     violations.some((violation) => violation.kind === kind && violation.check === name);

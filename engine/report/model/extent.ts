@@ -9,7 +9,7 @@ import { groupBy, sum, without } from "../../util/data.js";
 import { counted, grouped, listed, quoted } from "../../util/text.js";
 
 /** What kept a search from seeing all that lies within its depth. */
-export function cutsOf(baseline: Baseline): string[] {
+function cutsOf(baseline: Baseline): string[] {
   const { truncated } = baseline.states;
   const cuts = {
     maxStates: truncated.includes("states"),

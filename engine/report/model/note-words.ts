@@ -26,18 +26,19 @@ function effectText(effect: Effect, only?: "before" | "after"): string {
   return was === is ? `${name} ${before} → ${after}` : `${name} ${was} → ${is}`;
 }
 
+/** What shows on the note's own line, and then what shows on others. */
+function hereAndElsewhere(effects: readonly Effect[], textOf: (effect: Effect) => string): string {
+  const [here, elsewhere] = [false, true].map((isElsewhere) =>
+    listed(effects.filter((effect) => !!effect.isElsewhere === isElsewhere).map(textOf), MOST_EFFECTS),
+  );
+  return (here || "changes nothing") + (elsewhere && `; on other lines ${elsewhere}`);
+}
+
 function effectsText({ effects }: News, only?: "before" | "after"): string {
   const isTold = (effect: Effect): boolean =>
     effects.some((other) => other !== effect && fieldOf(other) === fieldOf(effect));
-  const own = effects.filter(({ isElsewhere }) => !isElsewhere);
-  const others = effects.filter((effect) => effect.isElsewhere && (isShort(effect) || !isTold(effect)));
-  const [here, elsewhere] = [own, others].map((some) =>
-    listed(
-      some.map((effect) => effectText(effect, only)),
-      MOST_EFFECTS,
-    ),
-  );
-  return (here || "changes nothing") + (elsewhere && `; on other lines ${elsewhere}`);
+  const shown = effects.filter((effect) => !effect.isElsewhere || isShort(effect) || !isTold(effect));
+  return hereAndElsewhere(shown, (effect) => effectText(effect, only));
 }
 
 function viewText({ effects }: News): string {
@@ -62,14 +63,6 @@ function sentText({ player, field, before, after }: Effect): string {
   return `${player} is sent ${field} ${clipped(before, 40)} → ${clipped(after, 40)}`;
 }
 
-/** What shows on the note's own line, and then what shows on others. */
-function hereAndElsewhere({ effects }: News, textOf: (effect: Effect) => string): string {
-  const [here, elsewhere] = [false, true].map((isElsewhere) =>
-    listed(effects.filter((effect) => !!effect.isElsewhere === isElsewhere).map(textOf), MOST_EFFECTS),
-  );
-  return here + (elsewhere && `; on other lines ${elsewhere}`);
-}
-
 function subjectOf({ kind, move, moves = [move] }: News): string {
   const subjects: Partial<Record<News["kind"], string>> = {
     view: "the view",
@@ -91,9 +84,9 @@ function newsOf(note: News): string {
     case "view":
       return viewText(note);
     case "sent":
-      return hereAndElsewhere(note, sentText);
+      return hereAndElsewhere(effects, sentText);
     case "bounds":
-      return hereAndElsewhere(note, (effect) => boundText({ ...effect, bound: effect.field }));
+      return hereAndElsewhere(effects, (effect) => boundText({ ...effect, bound: effect.field }));
     case "starts":
       return "the samples draw other starts than they did, and the old ones play as before";
     case "luck":
