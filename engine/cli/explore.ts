@@ -45,7 +45,7 @@ export function addExplore(program: Command): void {
           const shown = isBrief
             ? [blocks.flat(), [`Name up to ${MOST_IN_FULL} scenarios to see their figures.`]]
             : blocks;
-          return spaced([...shown, coverageLines(terminal, coverage), warningLines(terminal, {}, warnings)]);
+          return spaced([...shown, coverageLines(terminal, coverage), warningLines(terminal, warnings)]);
         },
       });
     });

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { type Command, Option } from "commander";
-import type { InitOptions } from "../commands/init.js";
 import {
   type FirstBaselines,
   type InitFile,
+  type InitOptions,
   LANGUAGES,
   recordFirstBaselines,
   type Scaffold,
@@ -39,7 +39,7 @@ export function addInit(program: Command): void {
           spaced([
             files.map((file) => fileLine(terminal, file)),
             first.passed ? [] : changedLines(terminal, first.scenarios),
-            warningLines(terminal, first.gaps, first.warnings),
+            warningLines(terminal, first.warnings, first.gaps),
             [terminal.colors.bold("Next:"), ...next.map((step, at) => `  ${at + 1}. ${printable(step)}`)],
           ]),
       });

@@ -17,7 +17,7 @@ import { suiteImportOf } from "../project/templates.js";
 import { updateCommand } from "../report/model/advice.js";
 import { groupLines, noteLines } from "../report/terminal/changes.js";
 import { warningLines } from "../report/terminal/gate.js";
-import { spaced } from "../report/terminal/layout.js";
+import { spaced, type Terminal } from "../report/terminal/layout.js";
 import { own } from "../util/data.js";
 import { pathFrom } from "../util/paths.js";
 
@@ -38,7 +38,6 @@ const FIGURES: Record<string, readonly Topic[]> = {
 const THE_REST = "every other check and figure";
 // Scenarios keep their own time limits.
 const NO_TIMEOUT = 2 ** 31 - 1;
-const NO_COLORS = picocolors.createColors(false);
 const CI_VARIABLES = ["CI", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION"];
 
 /** Declares the tests that hold each scenario against its baseline. Each scenario is explored once. */
@@ -57,7 +56,7 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
       const { result } = await assess(project, { scenarios });
       await explainChanges(project, result.scenarios);
       const { scenarios: judged, gaps, warnings } = await withFaults(project, result);
-      const notes = warningLines({ ...localInvocation(process.cwd(), config), colors: NO_COLORS }, gaps, warnings);
+      const notes = warningLines(plainTerminal(config), warnings, gaps);
       if (notes.length > 0) console.warn(notes.join("\n"));
       return judged;
     });
@@ -102,14 +101,17 @@ export async function gate({ config: named, scenarios }: GateOptions = {}): Prom
   });
 }
 
+function plainTerminal(config: string | undefined): Terminal {
+  return { ...localInvocation(process.cwd(), config), colors: picocolors.createColors(false) };
+}
+
 /** `vitest --changed` and `vitest related` would skip a suite that does not import the config. */
 function warnIfUnrelated(configPath: string): void {
   const { testPath } = expect.getState();
+  if (!testPath) return;
   const stem = basename(configPath, extname(configPath));
-  const imports = testPath
-    ? (readFileSync(testPath, "utf8").match(/(?:import|from)\s*\(?\s*["'][^"']*/g) ?? [])
-    : [stem];
-  if (!testPath || imports.some((text) => text.includes(stem))) return;
+  const imports = readFileSync(testPath, "utf8").match(/(?:import|from)\s*\(?\s*["'][^"']*/g) ?? [];
+  if (imports.some((text) => text.includes(stem))) return;
   const path = pathFrom(dirname(testPath), configPath).replace(/^(?!\.\.\/)/, "./");
   console.warn(
     `\`vitest --changed\` would skip this gate. Add these lines to ${basename(testPath)}:\n${suiteImportOf(path)}`,
@@ -128,15 +130,10 @@ function shortestPath(config: string | undefined): string | undefined {
 }
 
 /** Only `vitest -u` writes, never in CI, and only drift or a new baseline. */
-function isToRecord(judgement: Judgement): boolean {
+function isToRecord({ verdict, upgradedFrom }: Judgement): boolean {
   const isCi = CI_VARIABLES.some((name) => !/^(|0|false)$/i.test(process.env[name] ?? ""));
   const isUpdating = !isCi && expect.getState().snapshotState.snapshotUpdateState === "all";
-  return (
-    isUpdating &&
-    (judgement.verdict === "drift" ||
-      judgement.verdict === "new" ||
-      (judgement.verdict === "same" && !!judgement.upgradedFrom))
-  );
+  return isUpdating && (verdict === "drift" || verdict === "new" || (verdict === "same" && !!upgradedFrom));
 }
 
 function demandNone(
@@ -148,7 +145,7 @@ function demandNone(
   // A run that was stopped has shown nothing to hold.
   const findings =
     judgement.after && isStopped(judgement.after) ? judgement.findings : judgement.findings.filter(concerns);
-  const terminal = { ...localInvocation(process.cwd(), config), colors: NO_COLORS };
+  const terminal = plainTerminal(config);
   const update = updateCommand(terminal, { [name]: judgement }, [name]);
   const group = { name, judgement: { ...judgement, findings }, others: [], ownFindings: [] };
   const lines = spaced([noteLines(terminal, { [name]: judgement }), groupLines(terminal, group, "✗")]);

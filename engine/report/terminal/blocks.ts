@@ -80,13 +80,12 @@ export function violationLines(
   violations: Violation[],
   replays: readonly (Replay | undefined)[],
 ): string[] {
-  const findings = violations.map((violation, at) => ({
-    ...violationFinding(violation),
-    message: violation.message,
-    replay: replays[at],
-  }));
-  return blockLines(
-    terminal,
-    findings.map((finding) => findingBlock(terminal, scenario, finding)),
+  const blocks = violations.map((violation, at) =>
+    findingBlock(terminal, scenario, {
+      ...violationFinding(violation),
+      message: violation.message,
+      replay: replays[at],
+    }),
   );
+  return blockLines(terminal, blocks);
 }

@@ -62,14 +62,11 @@ export function diffLines(terminal: Terminal, diffs: Diffs): string[] {
           ? [`No difference ${differenceExtent(found)}${beyondSearch(found, ", nor on")}.`]
           : blockLines(terminal, differenceBlocks(terminal, scenario, found));
       const violations = violationLines(terminal, scenario, found.violations ?? [], []);
+      const warnings = (found.warnings ?? []).map((warning) => ({ message: warningText(terminal, warning) }));
       return [
         ...shown,
         ...(violations.length > 0 ? ["The new rules have a violation:", ...violations] : []),
-        ...warningLines(
-          terminal,
-          {},
-          (found.warnings ?? []).map((warning) => ({ message: warningText(terminal, warning) })),
-        ),
+        ...warningLines(terminal, warnings),
       ];
     };
     const key = describe("").join("\n");

@@ -40,6 +40,7 @@ export function fuzzLines(
 ): string[] {
   const { colors } = terminal;
   const all = Object.values(scenarios);
+  const warnings = all.flatMap((fuzzed) => fuzzed.warnings);
   const blocks = Object.entries(scenarios).map(([name, fuzzed]) => {
     const { lines, steps, corpus, branchShare, violations, replays, recorded } = fuzzed;
     const played = `${counted(lines, "line")} of ${counted(steps, "step")} in all${branchShare === null ? "" : `, which ran ${branchShare}% of the branches`}`;
@@ -57,11 +58,7 @@ export function fuzzLines(
       : "Nothing new was found.";
   return spaced([
     blocks.flat(),
-    warningLines(
-      terminal,
-      {},
-      all.flatMap(({ warnings }) => warnings),
-    ),
+    warningLines(terminal, warnings),
     skipped.length > 0
       ? [colors.dim(`The search sees all of ${printable(listed(skipped))}, so no corpus is needed there.`)]
       : [],

@@ -23,7 +23,11 @@ function passLines({ colors }: Terminal, result: GateResult): string[] {
   });
 }
 
-export function warningLines(terminal: Terminal, gaps: GateResult["gaps"], warnings: readonly Warning[]): string[] {
+export function warningLines(
+  terminal: Terminal,
+  warnings: readonly Warning[],
+  gaps: GateResult["gaps"] = {},
+): string[] {
   return [...gapSentences(gaps), ...warningSentences(warnings, terminal)].map(
     (sentence) => `${terminal.colors.yellow("!")} ${printable(sentence)}`,
   );
@@ -70,7 +74,7 @@ export function checkLines(terminal: Terminal, result: GateResult, selection: re
     changedLines(terminal, result.scenarios),
     baseLines(terminal, result),
     coverageLines(terminal, result.coverage),
-    warningLines(terminal, result.gaps, result.warnings),
+    warningLines(terminal, result.warnings, result.gaps),
     [verdictLine(terminal, result), ...nextLines(terminal, result, selection)],
   ]);
 }
@@ -103,7 +107,7 @@ export function updateLines(
   return spaced([
     noteLines(terminal, result.scenarios),
     changedLines(terminal, result.scenarios, refused.length > 0 ? undefined : colors.green("●")),
-    warningLines(terminal, result.gaps, result.warnings),
+    warningLines(terminal, result.warnings, result.gaps),
     ending,
   ]);
 }
