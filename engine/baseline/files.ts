@@ -148,23 +148,20 @@ function makeFile(schema: z.ZodType, content: object, what: string): string {
   return makeJson(content);
 }
 
+/** The header of the lines beside a baseline of this format. Format 1 had no corpus, and other pins. */
+function formatOfLines(version = FORMAT_VERSION): typeof FORMAT {
+  return { ...FORMAT, formatVersion: Math.max(2, version) };
+}
+
 /** Undefined when there are none, and the file should go. */
-export function makePinsFile(pins: Pins, formatVersion = FORMAT_VERSION): string | undefined {
+export function makePinsFile(pins: Pins, version?: number): string | undefined {
   const lines = mapRecord(pins, storePin);
-  const format = Object.values(pins).every(isPinOfFormat1)
-    ? FORMAT_1
-    : { ...FORMAT, formatVersion: Math.max(2, formatVersion) };
+  const format = Object.values(pins).every(isPinOfFormat1) ? FORMAT_1 : formatOfLines(version);
   return Object.keys(lines).length > 0 ? makeFile(pinsSchema, { ...format, lines }, "The pinned lines") : undefined;
 }
 
-export function makeCorpusFile(
-  rows: readonly StoredLine[],
-  paths?: string[],
-  formatVersion = FORMAT_VERSION,
-): string | undefined {
-  return rows.length > 0
-    ? makeCorpusText({ ...FORMAT, formatVersion: Math.max(2, formatVersion), paths }, rows)
-    : undefined;
+export function makeCorpusFile(rows: readonly StoredLine[], paths?: string[], version?: number): string | undefined {
+  return rows.length > 0 ? makeCorpusText({ ...formatOfLines(version), paths }, rows) : undefined;
 }
 
 /** Kept apart from the corpus, in which a total would make every merge a conflict. */

@@ -24,6 +24,8 @@ export interface BaseChanges {
   approvalCode: string | undefined;
 }
 
+const DAMAGED_BASE = "the base's baseline is damaged, so the change cannot be judged";
+
 /**
  * Judges by the base's policy, so that a branch cannot loosen the rules that it is held to. `base` is whole
  * even if few scenarios are selected, since a new one answers to the policies of all.
@@ -52,14 +54,8 @@ export function judgeAgainstBase(
     .flatMap((name) => {
       const after = headOf(name);
       const stored = after ? base.get(name) : withoutAdopted(base.get(name) as Stored, head);
-      const unreadable = finding(
-        "weakened",
-        "scenario",
-        "damaged",
-        "the base's baseline is damaged, so the change cannot be judged",
-      );
       const judgement = stored?.damage
-        ? judgementOf([unreadable], { after })
+        ? judgementOf([finding("weakened", "scenario", "damaged", DAMAGED_BASE)], { after })
         : withWhatRulesShow(
             { ...judge(stored && upgraded(stored, own(today, name) ?? {}), after), before: stored?.baseline },
             own(today, name),
@@ -75,12 +71,11 @@ export function judgeAgainstBase(
   const scenarios = sortedRecord(changed);
   const content = Object.keys(scenarios)
     .sort()
-    .map((name) => [
-      name,
-      codedForm(base.get(name)),
-      codedForm(writtenIn(head.get(name)?.baseline)),
-      ...(own(today, name)?.rewritten ?? []),
-    ]);
+    .map((name) => {
+      const { baseline } = head.get(name) ?? {};
+      const { rewritten = [] } = own(today, name) ?? {};
+      return [name, codedForm(base.get(name)), codedForm(baseline && asWritten(baseline)), ...rewritten];
+    });
   return {
     scenarios,
     needsApproval: verdictsIn(Object.values(scenarios)).filter((verdict): verdict is Approvable => needed.has(verdict)),
@@ -119,10 +114,6 @@ function withWhatRulesShow(
       settingChange(true, `rewritten ${rewritten}`, `play changed, and so did the code of ${listed(rewritten)}`),
     );
   return judgementOf([...more, ...judgement.findings], judgement);
-}
-
-function writtenIn(baseline: Baseline | undefined): Baseline | undefined {
-  return baseline && asWritten(baseline);
 }
 
 /** Stored lines as they enter an approval code, which must hold from one release to the next. */

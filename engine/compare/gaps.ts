@@ -23,13 +23,8 @@ export function coverageGaps(baselines: readonly Baseline[]): Record<string, str
   const gaps = namesIn(...baselines.map(({ covers }) => covers)).map((list) => {
     const covers = baselines.flatMap(({ covers }) => own(covers, list) ?? []);
     const unused = new Set(covers.flatMap((cover) => cover.unused ?? []));
-    return [
-      list,
-      without(
-        unused,
-        baselines.flatMap((baseline) => usedIn(baseline, list)),
-      ).sort(),
-    ] as const;
+    const used = baselines.flatMap((baseline) => usedIn(baseline, list));
+    return [list, without(unused, used).sort()] as const;
   });
   return sortedRecord(gaps.filter(([, items]) => items.length > 0));
 }

@@ -21,7 +21,7 @@ const SHARE_LOST_BY_LUCK = 0.01;
 /** The goals that each kind of play met, in words. */
 type Reached = Record<"search" | "samples" | "lines", Set<string>>;
 
-function reachedIn({ outcomes, sometimes, covers, impossible = [], samples, pins, corpus = [] }: Baseline): Reached {
+function reachedIn({ outcomes, sometimes, covers, impossible = [], samples, pins, corpus }: Baseline): Reached {
   const ended = (names: string[]): Goals[] => without(names, ["ongoing"]).map((outcome) => ({ outcome }));
   const classes = Object.keys(sometimes).filter((name) => sometimes[name].count > 0);
   // `covers` holds the items of the samples too.
@@ -29,7 +29,7 @@ function reachedIn({ outcomes, sometimes, covers, impossible = [], samples, pins
   return {
     search: new Set(without(searched, impossible)),
     samples: goalsOf([...ended(Object.keys(samples?.rates ?? {})), { classes: samples?.sometimes }]),
-    lines: goalsOf([...Object.values(pins), ...corpus]),
+    lines: goalsOf(linesIn({ pins, corpus })),
   };
 }
 
@@ -45,8 +45,8 @@ interface Target {
   hits: number | undefined;
 }
 
-function targetsOf({ outcomes, sometimes, samples, pins, corpus = [] }: Baseline, after: Baseline): Target[] {
-  const endings = [...Object.values(pins), ...corpus].flatMap(({ outcome }) => outcome ?? []);
+function targetsOf({ outcomes, sometimes, samples, pins, corpus }: Baseline, after: Baseline): Target[] {
+  const endings = linesIn({ pins, corpus }).flatMap(({ outcome }) => outcome ?? []);
   const names = without(new Set([...namesIn(outcomes, samples?.rates ?? {}), ...endings]), ["ongoing"]);
   const hitsOf = (name: string): number => Math.round((own(samples?.rates, name)?.value ?? 0) * (samples?.count ?? 0));
   return [

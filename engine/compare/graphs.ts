@@ -1,8 +1,14 @@
 import { type Bounds, changedBounds, withoutValuesOf } from "../rules/choice-values.js";
 import { type DetailArrays, firstEdge, NONE } from "../search/details.js";
 import type { StateGraph } from "../search/graph.js";
-import type { Terms } from "./difference.js";
-import { type Caveats, changedTerms, type Difference, type Divergence, NO_DIFFERENCE } from "./difference.js";
+import {
+  type Caveats,
+  changedTerms,
+  type Difference,
+  type Divergence,
+  NO_DIFFERENCE,
+  type Terms,
+} from "./difference.js";
 import { Pairs } from "./pairs.js";
 import { Places } from "./places.js";
 

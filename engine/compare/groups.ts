@@ -67,13 +67,13 @@ export function groupChanges(judgements: Judgements): Group[] {
     const home = groups.find(
       (other) => other.kind === kind && (own.length > 0 || mayBeOneChange(other.group.judgement, judgement)),
     );
+    const isKnownAlike = own.length > 0 || judgement.verdict === "violation" || !isOfPlay(judgement);
     if (!home) {
       const said = new Set(judgement.findings.map(subjectOf));
-      const isKnownAlike = own.length > 0 || judgement.verdict === "violation" || !isOfPlay(judgement);
       groups.push({ group: { name, judgement, others: [], isKnownAlike, ownFindings: [] }, kind, said });
       continue;
     }
-    if (own.length === 0 && judgement.verdict !== "violation" && isOfPlay(judgement)) home.group.isKnownAlike = false;
+    home.group.isKnownAlike &&= isKnownAlike;
     home.group.others.push(name);
     for (const finding of judgement.findings) {
       if (!home.said.has(subjectOf(finding))) home.group.ownFindings.push({ name, finding });

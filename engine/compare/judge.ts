@@ -22,13 +22,7 @@ export function judge(
   violations: readonly Violation[] = [],
   older?: Baseline,
 ): Judgement {
-  const { renamedFrom } = stored ?? {};
-  const rename = finding(
-    "drift",
-    "rename",
-    "renamed",
-    `the scenario was renamed from "${renamedFrom}", and keeps its stored lines`,
-  );
+  const { renamedFrom, adopted } = stored ?? {};
   const against = (side: Stored | undefined): Finding[] =>
     changes(side && upgraded(side, { after, older }), after, violations.length > 0);
   // A merge may lose what either of its sides had.
@@ -36,36 +30,38 @@ export function judge(
     ? against({ ...stored, baseline: stored.theirs }).filter(({ verdict }) => verdict !== "drift")
     : [];
   const ours = against(stored);
-  const adoption = (stored?.adopted ?? []).map((name) =>
-    drift("rename", "adopted", `it can play the stored lines of "${name}", which is no scenario, and takes them over`),
-  );
-  const found = [
-    ...adoption,
+  const rename = `the scenario was renamed from "${renamedFrom}", and keeps its stored lines`;
+  const findings = [
+    ...violations.map(violationFinding),
+    ...(renamedFrom === undefined ? [] : [drift("rename", "renamed", rename)]),
+    ...(adopted ?? []).map((name) =>
+      drift(
+        "rename",
+        "adopted",
+        `it can play the stored lines of "${name}", which is no scenario, and takes them over`,
+      ),
+    ),
     ...ours,
     ...theirs.filter((one) => !ours.some(({ verdict, subject }) => verdict === one.verdict && subject === one.subject)),
   ];
-  const format = formatOf(stored);
-  const upgrade = { ...(older && { older }), ...(after && isOutdated(stored, after) && { upgradedFrom: format }) };
-  return judgementOf([...violations.map(violationFinding), ...(renamedFrom === undefined ? [] : [rename]), ...found], {
+  return judgementOf(findings, {
     before: stored?.baseline,
     after,
-    ...upgrade,
+    ...(older && { older }),
+    ...(after && isOutdated(stored, after) && { upgradedFrom: formatOf(stored) }),
     branchShare: isRepaired(stored, after) ? undefined : stored?.branchShare,
-    ...(stored?.adopted && { adopted: stored.adopted }),
+    ...(adopted && { adopted }),
     ...(renamedFrom !== undefined && { renamedFrom }),
   });
 }
 
 function changes(stored: Stored | undefined, after: Baseline | undefined, hasViolations: boolean): Finding[] {
   if (!after) {
-    const removal = finding(
-      "weakened",
-      "scenario",
-      "removed",
-      "the scenario was removed: its baseline has no scenario",
-    );
-    if (!stored?.baseline) removal.message = "these stored lines have no scenario, and none can play them";
-    if (stored?.corpus) removal.message += `. Its corpus of ${counted(stored.corpus.length, "line")} goes with it`;
+    const cause = stored?.baseline
+      ? "the scenario was removed: its baseline has no scenario"
+      : "these stored lines have no scenario, and none can play them";
+    const corpus = stored?.corpus ? `. Its corpus of ${counted(stored.corpus.length, "line")} goes with it` : "";
+    const removal = finding("weakened", "scenario", "removed", cause + corpus);
     return [removal, ...pinFindings(stored?.pins ?? {}, {}, "goes with its scenario")];
   }
   if (isStopped(after)) return [];
@@ -96,9 +92,7 @@ function changes(stored: Stored | undefined, after: Baseline | undefined, hasVio
       ),
     );
   if (stored?.damage)
-    findings.push(
-      finding("drift", "corpus", "conflict", "a merge conflict is settled, and the lines of both sides are kept"),
-    );
+    findings.push(drift("corpus", "conflict", "a merge conflict is settled, and the lines of both sides are kept"));
   const collapse = findings.find(({ verdict, topic }) => verdict === "collapse" && topic !== "samples");
   const cause = collapse && likelyCause(sides);
   if (cause) collapse.cause = cause;
@@ -106,7 +100,5 @@ function changes(stored: Stored | undefined, after: Baseline | undefined, hasVio
   // Whatever has no words of its own is still a difference.
   const [old, now] = [before, after].map(asWritten);
   const parts = (namesIn(old, now) as (keyof Baseline)[]).filter((part) => !isSame(old[part], now[part]));
-  return parts.length > 0
-    ? [finding("drift", "other", "other", `other figures differ, under: ${parts.join(", ")}`)]
-    : [];
+  return parts.length > 0 ? [drift("other", "other", `other figures differ, under: ${parts.join(", ")}`)] : [];
 }

@@ -57,7 +57,7 @@ export function unseenChanges(
 }
 
 /** The unrun lines, or those among `only`, as stretches that no other line of code interrupts. */
-export function unrunStretches({ ran, unrun }: FileCoverage, only?: ReadonlySet<number>): [number, number][] {
+function unrunStretches({ ran, unrun }: FileCoverage, only?: ReadonlySet<number>): [number, number][] {
   const wanted = new Set(unrun.filter((line) => only?.has(line) ?? true));
   const stretches: [number, number][] = [];
   let open: [number, number] | undefined;

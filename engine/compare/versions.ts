@@ -49,6 +49,7 @@ const [MOST_SHORTENED, CANDIDATES_AT_ONCE] = [8, 12];
 const [LEAST_SHRINKING_MOVES, MOST_SHRINKING_MOVES] = [2500, 60_000];
 
 const isSample = (trial: Trial): trial is { sample: number } => "sample" in trial;
+const movesIn = (answers: readonly Answer[]): number => sum(answers.map(({ moves }) => moves));
 
 export interface Compared extends Pick<Difference, "state" | "play"> {
   patch: ScenarioNotes;
@@ -76,13 +77,8 @@ export class VersionComparison {
     const shape = shapeChanges(asWritten);
     const first = shape.readings.length > 0 ? comparisonOf(this.transcripts, shape) : withRenames(asWritten);
     const doubtful = linesToConfirm(first, MOST_CONFIRMED).map((line) => ({ ...line, tries: [] }));
-    if (doubtful.length > 0)
-      this.keep(
-        await this.ask(
-          { lines: doubtful, onRefusal: "end" },
-          Math.max(this.movesLeft, all * (1 - SHARE_FOR_FIRST_ROUND)),
-        ),
-      );
+    const rest = Math.max(this.movesLeft, all * (1 - SHARE_FOR_FIRST_ROUND));
+    if (doubtful.length > 0) await this.play({ lines: doubtful, onRefusal: "end" }, rest);
     const comparison = doubtful.length > 0 ? comparisonOf(this.transcripts, shape) : first;
 
     const legality = legalityDrafts(comparison);
@@ -125,40 +121,38 @@ export class VersionComparison {
 
   private async ask(question: Omit<Question, "mostMoves">, budget: number): Promise<Answer[]> {
     const answers = await this.askBoth({ ...question, mostMoves: Math.max(1, budget / 2) });
-    this.movesLeft -= sum(answers.map(({ moves }) => moves));
+    this.movesLeft -= movesIn(answers);
     return answers;
   }
 
-  private keep(answers: Answer[]): number {
+  /** The same, and what was played counts towards the notes. */
+  private async play(question: Omit<Question, "mostMoves">, budget: number): Promise<Answer[]> {
+    const answers = await this.ask(question, budget);
     for (const [side, { transcripts }] of answers.entries()) this.transcripts[side].push(...transcripts);
-    return sum(answers.map(({ moves }) => moves));
+    return answers;
   }
 
   private async playTree(places: Places, budget: number): Promise<number> {
     const { stops, skipped } = places.tree(Math.min(budget, MOST_MOVES_IN_TREE));
-    const answers = await this.ask({ tree: stops, onRefusal: "end" }, budget * 1.1);
+    const answers = await this.play({ tree: stops, onRefusal: "end" }, budget * 1.1);
     const [oldStart, start] = answers.map(({ transcripts }) => transcripts[0].states[0]?.print);
     // Behind another start, every change is among the states that have parted.
     this.isCut ||=
       skipped.has(oldStart === start ? "changed" : "parted") || answers.some(({ transcripts }) => transcripts[0].isCut);
-    return this.keep(answers);
+    return movesIn(answers);
   }
 
   /** Returns whether a sample has another start than it had. Its old line is then played in both versions. */
   private async playLines(trials: readonly Trial[], budget: number): Promise<boolean> {
     if (trials.length === 0) return false;
-    const answers = await this.ask({ lines: [...trials], onRefusal: "replace" }, budget);
-    const spent = this.keep(answers);
+    const answers = await this.play({ lines: [...trials], onRefusal: "replace" }, budget);
     const [olds, news] = answers.map(({ transcripts }) => transcripts);
     const redrawn = olds.filter(
       (old, at) => isSample(trials[at]) && news[at] && lineId(lineFrom(old)) !== lineId(lineFrom(news[at])),
     );
     const lines = redrawn.map((old) => lineFrom(old, old.labels));
-    const again =
-      lines.length > 0
-        ? await this.ask({ lines, onRefusal: "replace" }, Math.max(budget - spent, this.movesLeft / 2))
-        : [];
-    this.keep(again);
+    const rest = Math.max(budget - movesIn(answers), this.movesLeft / 2);
+    if (lines.length > 0) await this.play({ lines, onRefusal: "replace" }, rest);
     this.isCut ||= answers.some(
       ({ transcripts }) => transcripts.length < trials.length || transcripts.some(({ isCut }) => isCut),
     );

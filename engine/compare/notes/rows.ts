@@ -13,10 +13,6 @@ export interface NoteRow extends PatchNote {
   scenarios: string[];
 }
 
-export function notesOf({ difference, examples = [] }: Pick<Judgement, "difference" | "examples">): PatchNote[] {
-  return [...(difference?.patch?.notes ?? []), ...examples];
-}
-
 /** No field that both touch may differ in a way that the other never shows. */
 function isOneEdit(row: PatchNote, note: PatchNote): boolean {
   if (!overlap(row, note)) return false;
@@ -43,8 +39,8 @@ function merge(row: NoteRow, others: readonly NoteRow[]): NoteRow {
 /** The patch notes of these scenarios, each edit once, with its shortest line in the smallest scenario. */
 export function noteRows(judgements: Noted): NoteRow[] {
   const sizeOf = (name: string): number => judgements[name].after?.states.total ?? 0;
-  const all = Object.entries(judgements).flatMap(([name, judgement]) =>
-    notesOf(judgement).map(
+  const all = Object.entries(judgements).flatMap(([name, { difference, examples = [] }]) =>
+    [...(difference?.patch?.notes ?? []), ...examples].map(
       (note): NoteRow => ({ ...note, effects: [...note.effects], moves: note.moves ?? [note.move], scenarios: [name] }),
     ),
   );
