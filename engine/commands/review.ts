@@ -1,8 +1,7 @@
 import { type Group, groupChanges } from "../compare/groups.js";
 import type { Judgements } from "../compare/judgement.js";
-import { type AssessOptions, assess } from "./assess.js";
-import { explainChanges } from "./explain/explain.js";
-import { withFaults } from "./faults.js";
+import type { AssessOptions } from "./assess.js";
+import { check } from "./check.js";
 import type { Project } from "./project.js";
 import { record } from "./update.js";
 
@@ -13,9 +12,10 @@ export interface Change extends Group {
 
 /** The changes that wait for a decision. */
 export async function pendingChanges(project: Project, options: AssessOptions): Promise<Change[]> {
-  const { result } = await assess(project, { ...options, regenerates: true });
-  await explainChanges(project, result.scenarios);
-  const { scenarios } = await withFaults(project, result);
+  return changesIn((await check(project, { ...options, regenerates: true })).scenarios);
+}
+
+function changesIn(scenarios: Judgements): Change[] {
   return groupChanges(scenarios).map((group) => ({
     ...group,
     judgements: Object.fromEntries([group.name, ...group.others].map((name) => [name, scenarios[name]])),
@@ -50,11 +50,5 @@ export async function review(
 }
 
 function singly(judgements: Judgements): Change[] {
-  return Object.entries(judgements).map(([name, judgement]) => ({
-    name,
-    judgement,
-    others: [],
-    ownFindings: [],
-    judgements: { [name]: judgement },
-  }));
+  return Object.entries(judgements).flatMap(([name, judgement]) => changesIn({ [name]: judgement }));
 }
