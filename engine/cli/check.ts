@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { check } from "../commands/check.js";
+import { type CheckOptions, check } from "../commands/check.js";
 import { saveResult } from "../commands/save.js";
 import type { GateResult } from "../compare/result.js";
-import type { Approvable } from "../measure/policy.js";
 import { checkMarkdown } from "../report/markdown/report.js";
 import { gateJson } from "../report/tables/json.js";
 import { checkLines, earlyVerdictLine } from "../report/terminal/gate.js";
@@ -22,9 +21,7 @@ import {
   terminalFor,
 } from "./shared.js";
 
-interface CheckFlags extends MeasureFlags, CoverageFlags {
-  base?: string;
-  accept?: Approvable[];
+interface CheckFlags extends MeasureFlags, CoverageFlags, CheckOptions {
   format?: "text" | "markdown";
   saveTo?: string;
   watch?: boolean;

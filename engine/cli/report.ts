@@ -1,7 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import type { Report } from "../commands/report.js";
-import type { Approvable } from "../measure/policy.js";
+import type { Report, ReportOptions } from "../commands/report.js";
 import { configIn, findConfig, foldersFrom } from "../project/locate.js";
 import { pendingOf } from "../report/model/advice.js";
 import { verdictLine } from "../report/terminal/gate.js";
@@ -10,11 +9,7 @@ import { RulegateError } from "../util/errors.js";
 import { counted, printable } from "../util/text.js";
 import { acceptOption, addMeasuringCommand, finish, inProject, type MeasureFlags } from "./shared.js";
 
-interface ReportFlags extends MeasureFlags {
-  base?: string;
-  accept?: Approvable[];
-  coverage?: boolean;
-  out?: string;
+interface ReportFlags extends MeasureFlags, ReportOptions {
   from?: string;
 }
 

@@ -3,6 +3,7 @@ import picocolors from "picocolors";
 import { onExit } from "signal-exit";
 import yoctoSpinner from "yocto-spinner";
 import { localInvocation } from "../commands/invocation.js";
+import type { MeasureOptions } from "../commands/measure.js";
 import { type Project, withProject } from "../commands/project.js";
 import { seedSchema } from "../measure/options.js";
 import { APPROVABLE, type Approvable } from "../measure/policy.js";
@@ -19,10 +20,7 @@ export interface CommonFlags {
   jobs?: number;
 }
 
-export interface MeasureFlags extends CommonFlags {
-  shard?: string;
-  thorough?: boolean;
-}
+export type MeasureFlags = CommonFlags & MeasureOptions;
 
 /** What a command has to say, in both forms. */
 export interface Output {
