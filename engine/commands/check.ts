@@ -97,16 +97,8 @@ export async function check(project: Project, options: CheckOptions): Promise<Ga
   const shown = Object.keys(changes.scenarios).filter((name) => assessment.measured.has(name));
   if (gravest(Object.values(result.scenarios)) !== "violation" && hasPlayChanged(changes.scenarios)) {
     const today = Object.fromEntries(shown.map((name) => [name, result.scenarios[name]]));
-    unseen.push(
-      ...(await unseenEdits(
-        project,
-        loaded,
-        [today, Object.fromEntries(shown.map((name) => [name, changes.scenarios[name]]))],
-        unseen,
-        ms,
-        played < project.names.length,
-      )),
-    );
+    const isIncomplete = played < project.names.length;
+    unseen.push(...(await unseenEdits(project, loaded, [today, changes.scenarios], unseen, ms, isIncomplete)));
   }
   const judged = {
     ...result,

@@ -15,8 +15,8 @@ import { differenceOf, unfaithful, withNotes } from "./explain/difference.js";
 import { forHunting, hunt, storedTrials } from "./explain/lines.js";
 import { diffRecorded } from "./explain/recorded.js";
 import { withVersionAt, withVersionIn } from "./explain/versions.js";
-import { judgeFaults } from "./faults.js";
-import { recall } from "./measure.js";
+import { judgeFaults, shownBy } from "./faults.js";
+import { measureScenarios, recall } from "./measure.js";
 import type { Project } from "./project.js";
 import { recordingsIn } from "./recorded.js";
 
@@ -83,33 +83,21 @@ async function diffAll(
   base: Store,
   changes: FileChange[],
 ): Promise<Diffs> {
-  const selected = [...new Set([...now.names, ...old.names])].filter(select(options, now.names, old.names));
-  const recordings =
-    options.from &&
-    recordingsIn(
-      now,
-      options.from,
-      now.names.filter((name) => selected.includes(name)),
-    );
-  const names = recordings ? [...recordings.keys()] : selected;
+  const isSelected = select(options, now.names, old.names);
+  const recordings = options.from && recordingsIn(now, options.from, now.names.filter(isSelected));
+  const names = recordings ? [...recordings.keys()] : [...new Set([...now.names, ...old.names])].filter(isSelected);
   const store = readStore(now);
-  const trialsOf = (name: string): LinePlan[] =>
-    storedTrials([base.get(name), store.get(name)].filter((stored) => stored !== undefined));
-  const diffOne = async (name: string): Promise<[string, Diffs[string]]> => {
-    if (!old.names.includes(name)) return [name, { onlyIn: "new" }];
-    if (!now.names.includes(name)) return [name, { onlyIn: "old" }];
+  const trialsOf = (name: string): LinePlan[] => storedTrials([base.get(name), store.get(name)]);
+  const diffOne = async (name: string): Promise<Diffs[string]> => {
+    if (!old.names.includes(name)) return { onlyIn: "new" };
+    if (!now.names.includes(name)) return { onlyIn: "old" };
     recall(now.runner, name, store.get(name));
     const recorded = recordings?.get(name);
-    if (recorded) return [name, await diffRecorded({ old, now, name }, recorded)];
-    return [
-      name,
-      await differenceOf(
-        { old, now, name },
-        { expected: base.get(name)?.baseline, lines: trialsOf(name), movesLeft: () => Infinity },
-      ),
-    ];
+    if (recorded) return diffRecorded({ old, now, name }, recorded);
+    const expected = base.get(name)?.baseline;
+    return differenceOf({ old, now, name }, { expected, lines: trialsOf(name), movesLeft: () => Infinity });
   };
-  const diffs = sortedRecord(await Promise.all(names.map(diffOne)));
+  const diffs = sortedRecord(await measureScenarios(names, diffOne));
   const compared = Object.entries(diffs).filter((entry): entry is [string, Difference] => "state" in entry[1]);
   const open = compared.filter(
     ([, { state, depth, isBranchCut, isOneOfMany }]) => !state && (depth !== null || isBranchCut || isOneOfMany),
@@ -131,8 +119,7 @@ async function diffAll(
   };
   if (open.length > 0) await forHunting(now, limit, huntAll);
   for (const [name] of compared) {
-    const { violations, warnings } = await judgeFaults(now, name, (use) => use(old, name));
-
+    const { violations, warnings } = await judgeFaults(now, name, (further) => shownBy(old, name, further));
     Object.assign(diffs[name], violations.length > 0 && { violations }, warnings.length > 0 && { warnings });
   }
   return diffs;

@@ -22,9 +22,6 @@ import type { Project } from "./project.js";
 
 const LEAST_SHRINKING_MOVES = 300;
 
-/** Lends the rules that a change is held against, and the scenario's name there. */
-export type OldRules = (use: (old: Project, name: string) => Promise<Set<FoundFault>>) => Promise<Set<FoundFault>>;
-
 export interface Verdicts {
   violations: Violation[];
   /** The end of each violation's trace, where it can be shown. */
@@ -32,7 +29,8 @@ export interface Verdicts {
   warnings: Warning[];
 }
 
-async function shownBy({ runner, names }: Project, name: string, lines: FoundFault[]): Promise<Set<FoundFault>> {
+/** Those of these faults that a version of the rules shows. */
+export async function shownBy({ runner, names }: Project, name: string, lines: FoundFault[]): Promise<Set<FoundFault>> {
   const showsAll = async (part: FoundFault[]): Promise<FoundFault[]> => {
     const violations = part.map(({ violation }) => violation);
     const shown = await runner.run("shows", name, violations, { keepsModules: true }).catch(unlessInterrupted);
@@ -50,15 +48,12 @@ async function shownBy({ runner, names }: Project, name: string, lines: FoundFau
 export async function judgeFaults(
   { runner }: Project,
   name: string,
-  withOld?: OldRules,
+  shownByOld?: (further: FoundFault[]) => Promise<Set<FoundFault>>,
   movesLeft?: () => number,
 ): Promise<Verdicts> {
   const list = runner.faultsOf(name);
   const further = list.furtherLines;
-  const olds =
-    withOld && further.length > 0
-      ? await withOld((old, oldName) => shownBy(old, oldName, further))
-      : new Set<FoundFault>();
+  const olds = shownByOld && further.length > 0 ? await shownByOld(further) : new Set<FoundFault>();
   const shown = new Map<string, { violation: Violation; replay?: Replay }>();
   const unshown = (): FoundFault | undefined =>
     list.violations((found) => olds.has(found)).find(({ violation }) => !shown.has(faultKey(violation)));
@@ -120,13 +115,13 @@ export async function withFaults<Result extends GateResult>(
   const judgeOne = async ([name, judgement]: [string, Judgement]): Promise<[string, Judgement, Warning[]]> => {
     const commit = baseCommit ?? judgement.oldCommit;
     const oldName = (own(result.base?.scenarios, name) ?? judgement).renamedFrom ?? name;
-    const withOld: OldRules = (use) =>
-      withVersionAt(project, commit as string, (old) => use(old, old.names.includes(name) ? name : oldName)).catch(
-        ifRefused(() => new Set<FoundFault>()),
-      );
+    const inOld = (further: FoundFault[]): Promise<Set<FoundFault>> =>
+      withVersionAt(project, commit as string, (old) =>
+        shownBy(old, old.names.includes(name) ? name : oldName, further),
+      ).catch(ifRefused(() => new Set<FoundFault>()));
     const movesLeft = (): number =>
       Math.max(LEAST_SHRINKING_MOVES, 0.8 * project.budget.leftFor(name, result.base ? AGAINST_A_BASE : FOR_A_CHECK));
-    const { violations, replays, warnings } = await judgeFaults(project, name, commit ? withOld : undefined, movesLeft);
+    const { violations, replays, warnings } = await judgeFaults(project, name, commit ? inOld : undefined, movesLeft);
     const findings = violations.map((violation, at) => ({ ...violationFinding(violation), replay: replays[at] }));
     const others = judgement.findings.filter((finding) => !finding.violation || isGap(finding));
     return [name, judgementOf([...findings, ...others], judgement), warnings];

@@ -25,12 +25,9 @@ export async function moveExamples(
 ): Promise<{ examples: Noted; isCut: boolean; verdicts: Map<string, Verdicts> }> {
   const store = readStore(project);
   const names = project.names.filter(select(selection, project.names));
+  const moves = Math.max(MOVES_FOR_NEWS, MOVES_FOR_A_LISTING / names.length);
   const results = await Promise.all(
-    names.map((name) => {
-      const lines = storedTrials([store.get(name) ?? { pins: {} }]);
-      const moves = Math.max(MOVES_FOR_NEWS, MOVES_FOR_A_LISTING / names.length);
-      return examplesIn(project, name, { moves, lines });
-    }),
+    names.map((name) => examplesIn(project, name, { moves, lines: storedTrials([store.get(name)]) })),
   );
   const best = new Map<string, PatchNote>();
   const rank = ({ effects, trace }: PatchNote): number => (effects.length > 0 ? trace.length : Infinity);

@@ -58,7 +58,7 @@ function changedTrials({ before, after }: Judgement): LinePlan[] {
 /** Repairing a corpus may have taken all that there was, and a change must still be shown. */
 function movesForNotes({ budget }: Project, name: string, { verdict, after }: Judgement, allowance: Allowance): number {
   // The two traces are played once more, to show them, and a violation's line is shortened.
-  const longest = Math.max(0, ...storedTrials([after ?? { pins: {} }]).map(({ labels }) => labels.length));
+  const longest = Math.max(0, ...storedTrials([after]).map(({ labels }) => labels.length));
   const left = (budget.leftFor(name, allowance) - 2 * longest) * (verdict === "violation" ? 0.5 : 0.9);
   return Math.max(left, 0.6 * budget.greenIn(name) + LEAST_MOVES);
 }

@@ -1,4 +1,3 @@
-import type { Baseline } from "../../baseline/baseline.js";
 import { NO_DIFFERENCE } from "../../compare/difference.js";
 import type { Judgements } from "../../compare/judgement.js";
 import type { Warning } from "../../compare/warning.js";
@@ -42,7 +41,7 @@ export async function huntWarnings(
       for (const [name, { after }] of chosen.filter(([name]) => old.names.includes(name))) {
         now.runner.options.onProgress?.(name, "hunting for what the changed code does");
         const left = (): number => project.budget.leftFor(name, AGAINST_A_BASE);
-        const stored = storedTrials([after as Baseline]);
+        const stored = storedTrials([after]);
         const steps = Math.ceil(Math.min(MOST_STEPS / chosen.length, (left() - stepsIn(stored)) / MOVES_PER_STEP));
         const { lines } = await hunt({ old, now, name }, { limit: { steps: Math.max(1, steps) }, changed, stored });
         const { state } = await withNotes({ old, now: project, name }, NO_DIFFERENCE, {

@@ -53,7 +53,7 @@ export async function linesUnlike(versions: Versions, lines: LinePlan[], audits:
 }
 
 /** The pins and rows of these baselines, each once. */
-export function storedTrials(baselines: readonly Pick<Baseline, "pins" | "corpus">[]): LinePlan[] {
+export function storedTrials(baselines: readonly (Pick<Baseline, "pins" | "corpus"> | undefined)[]): LinePlan[] {
   return uniqueBy(baselines.flatMap(linesIn).map(planOf), hashText);
 }
 

@@ -61,35 +61,13 @@ async function witnessesIn(project: Project, againstBase: Judgements): Promise<W
 async function measuresAsToday(copy: Project, changed: Judgements): Promise<boolean> {
   const demandSame = async ([name, { after }]: [string, Judgement]): Promise<void> => {
     const stored = after && storedOf(after);
-    const { baseline } = await measureScenario(
-      copy,
-      name,
-      { pins: after?.pins, corpus: after?.corpus, isAudited: true },
-      stored,
-    );
+    const job = { pins: after?.pins, corpus: after?.corpus, isAudited: true };
+    const { baseline } = await measureScenario(copy, name, job, stored);
     if (copy.runner.faultsOf(name).hasFailed || judge(stored, baseline).verdict !== "same")
       throw new RulegateError(name);
   };
   await Promise.all(Object.entries(changed).map(demandSame));
   return true;
-}
-
-/** Whether the rules in a folder have today's scenarios, play the witnesses as today's do, and pass `andThen`. */
-function playsAsToday(
-  project: Project,
-  place: { folder: string; top: string },
-  witnesses: readonly Witness[],
-  patience: number,
-  andThen: (copy: Project) => Promise<boolean | undefined>,
-): Promise<boolean | undefined> {
-  const compare = async (copy: Project): Promise<boolean | undefined> => {
-    if (!isSame(copy.names, project.names)) return false;
-    for (const witness of witnesses) if ((await printOf(copy, witness)) !== witness.print) return false;
-    return andThen(copy);
-  };
-  const inTime = (copy: Project): Promise<boolean | undefined> =>
-    Promise.race([compare(copy), setTimeout(patience, false, { ref: false })]);
-  return withVersionIn(project, place, inTime).catch(ifRefused(() => false));
 }
 
 /**
@@ -124,16 +102,21 @@ export async function unseenEdits(
   const canMeasure = (): boolean =>
     sum(names.map((name) => budget.leftFor(name, AGAINST_A_BASE))) >= sum(names.map((name) => budget.greenIn(name)));
   const witnesses = await witnessesIn(project, againstBase);
+  /** Undefined if it would take a whole run to tell, for which the budget does not reach. */
+  const playsAsToday = async (copy: Project): Promise<boolean | undefined> => {
+    if (!isSame(copy.names, project.names)) return false;
+    for (const witness of witnesses) if ((await printOf(copy, witness)) !== witness.print) return false;
+    return canMeasure() ? measuresAsToday(copy, changed) : undefined;
+  };
+  const inTime = (copy: Project): Promise<boolean | undefined> =>
+    Promise.race([playsAsToday(copy), setTimeout(LEAST_PATIENCE_MS + PATIENCE_FACTOR * ms, false, { ref: false })]);
   let left = MOST_TRIALS;
   const warnings: Warning[] = [];
   const untried: string[] = [];
   await withWorkCopy(project.root, async (copyOf, top) => {
     const place = { folder: copyOf(realpathSync(project.root)), top: copyOf(top) };
-    /** Undefined if it would take a whole run, for which the budget does not reach. */
     const isAsToday = (): Promise<boolean | undefined> =>
-      playsAsToday(project, place, witnesses, LEAST_PATIENCE_MS + PATIENCE_FACTOR * ms, async (copy) =>
-        canMeasure() ? measuresAsToday(copy, changed) : undefined,
-      );
+      withVersionIn(project, place, inTime).catch(ifRefused(() => false));
     for (const { file, change, edit } of trials) {
       if (warnings.some((warning) => warning.file === file && warning.line === undefined)) continue;
       if (left-- <= 0) {
