@@ -10,22 +10,22 @@ import type { Effect } from "./effects.js";
 import { noteOf } from "./note.js";
 import type { Comparison, Pair } from "./steps.js";
 
+/** The first effect with each key. Those that the first step does not show are marked as seen elsewhere. */
+function firstEffects(steps: { pair: Pair; effect: Effect }[], keyOf: (effect: Effect) => string): Effect[] {
+  return uniqueBy(steps, ({ effect }) => keyOf(effect)).map(({ pair, effect }) =>
+    pair === steps[0].pair ? effect : { ...effect, isElsewhere: true },
+  );
+}
+
 export function boundDrafts({ pairs }: Comparison): Draft[] {
   const all = pairs.flatMap((pair) =>
     pair.isSame ? changedBounds(pair.old.bounds, pair.now.bounds).map((change) => ({ pair, ...change })) : [],
   );
   return [...groupBy(all, ({ choice }) => choice)].map(([name, changes]) => {
-    const [{ pair: first }] = changes;
-    const effects = uniqueBy(changes, ({ bound }) => bound).map(
-      ({ pair, bound, before, after }): Effect => ({
-        field: bound,
-        before,
-        after,
-        ...(pair !== first && { isElsewhere: true }),
-      }),
-    );
+    const steps = changes.map(({ pair, bound, before, after }) => ({ pair, effect: { field: bound, before, after } }));
+    const effects = firstEffects(steps, ({ field }) => field);
     return noteOf("bounds", name, effects, {
-      at: first.now,
+      at: steps[0].pair.now,
       steps: [],
       variants: effects.map(({ field, before, after }) => `${field}\n${before} ${after}`),
     });
@@ -65,11 +65,6 @@ export function sentDrafts({ pairs }: Comparison): Draft[] {
     const ranked = all.toSorted(
       (a, b) => Number(a.effect.before !== undefined) - Number(b.effect.before !== undefined),
     );
-    const [{ pair: first }] = ranked;
-    const effects = uniqueBy(ranked, ({ effect }) => keyOf(effect)).map(({ pair, effect }) => ({
-      ...effect,
-      ...(pair !== first && { isElsewhere: true }),
-    }));
-    return noteOf("sent", name, effects, { at: first.now, steps: [] });
+    return noteOf("sent", name, firstEffects(ranked, keyOf), { at: ranked[0].pair.now, steps: [] });
   });
 }
