@@ -1,5 +1,7 @@
+import type { BaseChanges } from "../../compare/approval.js";
 import { messageOf } from "../../util/errors.js";
 import { Api, isBot, isSameUser, type Review, type User } from "../api.js";
+import type { Pull } from "../event.js";
 import type { Inputs } from "../inputs.js";
 import { approvalCodesIn } from "../slash.js";
 
@@ -70,10 +72,14 @@ async function search(api: Api, number: number, code: string, allowsSelfApproval
   return { refused };
 }
 
-/** Asks GitHub, and not the event, so that a run which is started again sees what was said since. */
-export async function findApproval(inputs: Inputs, number: number, code: string): Promise<Approval> {
+/**
+ * Undefined if none is needed, or there is no pull request to give it in. It asks GitHub, and not the event, so that a run
+ * which is started again sees what was said since.
+ */
+export async function findApproval(inputs: Inputs, pull?: Pull, changes?: BaseChanges): Promise<Approval | undefined> {
+  if (!pull || !changes?.needsApproval.length) return undefined;
   try {
-    return await search(new Api(inputs.token), number, code, inputs.allowsSelfApproval);
+    return await search(new Api(inputs.token), pull.number, changes.approvalCode ?? "", inputs.allowsSelfApproval);
   } catch (error) {
     return { refused: [], failure: messageOf(error) };
   }

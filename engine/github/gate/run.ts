@@ -72,9 +72,7 @@ export async function runGate(inputs: Inputs): Promise<boolean> {
     const claims = joinShards(measurements, { commit: committed.checkout.commit });
     if (pull && inputs.base === undefined) await requireSameBase(inputs, pull);
     const judged = gateResult(committed, claims);
-    const { needsApproval = [], approvalCode = "" } = judged.base ?? {};
-    const approval =
-      pull && needsApproval.length > 0 ? await findApproval(inputs, pull.number, approvalCode) : undefined;
+    const approval = await findApproval(inputs, pull, judged.base);
     const result = approval?.by === undefined ? judged : approved(judged, approval.by);
     if (inputs.mode === "all") await makeHtmlReport(committed, inputs, out, approval?.by);
 
@@ -82,7 +80,7 @@ export async function runGate(inputs: Inputs): Promise<boolean> {
     for (const annotation of annotationsOf(committed.checkout, result)) annotate(annotation);
     await publish(inputs, pull, out, resultReport(inputs, result, pull, approval), verdictOf(result) !== "same");
     setOutput("verdict", verdictOf(result));
-    setOutput("approval-code", approvalCode);
+    setOutput("approval-code", result.base?.approvalCode ?? "");
     if (!result.passed) annotate({ level: "error", message: `rulegate ${headline(result)}. See the job summary.` });
     return result.passed;
   } catch (error) {
@@ -104,17 +102,10 @@ export async function runMeasure(inputs: Inputs): Promise<boolean> {
   const verdict = gravest(Object.values(scenarios));
   offerBaselines(scenarios, out);
   // Only the report's headline rests on this. The job that judges asks again.
-  const changes =
-    inputs.htmlReport &&
-    committed.base &&
-    verdict === "same" &&
-    judgeAgainstBase(committed.base.store, committed.store, undefined, scenarios);
-  const approval =
-    pull &&
-    changes &&
-    changes.needsApproval.length > 0 &&
-    (await findApproval(inputs, pull.number, changes.approvalCode ?? ""));
-  await makeHtmlReport(committed, inputs, out, approval ? approval.by : undefined);
+  const base = inputs.htmlReport && verdict === "same" ? committed.base : undefined;
+  const changes = base && judgeAgainstBase(base.store, committed.store, undefined, scenarios);
+  const approval = await findApproval(inputs, pull, changes);
+  await makeHtmlReport(committed, inputs, out, approval?.by);
   setOutput("verdict", verdict);
   const counts = `${verdictCounts(scenarios)}.`;
   if (verdict === "same") log(counts);

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import * as z from "zod";
 import { parseShard } from "../../project/selection.js";
-import { sortedRecord } from "../../util/data.js";
+import { sortedRecord, uniqueBy } from "../../util/data.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import { canonicalText, isSame } from "../../util/values.js";
 import { type Claims, parseClaims } from "./claims.js";
@@ -69,6 +69,6 @@ export function joinShards(measurements: readonly ShardResult[], expected: Parti
   return {
     scenarios: sortedRecord(scenarios),
     differences: sortedRecord(shards.flatMap((claims) => Object.entries(claims.differences))),
-    warnings: [...new Map(warnings.map((warning) => [canonicalText(warning), warning])).values()],
+    warnings: uniqueBy(warnings, canonicalText),
   };
 }

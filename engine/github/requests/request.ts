@@ -10,9 +10,6 @@ import { commandsIn, marker } from "../slash.js";
 
 const LONGEST_WAIT_MINUTES = 60;
 
-export const HELD =
-  "Its run waits for a maintainer. Read the pull request's code, and then press **Approve workflows to run**.";
-
 export const NOT_UPDATED = "did not update the baselines.";
 
 export function isHeld({ conclusion }: Run): boolean {

@@ -8,7 +8,6 @@ import { approvalCodesIn } from "../slash.js";
 import {
   endedRun,
   eventComment,
-  HELD,
   isHeld,
   isWriter,
   NOT_UPDATED,
@@ -18,6 +17,8 @@ import {
   updateTarget,
 } from "./request.js";
 
+const HELD =
+  "Its run waits for a maintainer. Read the pull request's code, and then press **Approve workflows to run**.";
 const NOT_RERUN = "did not run the check again.";
 const MAY_BE_STALE = `${NOT_RERUN} It may still count an approval that was withdrawn, so press **Re-run all jobs** on it.`;
 /** Each push, and each re-run by someone else, makes it begin again. */
