@@ -21,7 +21,7 @@ const MACHINE = createHash("sha256")
 /** Marks a temporary file as this process's, so that a later one can tell if it was abandoned. */
 export const OWNER = `rulegate-${MACHINE}-${process.pid}-`;
 
-export function isAbandoned(name: string): boolean {
+function isAbandoned(name: string): boolean {
   const pid = new RegExp(`rulegate-${MACHINE}-(\\d+)-`).exec(name)?.[1];
   try {
     return pid !== undefined && !process.kill(Number(pid), 0);

@@ -76,12 +76,12 @@ function measureJob(setup: Setup): string {
     : `outputs:
       report-url: ${expression("steps.report.outputs.artifact-url")}`;
   const shard = isSharded ? `\n          shard: ${expression("matrix.shard")}/${expression("strategy.job-total")}` : "";
-  const upload = (name: string, output: string, path = expression(`steps.measure.outputs.${output}`)): string =>
+  const upload = (name: string, output: string): string =>
     `uses: actions/upload-artifact@v7
         if: ${expression(`!cancelled() && steps.measure.outputs.${output}`)}${name === "measurement" ? "" : "\n        continue-on-error: true"}
         with:
           name: rulegate-${name}${part}
-          path: ${path}
+          path: ${expression(`steps.measure.outputs.${output}`)}
           retention-days: ${ARTIFACT_DAYS}
           overwrite: true`;
   const extras = `${setup.submodules ? "\n          submodules: recursive" : ""}${setup.lfs ? "\n          lfs: true" : ""}`;
