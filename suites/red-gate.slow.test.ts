@@ -71,6 +71,23 @@ describe("the moves that a red check asks", () => {
   );
 });
 
+test("the notes of a recorded change have a budget that counts the stored lines", async () => {
+  const moves = ["dig", "farm", "sail"];
+  const rules = `const late = 1;
+    const apply = (game, move) => ({ ...game, [move]: game[move] + 1, gold: game.gold + (game[move] === 1500 ? late : 0) });
+    const actions = () => ${JSON.stringify(moves)};
+    export default { scenarios: { s: { maxDepth: 1, rules: { initial: () => ({ dig: 0, farm: 0, sail: 0, gold: 0 }), actions, apply } } } };`;
+  const project = await new TempProject({ [CONFIG]: rules }).record();
+  for (const move of moves)
+    await project.rulegate("replay", "s", "--trace", "-", "--pin", {
+      input: JSON.stringify(new Array(1510).fill(move)),
+    });
+  project.commit();
+  await project.edit(CONFIG, "late = 1", "late = 2").rulegate("update");
+  const { patchNotes } = (await project.rulegate("check", "--base", "HEAD", "--json")).json();
+  expect(patchNotes.flatMap((note) => note.moves).sort()).toEqual(moves);
+});
+
 describe("a long line", () => {
   const walk = `const apply = ({ day, gold }, move) => ({ day: day + 1, gold: gold + (move === "dig" ? (BUG && day === 150 ? 3 : 2) : 0) });
     export default { scenarios: { s: { maxDepth: 1, rules: { initial: () => ({ day: 0, gold: 0 }), actions: () => ["dig", "wander"], apply } } } };`;

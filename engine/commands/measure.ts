@@ -74,7 +74,8 @@ async function storedLines(
     replayRows(runner, name, stored),
     searched,
   ]);
-  budget.noteGreen(name, movesBefore);
+  // A second measurement may leave the stored lines out, and runs beside the old rules, whose moves count here too.
+  if (!job.isAudited) budget.noteGreen(name, movesBefore);
   const isSound = !runner.faultsOf(name).hasFailed;
   const replayed = [...Object.values(pins), ...rows];
   const unused = goalsOf([{ uses: mapRecord(measures.covers, ({ unused }) => unused) }]);
