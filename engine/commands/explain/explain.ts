@@ -158,6 +158,10 @@ export async function explainAgainstBase(
   for (const [name, judgement] of Object.entries(judgements)) {
     if (known[name]?.difference && isSame(known[name].before, judgement.before))
       judgement.difference = known[name].difference;
+    // Against a base, today's baseline is another object, but the search is the same.
+    const today = known[name]?.after;
+    const search = today && searches.get(today);
+    if (search && judgement.after) searches.set(judgement.after, search);
   }
   const pending = pendingIn(judgements);
   project.budget.sharers = Math.max(project.budget.sharers, pending.size);
