@@ -30,7 +30,7 @@ test.concurrent("the README's red gate is what the command prints", async () => 
   });
 });
 
-test.concurrent("the README's steps gate a real engine", async () => {
+test.concurrent("the README's steps gate a real engine", { tags: ["heavy"] }, async () => {
   const project = new TempProject().install("rulegate").install("chess.js");
   expect((await project.rulegate("init")).code).toBe(0);
   project.write(filesOn("README.md"));

@@ -7,7 +7,7 @@ import { REPOSITORY, run, TempProject } from "./support/project.js";
 const messagesOf = ({ json }) =>
   json().scenarios.dungeon.findings.map(({ verdict, message }) => `${verdict} ${message}`);
 
-test("the same steps and seed give the same corpus, on any number of cores", async () => {
+test("the same steps and seed give the same corpus, on any number of cores", { tags: ["heavy"] }, async () => {
   const grow = async (...words: string[]) => {
     const project = await dungeon().record();
     expect((await project.rulegate("fuzz", "--steps", "6000", ...words)).code).toBe(0);
@@ -28,7 +28,9 @@ test("a later fuzz keeps the rows that there are, and adds the new card", { tags
   expect((await project.rulegate("check")).code).toBe(0);
 });
 
-test("an edit to one card changes only the rows that hold it, and two such branches merge", async () => {
+test("an edit to one card changes only the rows that hold it, and two such branches merge", {
+  tags: ["heavy"],
+}, async () => {
   const project = await fuzzedDungeon();
   const rows = rowsOf(project);
   const change = async (card: string, from: string, to: string) => {

@@ -34,6 +34,7 @@ describe("the moves that a red check asks", () => {
 
   test.concurrent.each(["", "clone: (game) => ({ ...game }),"])(
     "are in step with a green one's (%s)",
+    { tags: ["heavy"] },
     async (clone) => {
       const project = await new TempProject({ [CONFIG]: port(clone) }).install("rulegate").record();
       await project.rulegate("fuzz", "--steps", "3000", ...ONE_JOB);
