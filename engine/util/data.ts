@@ -65,7 +65,7 @@ export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
 /** Its multiples fall evenly between 0 and 1, however many are taken. */
 export const GOLDEN_RATIO = 0.6180339887498949;
 
-export function addToSets(sets: Map<string, Set<string>>, name: string, items: Iterable<string>): void {
+export function addToSets<Item>(sets: Map<string, Set<Item>>, name: string, items: Iterable<Item>): void {
   const set = sets.get(name) ?? new Set();
   for (const item of items) set.add(item);
   sets.set(name, set);

@@ -92,10 +92,10 @@ export function otherPartsOf(value: object): [name: string, part: unknown][] {
 
 /** What an error keeps out of sight, and the fields of a value that is otherwise read by its content. */
 function builtInKeysOf(value: object): string[] {
-  const keys = Object.keys(value);
   if (value instanceof Error || types.isNativeError(value))
-    return ["message", "cause", "errors"].filter((key) => key in value && !keys.includes(key));
-  return [Map, Set, Date, RegExp, ArrayBuffer].some((kind) => value instanceof kind) ? keys : [];
+    return ["message", "cause", "errors"].filter((key) => key in value && !Object.keys(value).includes(key));
+  const isWrapper = value instanceof Map || value instanceof Set || value instanceof Date || value instanceof RegExp;
+  return isWrapper || value instanceof ArrayBuffer ? Object.keys(value) : [];
 }
 
 /** Undefined if the text is not JSON. */

@@ -8,7 +8,7 @@ import {
 } from "../../lines/transcript.js";
 import { type Line, lineFrom, lineId, type Origin } from "../../play/line.js";
 import type { Bounds } from "../../rules/choice-values.js";
-import { groupBy, own } from "../../util/data.js";
+import { addToSets, groupBy, own } from "../../util/data.js";
 import type { FieldMap } from "../../util/fields.js";
 
 /** How one version's fields are read, so that they can be held against the other's. */
@@ -141,12 +141,8 @@ export class Played {
   /** Each value that a start or a move gave to each field. Undefined stands for taking the field away. */
   values(): Map<string, Set<string | undefined>> {
     const values = new Map<string, Set<string | undefined>>();
-    for (const state of this.states) {
-      for (const field of state.touched()) {
-        if (!values.has(field)) values.set(field, new Set());
-        values.get(field)?.add(state.after(field));
-      }
-    }
+    for (const state of this.states)
+      for (const field of state.touched()) addToSets(values, field, [state.after(field)]);
     return values;
   }
 
