@@ -16,7 +16,7 @@ import { readBaselineFiles } from "../project/store.js";
 import { sortedRecord, without } from "../util/data.js";
 import { RulegateError } from "../util/errors.js";
 import { LIMITS } from "../util/limits.js";
-import { type Measured, type MeasureOptions, measureScenario, measureScenarios, searches } from "./measure.js";
+import { type Measured, type MeasureOptions, measureScenario, measureScenarios } from "./measure.js";
 import { afterAdoptions } from "./orphans.js";
 import type { Project } from "./project.js";
 import { type News, topUp } from "./top-up.js";
@@ -64,7 +64,7 @@ export async function assess(project: Project, options: AssessOptions, committed
     const measured = await measureScenario(project, name, job, olds[0], committed && (olds[1] ?? { pins: {} }));
     const isChanged = (old: Stored | undefined): boolean =>
       !!old && judge(old, measured.baseline, [], measured.older).verdict !== "same";
-    if (measured.graph && olds.some(isChanged)) searches.set(measured.baseline, { ...measured });
+    if (measured.graph && olds.some(isChanged)) project.searches.set(name, measured);
     return { ...measured, graph: undefined };
   };
   // Only their figures tell whether new scenarios are renamed ones, whichever of them are selected.

@@ -46,9 +46,6 @@ export interface ScenarioJob extends MeasureJob {
 
 const LEAST_REGROWTH = 1500;
 
-/** The measurement, with its graph, that a changed baseline of today's rules came from. */
-export const searches = new WeakMap<Baseline, Measured>();
-
 async function search(runner: Runner, name: string, job: MeasureJob): Promise<MeasureResult> {
   const result = await runner.run("measure", name, job).catch(unlessInterrupted);
   if (!result) return { measures: stoppedMeasures(runner.info(name).settings) };

@@ -11,7 +11,7 @@ import { ifRefused, RulegateError } from "../util/errors.js";
 import { Budget } from "./budget.js";
 import { type CheckOptions, check } from "./check.js";
 import { withVersionAt } from "./explain/versions.js";
-import type { Project, ProjectOptions } from "./project.js";
+import { type Project, type ProjectOptions, projectOf } from "./project.js";
 
 /** The old versions that were asked for. The two latest stay loaded. */
 class OldVersions {
@@ -64,7 +64,7 @@ export async function* watch(
     await runner.open();
     const budget = new Budget();
     runner.options.onMoves = budget.add;
-    const project: Project = { root, runner, budget, names: runner.scenarios.map(({ name }) => name) };
+    const project = projectOf(runner, budget);
     const result = await check(
       { ...project, versionAt: (commit) => olds.at(project, commit) },
       { ...options, scenarios: names ?? options.scenarios },

@@ -13,6 +13,7 @@ import type { Replay } from "../../lines/replay.js";
 import type { LinePlan } from "../../lines/stored-line.js";
 import { unlessInterrupted } from "../../play/deadline.js";
 import { lineFrom } from "../../play/line.js";
+import type { MeasureResult } from "../../runner/jobs/measure.js";
 import { RulegateError } from "../../util/errors.js";
 import { type Measured, measureScenario } from "../measure.js";
 import type { Project } from "../project.js";
@@ -54,7 +55,7 @@ export interface DifferenceOptions {
   after?: Baseline;
   /** Otherwise these are played in both versions. */
   lines: LinePlan[];
-  today?: Measured;
+  today?: MeasureResult;
   /** For the patch notes, asked once both versions are searched. */
   movesLeft(): number;
 }
@@ -133,7 +134,7 @@ async function withReplays({ old, now, name, oldName = name }: Versions, differe
   return difference;
 }
 
-function graphOf({ graph }: Measured, { runner }: Project, name: string, side: string): PlayGraph {
+function graphOf({ graph }: MeasureResult, { runner }: Project, name: string, side: string): PlayGraph {
   if (graph) return graph;
   const why = runner.faultsOf(name).violations().at(-1)?.violation.message;
   throw new RulegateError(`${name}: the ${side} rules could not be explored: ${why}.`);

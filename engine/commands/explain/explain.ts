@@ -10,7 +10,6 @@ import { RulegateError } from "../../util/errors.js";
 import { grouped } from "../../util/text.js";
 import { isSame } from "../../util/values.js";
 import { type Allowance, FOR_A_CHECK } from "../budget.js";
-import { searches } from "../measure.js";
 import type { Project } from "../project.js";
 import { differenceOf, Unfaithful } from "./difference.js";
 import { addExamples } from "./examples.js";
@@ -74,7 +73,7 @@ async function explainFrom(project: Project, commit: string, pending: Pending, a
     const oldName = old.names.includes(name) ? name : judgement.renamedFrom;
     if (oldName === undefined || !old.names.includes(oldName)) return;
     const { before: expected, after } = judgement;
-    const today = after && searches.get(after);
+    const today = project.searches.get(name);
     const movesLeft = (): number => movesForNotes(project, name, judgement, allowance);
     judgement.difference = await differenceOf(
       { old, now: project, name, oldName },
@@ -158,10 +157,6 @@ export async function explainAgainstBase(
   for (const [name, judgement] of Object.entries(judgements)) {
     if (known[name]?.difference && isSame(known[name].before, judgement.before))
       judgement.difference = known[name].difference;
-    // Against a base, today's baseline is another object, but the search is the same.
-    const today = known[name]?.after;
-    const search = today && searches.get(today);
-    if (search && judgement.after) searches.set(judgement.after, search);
   }
   const pending = pendingIn(judgements);
   project.budget.sharers = Math.max(project.budget.sharers, pending.size);
