@@ -10,7 +10,7 @@ import {
   type Terms,
 } from "./difference.js";
 import { Pairs } from "./pairs.js";
-import { Places } from "./places.js";
+import { type Place, Places } from "./places.js";
 
 /** One version's graph, with every edge and view. */
 export interface PlayGraph extends DetailArrays, Caveats {
@@ -92,7 +92,7 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
   };
 
   const pairs = new Pairs(names);
-  const places = new Places(pairs, after.triesCheaply ?? true);
+  const places = new Places(pairs, after.triesCheaply ?? true, !isSame(0, 0));
   const result: Difference = {
     ...NO_DIFFERENCE,
     isBranchCut: before.isBranchCut || after.isBranchCut,
@@ -133,7 +133,7 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
     const news = edgesOf(after, now, (label) => idsAfter[label]);
     const [isAsItWas, hasSameBounds] = [isSame(old, now), boundsAlike(old, now)];
     const labels = new Set([...olds.keys(), ...news.keys()]);
-    const moves = olds.size + news.size;
+    const place: Place = { pair, moves: olds.size + news.size, changed: [] };
     for (const label of labels) {
       const [edge, other] = [olds.get(label), news.get(label)];
       const [from, to] = [
@@ -144,7 +144,8 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
       const isShared = edge !== undefined && other !== undefined;
       const isUnchanged =
         isShared && leadsAlike && hasSameBounds && hasSameTerms(before, edge, after, other) && sendsAlike(edge, other);
-      places.add(isAsItWas ? (isUnchanged ? "same" : "changed") : "parted", label, pair, moves);
+      if (isAsItWas && !isUnchanged) place.changed.push(names[label]);
+      places.add(isAsItWas ? (isUnchanged ? "same" : "changed") : "parted", label, place);
       const isNew = (from !== NONE && !metBefore[from]) || (to !== NONE && !metAfter[to]);
       if (!(result.play ? leadsAlike || isNew : isShared)) continue;
       pairs.add(from, to, pair, label);
@@ -152,7 +153,9 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
       if (to !== NONE) metAfter[to] = 1;
     }
     const excused = otherResult(before.excused.get(old), after.excused.get(now));
-    if (excused !== undefined && isAsItWas) places.add("changed", ids.get(excused) as number, pair, moves);
+    if (excused === undefined || !isAsItWas) return;
+    place.changed.push(excused);
+    places.add("changed", ids.get(excused) as number, place);
   };
 
   for (const [pair, old, now, depth] of pairs) {

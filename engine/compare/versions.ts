@@ -41,8 +41,6 @@ export interface Answer {
 /** Puts one question to the old rules and the new. */
 export type Ask = (question: Question) => Promise<Answer[]>;
 
-/** Reading a state field by field costs more than a move of fast rules, so a large search gets no more than this. */
-const MOST_MOVES_IN_TREE = 40_000;
 const SHARE_FOR_FIRST_ROUND = 0.85;
 const MOST_CONFIRMED = 60;
 const [MOST_SHORTENED, CANDIDATES_AT_ONCE] = [8, 12];
@@ -133,12 +131,9 @@ export class VersionComparison {
   }
 
   private async playTree(places: Places, budget: number): Promise<number> {
-    const { stops, skipped } = places.tree(Math.min(budget, MOST_MOVES_IN_TREE));
+    const { stops, isCut } = places.tree(budget);
     const answers = await this.play({ tree: stops, onRefusal: "end" }, budget * 1.1);
-    const [oldStart, start] = answers.map(({ transcripts }) => transcripts[0].states[0]?.print);
-    // Behind another start, every change is among the states that have parted.
-    this.isCut ||=
-      skipped.has(oldStart === start ? "changed" : "parted") || answers.some(({ transcripts }) => transcripts[0].isCut);
+    this.isCut ||= isCut || answers.some(({ transcripts }) => transcripts[0].isCut);
     return movesIn(answers);
   }
 

@@ -71,8 +71,8 @@ export interface Stop {
   /** The place of the state before it, and the label from there. */
   from: number;
   label: string;
-  /** Whether all of its moves are played, and not just those to other stops. */
-  isExpanded: boolean;
+  /** The moves to play from it, with those that lead to other stops. */
+  tries: "all" | Set<string>;
 }
 
 /** Goes depth first, so that few states are held, and plays each move once. */
@@ -86,10 +86,10 @@ export function* transcribeTree(walker: Walker, stops: readonly Stop[], mostMove
     const [stop, position] = top;
     if (position) labels.splice(position.depth - 1, Infinity, stops[stop].label);
     if (walker.walk(() => undefined, { labels: [...labels] }, position?.state).next().done) continue;
-    const next = children.get(stop) ?? [];
-    const tries = stops[stop].isExpanded ? "all" : next.map((at) => stops[at].label);
-    const results = transcriber.offers(position ?? transcriber.arrived(undefined, undefined), tries);
-    for (const at of next.toReversed()) {
+    const { tries } = stops[stop];
+    const here = position ?? transcriber.arrived(undefined, undefined);
+    const results = transcriber.offers(here, tries === "all" ? tries : [...tries]);
+    for (const at of children.get(stop)?.toReversed() ?? []) {
       const result = results.get(stops[at].label);
       if (result && result.state !== FAILED) stack.push([at, result]);
     }
