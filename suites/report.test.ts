@@ -79,6 +79,14 @@ describe("a saved result", () => {
     expect(project.read("art/one--states.svg")).toBe("mine");
   });
 
+  test("is not taken for today's if the rules then fail to load", async () => {
+    const project = saved({ "rulegate.config.mjs": "throw new Error('broken')" });
+    write(project, "one.json", "rulegate-report");
+    const { code, stderr } = await project.rulegate("report");
+    expect(code).toBe(2);
+    expect(stderr).toContain(`${project.path("rulegate-report/index.html")} is from an earlier run`);
+  });
+
   test("refuses a bad file or folder, and keeps the earlier report", () => {
     const project = saved({ "cut.json": '{ "passed"', "other.json": '{ "passed": true, "scenarios": {} }' });
     write(project, "one.json");

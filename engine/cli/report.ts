@@ -40,15 +40,19 @@ async function write(scenarios: string[], flags: ReportFlags): Promise<Report> {
   if (flags.accept && flags.base === undefined) throw new RulegateError("`report --accept` goes with --base.");
   if (flags.out === "") throw new RulegateError("--out needs the name of a folder.");
   const options = { ...flags, scenarios, out: flags.out && resolve(flags.out) };
-  const { report, reportFrom } = await import("../commands/report.js");
-  if (flags.from === undefined) return inProject(flags, (project) => report(project, options));
-  if (scenarios.length > 0)
+  if (flags.from !== undefined && scenarios.length > 0)
     throw new RulegateError("--from shows the whole of a saved result, so it takes no scenarios.");
-  // A saved result can be shown where there is no project.
+  const { report, reportFrom, withStaleWarning } = await import("../commands/report.js");
   const cwd = process.cwd();
+  // A saved result can be shown where there is no project.
   const root =
-    flags.config === undefined ? [...foldersFrom(cwd)].find(configIn) : dirname(findConfig(cwd, flags.config));
-  return reportFrom(resolve(flags.from), root ?? cwd, options);
+    flags.config === undefined ? ([...foldersFrom(cwd)].find(configIn) ?? cwd) : dirname(findConfig(cwd, flags.config));
+  try {
+    if (flags.from !== undefined) return reportFrom(resolve(flags.from), root, options);
+    return await inProject(flags, (project) => report(project, options));
+  } catch (error) {
+    throw error instanceof RulegateError ? withStaleWarning(error, root, options.out) : error;
+  }
 }
 
 function reportLines(terminal: Terminal, { result, folder, files }: Report): string[] {

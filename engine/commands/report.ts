@@ -1,4 +1,14 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, sep } from "node:path";
 import * as z from "zod";
 import { BASELINES_FOLDER } from "../baseline/names.js";
@@ -69,6 +79,15 @@ export function reportFrom(file: string, root: string, options: ReportOptions): 
   }
   if (options.out === undefined) makeIgnoredFolder(folder);
   return { result, folder, files: writeReport(folder, files) };
+}
+
+/** For a report that could not be written: the page of an earlier one is still there, and looks like today's. */
+export function withStaleWarning(error: RulegateError, root: string, out?: string): RulegateError {
+  const folder = out ?? join(root, DEFAULT_FOLDER);
+  if (![MANIFEST, "index.html"].every((name) => existsSync(join(folder, name)))) return error;
+  return new RulegateError(
+    `${error.message}\n${join(folder, "index.html")} is from an earlier run, not from this one.`,
+  );
 }
 
 /** Refuses a folder that will not do, before any time goes into the search. */
