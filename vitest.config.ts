@@ -22,7 +22,13 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "quick", include: ["{engine,games,suites}/**/*.test.ts"], exclude: [slow, long, browser] },
+        test: {
+          name: "quick",
+          include: ["{engine,games,suites}/**/*.test.ts"],
+          exclude: [slow, long, browser],
+          // Importing the engine anew for each file would take a fifth of the time.
+          isolate: false,
+        },
       },
       { extends: true, test: { name: "slow", include: [`{games,suites}/${slow}`], testTimeout: 600_000 } },
       { extends: true, test: { name: "long", include: [`{games,suites}/${long}`], testTimeout: 600_000 } },
