@@ -219,6 +219,14 @@ describe("a coarse key", () => {
     ["a field of a Map", ...withField(() => new Map())],
     ["a field of a typed array", ...withField(() => new Uint8Array(2))],
     ["a private field of a kind of Set", (isLit) => new Pile(isLit), ({ isLit }) => isLit],
+    ["the sign of a zero", (isLit) => (isLit ? -0 : 0), (part) => 1 / part < 0],
+    ["a hole in a list", (isLit) => (isLit ? Array(1) : [undefined]), (part) => !(0 in part)],
+    ["being frozen", (isLit) => (isLit ? Object.freeze({}) : {}), Object.isFrozen],
+    [
+      "bytes beside a subarray",
+      (isLit) => Uint8Array.of(0, isLit).subarray(0, 1),
+      (part) => new Uint8Array(part.buffer)[1],
+    ],
   ];
   const inIdentity = [
     ["a WeakMap", inWeakMap, (part) => fuses.get(part)],
@@ -244,6 +252,15 @@ describe("a coarse key", () => {
     // Here it shows at the very next move.
     const apply = (state, action) => (isLit(state.part) ? { ...state, at: 500 } : rules.apply(state, action));
     expect(onlyViolation({ ...rules, apply }).check).toBe("coarse-key");
+  });
+
+  test("is not claimed where such a difference has no effect, and freezing a state is no mutation", () => {
+    const apply = (state, action) => {
+      Object.freeze(state);
+      return { at: state.at + 1, part: action === "a" ? [0, undefined] : Object.seal(Object.assign(Array(2), [-0])) };
+    };
+    const rules = { ...fuseAt(5, Number, () => false), apply };
+    for (const thorough of [false, true]) expect(explore(rules, { thorough }).violations).toEqual([]);
   });
 
   test("is looked for among legal moves when `maxBranch` cuts a list with illegal ones", () => {

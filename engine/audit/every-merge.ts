@@ -190,10 +190,10 @@ export class EveryMerge {
 
   private isRepeat(state: unknown): boolean {
     if (this.isOpaque) return false;
-    const { hash, isWhole } = snapshot(state);
+    const { exactHash, isWhole } = snapshot(state);
     this.isOpaque ??= !isWhole;
     const { size } = this.wholeStates;
-    return isWhole && this.wholeStates.add(Math.floor(hash / 2 ** 32), hash | 0) < size;
+    return isWhole && this.wholeStates.add(Math.floor(exactHash / 2 ** 32), exactHash | 0) < size;
   }
 
   /** Follows one line on from the first merge of each kind. */

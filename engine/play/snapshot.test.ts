@@ -15,6 +15,18 @@ test.each([
   expect(snapshot(a)).toEqual({ ...snapshot(structuredClone(a)), isWhole: true });
 });
 
+test.each([
+  ["which zero is negative", [0, -0], [-0, 0]],
+  ["a negative zero in a typed array", Float64Array.of(0), Float64Array.of(-0)],
+  ["where a hole is", Object.assign(Array(2), { 0: undefined }), Object.assign(Array(2), { 1: undefined })],
+  ["frozen from sealed", Object.freeze({ hp: 1 }), Object.seal({ hp: 1 })],
+  ["sealed from closed to new fields", Object.seal([1]), Object.preventExtensions([1])],
+  ["an object from one without a prototype", {}, Object.create(null)],
+])("only the exact hash tells %s", (_what, a, b) => {
+  expect(snapshot(a)).toMatchObject({ hash: snapshot(b).hash, isWhole: true });
+  expect(snapshot(a).exactHash).not.toBe(snapshot(b).exactHash);
+});
+
 test("a snapshot takes a cycle, and tells a shared part from two copies", () => {
   const ring = { next: {} };
   ring.next = ring;
@@ -30,6 +42,8 @@ test.each([
   ["a proxy", new Proxy({}, {})],
   ["a symbol key", { [Symbol("hand")]: 1 }],
   ["a field that is not enumerable", Object.defineProperty({}, "hand", { value: 1 })],
+  ["a field that is read-only", Object.defineProperty({ hand: 1 }, "hand", { writable: false })],
+  ["a part of a buffer", new DataView(new ArrayBuffer(2), 1)],
   ["a list with a field", Object.assign([1], { top: 0 })],
   ["a kind of list", new (class Pile extends Array {})()],
   ["a very long list", Array(100_000).fill(0)],

@@ -14,6 +14,8 @@ const MET_BEFORE = 0x1f83d9ab;
 export interface Snapshot {
   /** 53 bits. */
   hash: number;
+  /** For a whole state, the same with its quirks. Rules can tell them, but a change to one, as by freezing, is no mutation. */
+  exactHash: number;
   /** False if the state may hold more than can be seen, such as private fields or closures. */
   isWhole: boolean;
   values: number;
@@ -26,7 +28,7 @@ export interface Snapshot {
 export function snapshot(state: unknown): Snapshot {
   // A cache or a logger that games share is no part of one. If it affects play, replays differ, and that is found.
   if (opaqueStates.has(unseeded(state) as object))
-    return { hash: 0, isWhole: false, values: 0, queue: [], containers: [] };
+    return { hash: 0, exactHash: 0, isWhole: false, values: 0, queue: [], containers: [] };
   return snapshotOf(unseeded(state));
 }
 
@@ -34,19 +36,21 @@ export function snapshotOf(root: unknown): Snapshot {
   const numbers = new Map<unknown, number>();
   const queue: unknown[] = [root];
   const containers: Snapshot["containers"] = [];
-  let [high, low, at, isWhole] = [0, 0, 0, true];
+  let [high, low, quirks, at, isWhole] = [0, 0, 0, 0, true];
   for (; at < queue.length; at++) {
     const value = queue[at];
     if (typeof value === "function" || typeof value === "symbol") {
       isWhole = false;
       continue;
     }
+    let quirk = Object.is(value, -0) ? 1 : 0;
     if (!isObject(value)) hashPart(value, 0);
     else if (numbers.has(value)) stir(numbers.get(value) as number, MET_BEFORE);
     else {
       numbers.set(value, numbers.size);
       const { length } = queue;
       isWhole = addParts(value, queue) && isWhole && !types.isProxy(value);
+      if (isWhole) quirk = quirkOf(value);
       containers.push([at, length, queue.length]);
       hashPart(Array.isArray(value) ? 0 : className(value), 0);
       stir(digest[0] ^ (queue.length - length), digest[1] ^ CONTAINER);
@@ -54,14 +58,27 @@ export function snapshotOf(root: unknown): Snapshot {
     stir(high ^ digest[0], low ^ digest[1]);
     high = digest[0];
     low = digest[1];
+    if (quirk === 0) continue;
+    stir(quirks ^ quirk, at);
+    quirks = digest[0];
   }
   return {
     hash: (high >>> 11) * 2 ** 32 + (low >>> 0),
+    exactHash: (high >>> 11) * 2 ** 32 + ((low ^ quirks) >>> 0),
     isWhole: isWhole && at < MOST_VALUES,
     values: at,
     queue,
     containers,
   };
+}
+
+/** What sets a container apart from an ordinary one with the same parts: a lock, no prototype, or holes. 0 for none. */
+function quirkOf(value: object): number {
+  const lock = Object.isExtensible(value) ? 0 : Object.isFrozen(value) ? 1 : Object.isSealed(value) ? 2 : 3;
+  const quirk = Object.getPrototypeOf(value) === null ? lock + 4 : lock;
+  if (!Array.isArray(value) || !value.includes(undefined)) return quirk;
+  hashPart(Object.keys(value).join(), 0);
+  return digest[0] ^ quirk;
 }
 
 /** Where a state is no longer what it was at a snapshot. */
@@ -116,17 +133,19 @@ function addParts(value: Record<string, unknown>, queue: unknown[]): boolean {
     isRecord &&
     Object.getOwnPropertyNames(value).length === keys.length &&
     Object.getOwnPropertySymbols(value).length === 0;
+  const isFrozen = isWhole && Object.isFrozen(value);
   for (const key of keys) {
-    // Getters are not run: they may build what they return.
+    // Getters are not run: they may build what they return. Like a lock on one field, they make it less than whole.
     const field = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
-    isWhole &&= field.get === undefined;
+    isWhole &&= field.writable === !isFrozen;
     queue.push(key, field.value);
   }
   return isWhole;
 }
 
-/** A subclass may have private fields, and any list may have fields beside its items. */
+/** A subclass may have private fields, any list may have fields beside its items, and a buffer more bytes than are viewed. */
 function holdsOnlyItems(value: object): boolean {
+  if (ArrayBuffer.isView(value) && value.byteLength < value.buffer.byteLength) return false;
   const prototype = Object.getPrototypeOf(value);
   const isBuiltIn = prototype === Array.prototype || Reflect.get(globalThis, className(value))?.prototype === prototype;
   // Indexes come first, and then the other keys in the order in which they were made.
