@@ -52,6 +52,12 @@ const IN_THE_PROCESS = {
   "error-class": "const keep = (at) => (TypeError.kept ??= at);",
   emitters: 'import { EventEmitter } from "node:events"; const keep = (at) => (EventEmitter.prototype.kept ??= at);',
   "node-module": 'import util from "node:util"; const keep = (at) => (util.kept ??= at);',
+  "imported-module": 'import { Readable } from "node:stream"; const keep = (at) => (Readable.kept ??= at);',
+  "required-module":
+    'import { createRequire } from "node:module"; const keep = (at) => (createRequire(import.meta.url)("zlib").kept ??= at);',
+  "own-export": 'import { choice } from "rulegate"; const keep = (at) => (choice.kept ??= at);',
+  "required-own-export":
+    'import { createRequire } from "node:module"; const keep = (at) => (createRequire(import.meta.url)("rulegate").mutable.kept ??= at);',
   "data-url":
     'import { box } from "data:text/javascript,export const box = {}"; const keep = (at) => (box.kept ??= at);',
 };

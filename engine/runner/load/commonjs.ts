@@ -1,8 +1,9 @@
-import Module, { createRequire } from "node:module";
+import Module, { createRequire, isBuiltin } from "node:module";
 import { dirname } from "node:path";
 import vm from "node:vm";
 import { COMMONJS_PARAMETERS, type Compiler } from "./compiler.js";
 import { bundlerError, type Resolver } from "./resolve.js";
+import { watchShared } from "./traces.js";
 
 // CommonJS goes through Node's own `require`, so that `createRequire`, `require.cache` and Plug'n'Play work as ever.
 // Node is only told how to find and compile a file.
@@ -37,7 +38,10 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
   };
   internals._load = (request, parent, ...rest) => {
     try {
-      return request === "rulegate" ? api : load.call(Module, request, parent, ...rest);
+      const exports = request === "rulegate" ? api : load.call(Module, request, parent, ...rest);
+      if (exports === api) for (const shared of Object.values(api)) watchShared(shared);
+      else if (isBuiltin(request)) watchShared(exports);
+      return exports;
     } catch (error) {
       throw bundlerError(request, request, parent?.filename ?? "") ?? error;
     }

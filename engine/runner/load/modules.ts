@@ -9,6 +9,7 @@ import type { Host } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { exportsOf } from "./exports.js";
 import { bundlerError, type Resolver } from "./resolve.js";
+import { watchShared } from "./traces.js";
 import type { ViteModules } from "./vite.js";
 
 /** What all evaluations in a thread have in common. None of it is state that the rules can reach. */
@@ -156,6 +157,7 @@ function synthetic(identifier: string, names: readonly string[], evaluate: () =>
 
 async function importedByNode(url: string, attributes: object): Promise<vm.Module> {
   const namespace = await import(url, { with: { ...attributes } });
+  for (const shared of isBuiltin(url) ? [namespace.default] : Object.values(namespace)) watchShared(shared);
   return synthetic(url, Object.keys(namespace), () => namespace);
 }
 
