@@ -259,6 +259,25 @@ test.each<[string, Record<string, string>]>([
     },
   ],
   [
+    "a package of a monorepo gets its own aliases",
+    {
+      "tsconfig.json": ALIASES,
+      "src/limits.ts": "export const top = 9;",
+      "packages/engine/tsconfig.json": ALIASES,
+      "packages/engine/src/limits.ts": "export const top = 3;",
+      "packages/engine/src/index.ts": 'export { top } from "@/limits";',
+      "rulegate.config.ts": counting('import { top } from "./packages/engine/src/index";'),
+    },
+  ],
+  [
+    "the tsconfig of a copied library may extend one that is not installed",
+    {
+      "vendor/engine/tsconfig.json": '{ "extends": "@tsconfig/absent/tsconfig.json" }',
+      "vendor/engine/index.ts": "export const top: number = 3;",
+      "rulegate.config.ts": counting('import { top } from "./vendor/engine/index";'),
+    },
+  ],
+  [
     "a tsconfig that lists only the program's first file is for its imports too",
     {
       "tsconfig.json": '{ "compilerOptions": { "target": "ES2020" }, "files": ["src/main.ts"] }',

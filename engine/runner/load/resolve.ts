@@ -99,7 +99,7 @@ export class Resolver {
 
   private aliasesOf(specifier: string, importer: string): string[] {
     const isBare = !IS_PATH.test(specifier) && !/^(node|file|data):/.test(specifier) && !isAbsolute(specifier);
-    return isBare && isProjectFile(pathToFileURL(importer).href) ? this.tsconfig.aliasesOf(specifier) : [];
+    return isBare && isProjectFile(pathToFileURL(importer).href) ? this.tsconfig.aliasesOf(specifier, importer) : [];
   }
 
   private remembered(key: string, find: () => string): string {

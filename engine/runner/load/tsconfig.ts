@@ -6,7 +6,7 @@ import { isFile, isProjectFile } from "../../coverage/project-files.js";
 /** What a project's tsconfig says about its modules. */
 export interface Tsconfig {
   /** The paths that a specifier may stand for, by `paths` and `baseUrl`. */
-  aliasesOf(specifier: string): string[];
+  aliasesOf(specifier: string, importer: string): string[];
   allowsJs: boolean;
   compilerOptionsFor(path: string): object;
 }
@@ -23,14 +23,23 @@ export function tsconfigIn(folder: string): Tsconfig {
     if (!groups.has(main?.path)) groups.set(main?.path, groupOf(main));
     return groups.get(main?.path) as Group;
   };
-  const { ofRules, including } = groupAt(folder);
+  const root = groupAt(folder);
+  /** A package of a monorepo is built with its own. */
+  const groupFor = (path: string): Group => {
+    try {
+      const own = isProjectFile(pathToFileURL(path).href) ? groupAt(dirname(path)) : root;
+      return own.including(path) ? own : root;
+    } catch {
+      // That of a copied library may extend a package that is not installed. Then it builds nothing here.
+      return root;
+    }
+  };
   return {
-    aliasesOf: (ofRules && createPathsMatcher(ofRules)) ?? (() => []),
-    allowsJs: ofRules?.config.compilerOptions?.allowJs ?? false,
+    aliasesOf: (specifier, importer) =>
+      [...new Set([groupFor(importer), root])].flatMap((group) => group.aliasesOf?.(specifier) ?? []),
+    allowsJs: root.ofRules?.config.compilerOptions?.allowJs ?? false,
     compilerOptionsFor(path) {
-      // A package of a monorepo is built with its own.
-      const own = isProjectFile(pathToFileURL(path).href) ? groupAt(dirname(path)).including(path) : undefined;
-      const options = (own ?? including(path))?.config.compilerOptions ?? {};
+      const options = groupFor(path).including(path)?.config.compilerOptions ?? {};
       return Object.fromEntries(Object.entries(options).filter(([name]) => COMPILED_WITH.test(name)));
     },
   };
@@ -39,6 +48,7 @@ export function tsconfigIn(folder: string): Tsconfig {
 /** A tsconfig.json and those that it refers to. */
 interface Group {
   ofRules: TsConfigResult | undefined;
+  aliasesOf: ((specifier: string) => string[]) | null | undefined;
   including(path: string): TsConfigResult | undefined;
 }
 
@@ -49,7 +59,8 @@ function groupOf(main: TsConfigResult | undefined): Group {
   const matchers = all.map((tsconfig) => createFilesMatcher(tsconfig));
   // One that lists only where the program starts is also for all that is imported from there.
   const ofImports = all.find(({ config }) => config.files?.length && !config.include);
-  return { ofRules, including: (path) => all[matchers.findIndex((matches) => matches(path))] ?? ofImports };
+  const aliasesOf = ofRules && createPathsMatcher(ofRules);
+  return { ofRules, aliasesOf, including: (path) => all[matchers.findIndex((matches) => matches(path))] ?? ofImports };
 }
 
 function referredBy(main: TsConfigResult): TsConfigResult[] {
