@@ -299,6 +299,15 @@ test.each<[string, Record<string, string>]>([
     },
   ]),
   [
+    "an ES module that is required, and then imported, keeps its live bindings",
+    {
+      "level.mjs": "export let top = 1; export const raise = () => { top++; };",
+      "card.cjs": 'require("./level.mjs").raise();',
+      "game.mjs": 'import { raise } from "./level.mjs"; raise(); export { top } from "./level.mjs";',
+      "rulegate.config.ts": counting('import "./card.cjs"; const { top } = await import("./game.mjs");'),
+    },
+  ],
+  [
     "`import()` gives the default export of what was compiled to CommonJS",
     {
       "built.cjs": "exports.__esModule = true; exports.default = 3;",

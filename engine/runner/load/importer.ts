@@ -38,6 +38,7 @@ export class Importer {
       resolver: new Resolver(tsconfig),
       compiler: new Compiler(tsconfig, !recorder.countsBranches),
       built: vite?.modules ?? new Map(),
+      requiredFirst: new Set(),
       onImport: (path) => recorder.loadedFiles.add(path),
       onShared: () => {
         this.hasShared = true;
@@ -58,6 +59,11 @@ export class Importer {
     return wasUsed;
   }
 
+  /** Whether the first import gave some module stale copies of another's exports, which a later import does not. */
+  get hadStaleExports(): boolean {
+    return this.tools.requiredFirst.size > 0;
+  }
+
   /** The config's default export, from new instances of all modules. */
   async importAnew(): Promise<unknown> {
     const { configPath, vite } = this;
@@ -65,6 +71,8 @@ export class Importer {
     forgetLibraryGlobals();
     forgetRequired();
     this.modules = new Modules(this.tools);
+    // `require` cannot wait for linking, but runs a module that is linked already.
+    for (const url of this.tools.requiredFirst) await this.modules.link(url, configPath);
     if (vite || this.tools.compiler.declaredFormatOf(configPath) === "module") {
       const { namespace } = await this.modules.import(vite?.entry ?? pathToFileURL(configPath).href, configPath);
       return (namespace as { default?: unknown }).default;

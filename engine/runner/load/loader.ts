@@ -62,7 +62,9 @@ export class Loader {
       interceptRandomness();
       enableSettling();
       this.hasTraces = watchTraces();
-      const config = await this.importFirst(seededLuck(onlySeed ?? 0), viteError);
+      const luck = seededLuck(onlySeed ?? 0);
+      let config = await this.importFirst(luck, viteError);
+      if (this.importer.hadStaleExports) config = await this.import(luck);
       validateConfig(config);
       await recorder.noteImport(dirname(configPath), config.source);
       this.first = config;

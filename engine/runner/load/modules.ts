@@ -18,6 +18,8 @@ export interface Tools {
   compiler: Compiler;
   /** Empty unless Vite built the project. */
   built: ViteModules;
+  /** The URLs of ES modules that were required before an import reached them. Such an import has no live bindings. */
+  requiredFirst: Set<string>;
   onImport(path: string): void;
   /** Told of a module that only Node can load, and so only once. */
   onShared(): void;
@@ -38,6 +40,12 @@ export class Modules implements Host {
   constructor(private readonly tools: Tools) {}
 
   async import(specifier: string, importer: string, attributes?: object): Promise<vm.Module> {
+    const module = await this.link(specifier, importer, attributes);
+    await module.evaluate();
+    return module;
+  }
+
+  link(specifier: string, importer: string, attributes?: object): Promise<vm.Module> {
     const linked = this.linking.then(async () => {
       const module = await this.instanceOf(specifier, importer, attributes);
       if (module.status === "unlinked")
@@ -45,9 +53,7 @@ export class Modules implements Host {
       return module;
     });
     this.linking = linked.catch(() => {});
-    const module = await linked;
-    await module.evaluate();
-    return module;
+    return linked;
   }
 
   importFrom(importer: string): (specifier: string, referrer?: unknown, attributes?: object) => Promise<vm.Module> {
@@ -99,7 +105,7 @@ export class Modules implements Host {
   }
 
   private create(url: string, importer: string, attributes: object): vm.Module | Promise<vm.Module> {
-    const { compiler, built, onImport, onShared } = this.tools;
+    const { compiler, built, requiredFirst, onImport, onShared } = this.tools;
     if (isBuiltin(url) || url.startsWith(OWN_FOLDER)) return importedByNode(url, attributes);
     const fromVite = built.get(url);
     if (fromVite) return this.sourceText(url, url, fromVite);
@@ -119,7 +125,10 @@ export class Modules implements Host {
     }
     if (compiler.formatOf(path) === "commonjs") return required(path, exportsOf(path, compiler));
     const { exports } = createRequire(path).cache[path] ?? {};
-    if (exports && url === pathToFileURL(path).href) return synthetic(path, Object.keys(exports), () => exports);
+    if (exports && url === pathToFileURL(path).href) {
+      requiredFirst.add(url);
+      return synthetic(path, Object.keys(exports), () => exports);
+    }
     return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
   }
 
