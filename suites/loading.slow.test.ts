@@ -303,7 +303,7 @@ test.each<[string, Record<string, string>]>([
     {
       "level.mjs": "export let top = 1; export const raise = () => { top++; };",
       "card.cjs": 'require("./level.mjs").raise();',
-      "game.mjs": 'import { raise } from "./level.mjs"; raise(); export { top } from "./level.mjs";',
+      "game.mjs": 'import { raise, top } from "./level.mjs"; raise(); if (top < 3) throw top; export { top };',
       "rulegate.config.ts": counting('import "./card.cjs"; const { top } = await import("./game.mjs");'),
     },
   ],

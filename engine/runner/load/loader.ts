@@ -63,7 +63,9 @@ export class Loader {
       enableSettling();
       this.hasTraces = watchTraces();
       const luck = seededLuck(onlySeed ?? 0);
-      let config = await this.importFirst(luck, viteError);
+      let config = await this.importFirst(luck, viteError).catch((error) => {
+        if (!this.importer.hadStaleExports) throw error;
+      });
       if (this.importer.hadStaleExports) config = await this.import(luck);
       validateConfig(config);
       await recorder.noteImport(dirname(configPath), config.source);
