@@ -254,6 +254,23 @@ describe("a coarse key", () => {
     expect(onlyViolation({ ...rules, apply }).check).toBe("coarse-key");
   });
 
+  test("is found by a thorough audit where the sign of a zero matters two steps after a merge", () => {
+    const rules = {
+      initial: () => ({ at: 0, lane: 0, dust: 0, speed: 0 }),
+      actions: ({ at }) => (at === 0 ? ["0", "1", "2"] : ["a", "b"]),
+      apply: ({ at, lane, speed }, move) => ({
+        at: at + 1,
+        lane: at === 0 ? Number(move) : lane,
+        // Harmless merges in the first lane are the ones that an ordinary audit follows.
+        dust: Number(lane === 0 && move === "b"),
+        speed: at === 5 && lane === 2 && move === "b" ? -0 : speed,
+      }),
+      view: ({ at, lane }) => ({ at, lane }),
+      outcome: ({ at, speed }) => (at < 8 ? undefined : 1 / speed < 0 ? "lost" : "won"),
+    };
+    expect(explore(rules, { thorough: true }).violations.map(({ check }) => check)).toEqual(["coarse-key"]);
+  });
+
   test("is not claimed where such a difference has no effect, and freezing a state is no mutation", () => {
     const apply = (state, action) => {
       Object.freeze(state);

@@ -126,8 +126,8 @@ export class MergeCheck {
   private isNews(states: unknown[], met: Set<string>): boolean {
     if (!this.trustsSnapshots) return true;
     const [first, second] = states.map((state) => this.inspector.snapshot(state));
-    const pair = `${first.hash} ${second.hash}`;
-    const isOld = first.hash === second.hash || met.has(pair);
+    const pair = `${first.exactHash} ${second.exactHash}`;
+    const isOld = first.exactHash === second.exactHash || met.has(pair);
     met.add(pair);
     return !(isOld && first.isWhole && second.isWhole);
   }
