@@ -38,7 +38,6 @@ export class Importer {
       resolver: new Resolver(tsconfig),
       compiler: new Compiler(tsconfig, !recorder.countsBranches),
       built: vite?.modules ?? new Map(),
-      requiredFirst: new Set(),
       onImport: (path) => recorder.loadedFiles.add(path),
       onShared: () => {
         this.hasShared = true;
@@ -52,6 +51,10 @@ export class Importer {
     process.setMaxListeners(0);
   }
 
+  demandLiveExports(): void {
+    this.modules.demandLiveExports();
+  }
+
   /** Goes on without Vite, and says whether that is a change. */
   leaveVite(): boolean {
     const wasUsed = this.vite !== undefined;
@@ -59,20 +62,15 @@ export class Importer {
     return wasUsed;
   }
 
-  /** Whether the first import gave some module stale copies of another's exports, which a later import does not. */
-  get hadStaleExports(): boolean {
-    return this.tools.requiredFirst.size > 0;
-  }
-
   /** The config's default export, from new instances of all modules. */
   async importAnew(): Promise<unknown> {
     const { configPath, vite } = this;
+    // The play of the modules that it replaces may not have been looked at yet.
+    this.demandLiveExports();
     this.restoreEnvironment();
     forgetLibraryGlobals();
     forgetRequired();
     this.modules = new Modules(this.tools);
-    // `require` cannot wait for linking, but runs a module that is linked already.
-    for (const url of this.tools.requiredFirst) await this.modules.link(url, configPath);
     if (vite || this.tools.compiler.declaredFormatOf(configPath) === "module") {
       const { namespace } = await this.modules.import(vite?.entry ?? pathToFileURL(configPath).href, configPath);
       return (namespace as { default?: unknown }).default;

@@ -62,11 +62,7 @@ export class Loader {
       interceptRandomness();
       enableSettling();
       this.hasTraces = watchTraces();
-      const luck = seededLuck(onlySeed ?? 0);
-      let config = await this.importFirst(luck, viteError).catch((error) => {
-        if (!this.importer.hadStaleExports) throw error;
-      });
-      if (this.importer.hadStaleExports) config = await this.import(luck);
+      const config = await this.importFirst(seededLuck(onlySeed ?? 0), viteError);
       validateConfig(config);
       await recorder.noteImport(dirname(configPath), config.source);
       this.first = config;
@@ -82,6 +78,11 @@ export class Loader {
   async scenario(name: string, keepsModules = false): Promise<Scenario> {
     if (!keepsModules || this.latest?.name !== name) this.latest = { name, scenario: await this.untouched(name) };
     return this.latest.scenario;
+  }
+
+  /** For the end of a job. */
+  demandLiveExports(): void {
+    this.importer.demandLiveExports();
   }
 
   private async untouched(name: string): Promise<Scenario> {

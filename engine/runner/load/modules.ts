@@ -1,10 +1,11 @@
 import { createRequire, isBuiltin } from "node:module";
-import { dirname } from "node:path";
+import { dirname, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import vm from "node:vm";
 import { isFile, isProjectFile, OWN_FOLDER } from "../../coverage/project-files.js";
 import { SOURCE_FILE } from "../../coverage/usage.js";
 import { isObject } from "../../util/data.js";
+import { RulegateError } from "../../util/errors.js";
 import type { Host } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { exportsOf } from "./exports.js";
@@ -18,8 +19,6 @@ export interface Tools {
   compiler: Compiler;
   /** Empty unless Vite built the project. */
   built: ViteModules;
-  /** The URLs of ES modules that were required before an import reached them. Such an import has no live bindings. */
-  requiredFirst: Set<string>;
   onImport(path: string): void;
   /** Told of a module that only Node can load, and so only once. */
   onShared(): void;
@@ -37,15 +36,24 @@ export class Modules implements Host {
   /** Two graphs that share a module cannot be linked at once. */
   private linking: Promise<unknown> = Promise.resolve();
 
+  /** ES modules that were required before an import reached them, with the copies of their exports that the import got. */
+  private readonly copied = new Map<string, { exports: Record<string, unknown>; copies: Record<string, unknown> }>();
+
   constructor(private readonly tools: Tools) {}
 
-  async import(specifier: string, importer: string, attributes?: object): Promise<vm.Module> {
-    const module = await this.link(specifier, importer, attributes);
-    await module.evaluate();
-    return module;
+  /** Node would have let the importers see an export change, so the game that was played is not the real one. */
+  demandLiveExports(): void {
+    for (const [path, { exports, copies }] of this.copied) {
+      const name = Object.keys(copies).find((name) => !Object.is(copies[name], exports[name]));
+      if (name === undefined) continue;
+      throw new RulegateError(
+        `${relative(process.cwd(), path)} is required, and later reached by an \`import()\`, which cannot see that its \`${name}\` changes.\n` +
+          "Import that file at the top of the config, and name the config rulegate.config.mts.",
+      );
+    }
   }
 
-  link(specifier: string, importer: string, attributes?: object): Promise<vm.Module> {
+  async import(specifier: string, importer: string, attributes?: object): Promise<vm.Module> {
     const linked = this.linking.then(async () => {
       const module = await this.instanceOf(specifier, importer, attributes);
       if (module.status === "unlinked")
@@ -53,7 +61,9 @@ export class Modules implements Host {
       return module;
     });
     this.linking = linked.catch(() => {});
-    return linked;
+    const module = await linked;
+    await module.evaluate();
+    return module;
   }
 
   importFrom(importer: string): (specifier: string, referrer?: unknown, attributes?: object) => Promise<vm.Module> {
@@ -105,7 +115,7 @@ export class Modules implements Host {
   }
 
   private create(url: string, importer: string, attributes: object): vm.Module | Promise<vm.Module> {
-    const { compiler, built, requiredFirst, onImport, onShared } = this.tools;
+    const { compiler, built, onImport, onShared } = this.tools;
     if (isBuiltin(url) || url.startsWith(OWN_FOLDER)) return importedByNode(url, attributes);
     const fromVite = built.get(url);
     if (fromVite) return this.sourceText(url, url, fromVite);
@@ -126,8 +136,9 @@ export class Modules implements Host {
     if (compiler.formatOf(path) === "commonjs") return required(path, exportsOf(path, compiler));
     const { exports } = createRequire(path).cache[path] ?? {};
     if (exports && url === pathToFileURL(path).href) {
-      requiredFirst.add(url);
-      return synthetic(path, Object.keys(exports), () => exports);
+      const copies = { ...exports };
+      this.copied.set(path, { exports, copies });
+      return synthetic(path, Object.keys(copies), () => copies);
     }
     return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
   }
