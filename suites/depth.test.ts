@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { corpusFindings } from "../engine/compare/corpus.js";
 import { goalFindings } from "../engine/compare/goals.js";
 import { lostWords } from "../engine/fuzz/corpus.js";
-import { explore, mutable, shuffled, staged } from "../engine/index.js";
+import { explore, ILLEGAL, mutable, shuffled, staged } from "../engine/index.js";
 import { sidesOf } from "../engine/measure/depths.js";
 import { fuzzed, repaired, rowOf } from "./support/fuzzing.js";
 import { baselineOf } from "./support/judging.js";
@@ -249,6 +249,24 @@ describe("repair", () => {
     });
     const row = repaired(game(true), rowOf(game(false), Array(6).fill("on")));
     expect(row.labels.join(" ")).toBe(Array(6).fill("on").join(" confirm "));
+  });
+
+  const shortened = [
+    ["lists no move", (last) => ({ actions: (at) => (at < last ? ["on"] : []), apply: (at) => at + 1 })],
+    ["refuses every move", (last) => ({ actions: () => ["on"], apply: (at) => (at < last ? at + 1 : ILLEGAL) })],
+  ];
+
+  test.each(shortened)("a row that now stops at a state that %s has the fingerprints of its replay", (_what, parts) => {
+    const [before, after] = [9, 4].map((last) => ({ rules: { initial: () => 0, ...parts(last) } }));
+    const row = repaired(after, rowOf(before, Array(6).fill("on")));
+    expect(row).toEqual(rowOf(after, Array(4).fill("on")));
+  });
+
+  test.each(shortened)("so has a line of a hunt that stops at a state that %s", async (_what, parts) => {
+    const scenario = { rules: { initial: () => 0, ...parts(4) } };
+    const lines = [];
+    await fuzzed(scenario, 50, { isHunt: true, onLines: async (some) => lines.push(...some) < 0 });
+    expect(lines.find(({ labels }) => labels.length === 4).print).toBe(rowOf(scenario, Array(4).fill("on")).print);
   });
 
   test("rows that were fuzzed anew are not taken for repaired ones", () => {

@@ -81,7 +81,7 @@ export class LineReader {
     this.noteKnown();
     const { line, depth, outcome, print } = walker;
     if (kept === 0) for (const feature of startFeatures(line.start)) add(feature, Math.min(depth, STEPS_FOR_A_START));
-    if (task.printsLines) prints.push(walker.choicesPrint());
+    if (task.printsLines) prints.push(walker.listedPrint());
     if (task.printsLines) result.printed.push({ ...line, tries: [], prints, print: hashText(prints) });
     this.count(kept === 0, result.steps === stepsBefore);
     isFaulty ||= faults.met !== met;

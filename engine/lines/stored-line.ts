@@ -97,7 +97,7 @@ export function playLine(
   });
   for (const label of plan.known ?? []) walker.tryOne(label);
   if (triesAll(walker, plan)) noteEndings(walker.tryAll());
-  prints.push(walker.choicesPrint());
+  prints.push(triesAll(walker, plan) ? walker.choicesPrint() : walker.listedPrint());
   // Asking finds a dead end.
   walker.choices();
   // A repair may have made another move than the one that it began with.

@@ -260,6 +260,16 @@ export class Walker {
     return hashText(bounds || sent ? [offered, bounds, sent] : offered);
   }
 
+  /** The same, as if no move had been tried. A chooser that runs out of moves tries them all, and a replay does not. */
+  listedPrint(): string {
+    const { tried, listing } = this;
+    if (!tried) return this.choicesPrint();
+    [this.tried, this.listing] = [undefined, undefined];
+    const print = this.choicesPrint();
+    [this.tried, this.listing] = [tried, listing];
+    return print;
+  }
+
   /** A metric of the current state, or undefined after a fault. */
   metric(name: string): number | undefined {
     const value = this.checked.metric(name, this.state);
