@@ -109,7 +109,7 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
     const noMoves = { onlyBefore: [], onlyAfter: [], terms: [] };
     if (playsAlike && looksAlike(old, now)) {
       const label =
-        otherResult(before.excused.get(old), after.excused.get(now)) ??
+        otherResults(before.excused.get(old), after.excused.get(now)).at(0) ??
         (isExpanded && before.sent.length > 0 ? otherSent(old, now) : undefined);
       if (label !== undefined) result.state = { trace: [...pairs.lineTo(pair), label], ...noMoves };
       return;
@@ -152,10 +152,10 @@ export function compareGraphs(before: PlayGraph, after: PlayGraph): { difference
       if (from !== NONE) metBefore[from] = 1;
       if (to !== NONE) metAfter[to] = 1;
     }
-    const excused = otherResult(before.excused.get(old), after.excused.get(now));
-    if (excused === undefined || !isAsItWas) return;
-    place.changed.push(excused);
-    places.add("changed", ids.get(excused) as number, place);
+    for (const excused of isAsItWas ? otherResults(before.excused.get(old), after.excused.get(now)) : []) {
+      place.changed.push(excused);
+      places.add("changed", ids.get(excused) as number, place);
+    }
   };
 
   for (const [pair, old, now, depth] of pairs) {
@@ -179,9 +179,9 @@ function hasSameTerms(before: PlayGraph, edge: number, after: PlayGraph, other: 
   return weightOf(before, edge) === weightOf(after, other) && rewardOf(before, edge) === rewardOf(after, other);
 }
 
-/** The first excused move whose result differs. */
-function otherResult(before?: Map<string, string>, after?: Map<string, string>): string | undefined {
-  return [...(before ?? [])].find(([label, result]) => result !== (after?.get(label) ?? result))?.[0];
+/** The excused moves whose results differ. */
+function otherResults(before?: Map<string, string>, after?: Map<string, string>): string[] {
+  return [...(before ?? [])].flatMap(([label, result]) => (result === (after?.get(label) ?? result) ? [] : [label]));
 }
 
 /** The most moves of a state that are known to be its first. */

@@ -20,7 +20,7 @@ export class Pairs {
   private readonly labels = ints();
 
   /** Labels are given as ids among these names. */
-  constructor(private readonly names: string[]) {
+  constructor(readonly names: string[]) {
     this.add(0, 0, 0, 0);
   }
 

@@ -11,14 +11,11 @@ type Kind = keyof typeof PATIENCE;
 
 /** Reading a state field by field costs more than a move of fast rules, so a large search gets no more than this. */
 const MOST_MOVES = 40_000;
-/** The notes read 200 uses of a move at most. More than this is worth the wait only on a budget as ample as `diff` has. */
-const ENOUGH_MOVES = { changed: MOST_MOVES, parted: 16_000, same: 3000 };
-const AMPLE = 2 * MOST_MOVES;
-/** At so many of a label's changed places all moves are played, to see what the others do there. At the rest, only the changed. */
-const WHOLE_PLACES = 32;
+/** So many places of a label are enough to see what it does, and what the other moves do beside it. */
+const CLOSE_LOOKS = 32;
 
 const NEAREST = 16;
-/** More than any budget affords, so a longer list is thinned. */
+/** Once there are more places of a kind than any budget affords, a label's list is thinned at this length. */
 const MOST_KEPT = 4096;
 
 export interface Place {
@@ -35,9 +32,18 @@ interface Kept {
   stride: number;
 }
 
+interface Turn {
+  kind: Kind;
+  label: number;
+  place: Place;
+  /** Among the places of its kind and label. */
+  rank: number;
+}
+
 /** The pairs of states at which each label is played, of which patch notes can look at only some. */
 export class Places {
   private readonly kept: Record<Kind, Kept[]> = { changed: [], parted: [], same: [] };
+  private readonly counts = { changed: 0, parted: 0, same: 0 };
 
   constructor(
     private readonly pairs: Pairs,
@@ -48,46 +54,51 @@ export class Places {
   add(kind: Kind, label: number, place: Place): void {
     this.kept[kind][label] ??= { places: [], count: 0, stride: 1 };
     const kept = this.kept[kind][label];
-    if (kept.count++ % kept.stride !== 0 || kept.places.push(place) < MOST_KEPT) return;
+    const isAffordable = ++this.counts[kind] <= MOST_MOVES / 2;
+    if (kept.count++ % kept.stride !== 0 || kept.places.push(place) < MOST_KEPT || isAffordable) return;
     kept.places = kept.places.filter((_, at) => at < NEAREST || at % 2 === 0);
     kept.stride *= 2;
   }
 
   /** The first place of every label, then the second of each, and so on, so that a common move does not crowd out a rare one. */
-  private inTurn(): { kind: Kind; place: Place; rank: number }[] {
+  private inTurn(): Turn[] {
     const turns = (Object.keys(PATIENCE) as Kind[]).flatMap((kind) =>
-      this.kept[kind].flatMap(({ places }) =>
+      this.kept[kind].flatMap(({ places }, label) =>
         places.map((place, at) => {
           const rank = at < NEAREST ? at : NEAREST + ((at * GOLDEN_RATIO) % 1) * places.length;
-          return { kind, place, rank, turn: (rank + 1) * PATIENCE[kind] };
+          return { kind, label, place, rank, turn: (rank + 1) * PATIENCE[kind] };
         }),
       ),
     );
     return turns.sort((a, b) => a.turn - b.turn);
   }
 
+  /**
+   * The moves that a turn is for. Where a move is as it was, the notes need only know that: it tells where a change does
+   * not apply. For a label that changed nowhere, the list of that state's moves is enough.
+   */
+  private labelsFor({ kind, label, place, rank }: Turn): "all" | string[] {
+    if (kind === "same") return rank < CLOSE_LOOKS || this.kept.changed[label] ? [this.pairs.names[label]] : [];
+    return kind === "parted" || rank < CLOSE_LOOKS ? "all" : place.changed;
+  }
+
   /** A tree of as many places as the two versions can play in so many moves, and whether it leaves out a change. */
   tree(budget: number): { stops: Stop[]; isCut: boolean } {
     const tree = new StopTree(this.pairs, this.triesCheaply);
-    const most = Math.min(budget, MOST_MOVES);
-    const spent = { changed: 0, parted: 0, same: 0 };
-    const [inWhole, inPart] = [new Set<Place>(), new Set<Place>()];
-    let isCut = false;
-    for (const { kind, place, rank } of this.inTurn()) {
-      const isPart = kind === "changed" && rank >= WHOLE_PLACES;
-      if (inWhole.has(place) || (isPart && inPart.has(place))) continue;
-      // Behind another start, every change is among the states that have parted.
-      const holdsChanges = kind === (this.hasOtherStart ? "parted" : "changed");
-      const enough = holdsChanges || budget >= AMPLE ? most : ENOUGH_MOVES[kind];
-      if (tree.moves >= most || spent[kind] >= enough) {
-        isCut ||= holdsChanges && !inPart.has(place);
-        continue;
+    // Behind another start, every change is among the states that have parted.
+    const holdsChanges = this.hasOtherStart ? "parted" : "changed";
+    let isCut = this.kept[holdsChanges].some(({ stride }) => stride > 1);
+    /** Those whose changed moves are all in the tree. */
+    const seen = new Set<Place>();
+    for (const turn of this.inTurn()) {
+      const { kind, place } = turn;
+      const labels = this.labelsFor(turn);
+      if (tree.moves >= Math.min(budget, MOST_MOVES)) isCut ||= kind === holdsChanges && !seen.has(place);
+      else {
+        if (labels === "all") tree.playAll(place.pair, place.moves);
+        else if (kind === "same" || !seen.has(place)) tree.playSome(place.pair, labels);
+        if (kind !== "same") seen.add(place);
       }
-      const { moves } = tree;
-      if (isPart) tree.playSome(place.pair, place.changed);
-      else tree.playAll(place.pair, place.moves);
-      (isPart ? inPart : inWhole).add(place);
-      spent[kind] += tree.moves - moves;
     }
     return { stops: tree.stops, isCut };
   }
@@ -107,6 +118,7 @@ class StopTree {
 
   playAll(pair: number, moves: number): void {
     const stop = this.reach(pair);
+    if (this.stops[stop].tries === "all") return;
     this.stops[stop].tries = "all";
     this.pay(moves, stop);
   }

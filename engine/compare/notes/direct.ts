@@ -1,7 +1,7 @@
 // Notes on moves that were played from one state in both versions, and came out otherwise.
 
 import { OUTCOME, PLAYER } from "../../lines/transcript.js";
-import { groupBy, spread } from "../../util/data.js";
+import { groupBy } from "../../util/data.js";
 import { type Draft, gathered } from "./draft.js";
 import { effectsOf, numberIn } from "./effects.js";
 import { noteOf, valuesOf } from "./note.js";
@@ -11,7 +11,7 @@ import { whereOf } from "./where.js";
 
 /** Long enough for a few prompts in a row. */
 const LONGEST_DELAY = 6;
-const [STEPS_TO_FOLLOW, PAIRS_TO_FOLLOW] = [200, 500];
+const PAIRS_TO_FOLLOW = 500;
 /** So many moves with one change, if they are most that there are, have a cause in common. */
 const [LEAST_FOR_ALL, SHARE_FOR_ALL] = [4, 0.8];
 
@@ -71,7 +71,7 @@ function withDelay(draft: Draft): Draft {
   const onApart = (steps: number): void => {
     longestApart = Math.max(longestApart, steps);
   };
-  const steps = draft.kind === "effect" ? spread(draft.steps, STEPS_TO_FOLLOW) : [];
+  const steps = draft.kind === "effect" ? draft.steps : [];
   const all = steps.map((step) => delaysAfter(step, onApart));
   const delays = all.flatMap((some) => some ?? []);
   const isOneWay = new Set(delays.map(Math.sign)).size === 1;
