@@ -99,6 +99,17 @@ export async function explainChanges(project: Project, judgements: Judgements, b
   await addExamples(project, judgements, {});
 }
 
+/** These first, then those that wrote the files of what is still pending. A long history is slow to ask, so that comes last. */
+function* likelyCommits(root: string, first: (string | undefined)[], pending: Pending): Generator<string | undefined> {
+  yield* first;
+  for (const [name, { renamedFrom = name }] of pending) {
+    const paths = [baselinePath, pinsPath, corpusPath].map((pathOf) => `${BASELINES_FOLDER}/${pathOf(renamedFrom)}`);
+    // A change may have rewritten only one of a scenario's files, and `fuzz` may have added to another since.
+    for (const some of [paths, ...paths.map((path) => [path])])
+      if (pending.has(name)) yield tryGit(root, ["log", "-1", "--format=%H", "--", ...some]);
+  }
+}
+
 /** Adds patch notes and traces to changed scenarios, whenever git can supply the rules that made their baselines. */
 export async function addDifferences(project: Project, judgements: Judgements, baseCommit?: string): Promise<void> {
   const { root } = project;
@@ -107,23 +118,11 @@ export async function addDifferences(project: Project, judgements: Judgements, b
   const head = pending.size > 0 ? localCommit(root, "HEAD") : undefined;
   if (!head) return;
   const isEdited = tryGit(root, ["status", "--porcelain", "--untracked-files=normal"]) !== undefined;
-  const tried = new Set(isEdited ? [] : [head]);
-  // A change may have rewritten only one of a scenario's files, and `fuzz` may have added to another since.
-  const recordedIn = (name: string): (string | undefined)[] => {
-    const paths = [baselinePath, pinsPath, corpusPath].map(
-      (pathOf) => `${BASELINES_FOLDER}/${pathOf(judgements[name].renamedFrom ?? name)}`,
-    );
-    return [paths, ...paths.map((path) => [path])].map((some) =>
-      tryGit(root, ["log", "-1", "--format=%H", "--", ...some]),
-    );
-  };
-  for (let tries = 0; tries < MOST_COMMITS && pending.size > 0; tries++) {
-    const commit = [head, baseCommit, ...[...pending.keys()].flatMap(recordedIn)].find(
-      (commit) => commit && !tried.has(commit),
-    );
-    if (!commit) break;
-    tried.add(commit);
+  const tried = new Set<string>();
+  for (const commit of likelyCommits(root, [head, baseCommit], pending)) {
+    if (!commit || tried.has(commit) || (commit === head && !isEdited)) continue;
     await explainFrom(project, commit, pending);
+    if (tried.add(commit).size === MOST_COMMITS || pending.size === 0) break;
   }
   for (const [name, judgement] of pending) {
     if (!isEdited) judgement.noDifference ??= NOT_IN_GIT;
