@@ -89,21 +89,6 @@ test.each([
   expect(code).toBe(2);
 });
 
-test("a required ES module whose export changes unseen by a later `import()` is refused, and the advice mends it", async () => {
-  const config = `import "./card.cjs"; const { top } = await import("./game.mjs");
-    export default { scenarios: { game: { rules: ${rulesTo("top")} } } };`;
-  const project = new TempProject({
-    "level.mjs": "export let top = 1; export const raise = () => { top++; };",
-    "card.cjs": 'require("./level.mjs").raise();',
-    "game.mjs": 'import { raise, top } from "./level.mjs"; raise(); export { top };',
-    "rulegate.config.mts": config,
-  });
-  const { code, stderr } = await project.rulegate("update");
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/level.mjs is required.*`top` changes/)]);
-  project.write({ "rulegate.config.mts": `import "./level.mjs"; ${config}` });
-  expect(await statesIn(project)).toEqual([4]);
-});
-
 test("an ES module imports CommonJS, and a circular import calls a function early that declares a class", async () => {
   const project = new TempProject({
     "top.cjs": "module.exports = { top: require('./two.cjs') };",

@@ -97,7 +97,6 @@ function receive(message: ToChild): void {
     if (game.waiting.isSuspect) recorder.count(false);
     await auditWaiting(game, secondsFor(scenario));
     await auditSharing(game, secondsFor(scenario));
-    loader.demandLiveExports();
     journal?.close();
     const { faults, moves } = game;
     return { type: "done", result, printed: takePrinted(), usage: recorder.handOver(), faults: faults.report, moves };

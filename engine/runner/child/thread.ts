@@ -27,7 +27,6 @@ const helper = new Helper(game);
 function answer(request: Request): ThreadMessage {
   try {
     const reply = playUntil(game, deadline, () => helper.answer(request));
-    loader.demandLiveExports();
     // The fields are the last thing that a search asks of each helper.
     if (reply !== TIMED_OUT) return { reply, usage: reply.kind === "fields" ? recorder.handOver() : undefined };
     return { stopped: game.faults.report };

@@ -1,6 +1,8 @@
 import Module, { createRequire, isBuiltin } from "node:module";
 import { dirname } from "node:path";
+import { pathToFileURL } from "node:url";
 import vm from "node:vm";
+import { OWN_FOLDER } from "../../coverage/project-files.js";
 import { COMMONJS_PARAMETERS, type Compiler } from "./compiler.js";
 import { bundlerError, type Resolver } from "./resolve.js";
 import { watchShared } from "./traces.js";
@@ -21,8 +23,8 @@ interface Internals {
 export interface Host {
   importFrom(path: string): (specifier: string) => Promise<vm.Module>;
   importMetaOf(path: string): object;
-  /** The exports of an ES module that was imported already. */
-  importedExports(path: string): object | undefined;
+  /** Evaluates the file if it runs as an ES module, and says whether it does. */
+  requireModule(path: string, onExports: (exports: object) => void): boolean;
 }
 
 const EXTENSIONS = [".js", ".ts", ".tsx", ".jsx", ".cjs", ".mjs", ".cts", ".mts"];
@@ -46,10 +48,13 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
       throw bundlerError(request, request, parent?.filename ?? "") ?? error;
     }
   };
+  const byNode = extensions[".js"];
+  const run = (module: Module, path: string): void =>
+    pathToFileURL(path).href.startsWith(OWN_FOLDER) ? byNode(module, path) : evaluate(module, path, compiler, host());
   for (const extension of EXTENSIONS) {
     // Node tries the listed extensions on a name that has none.
     Object.defineProperty(extensions, extension, {
-      value: (module: Module, path: string) => evaluate(module, path, compiler, host()),
+      value: run,
       enumerable: !/^\.[cm]/.test(extension),
       writable: true,
       configurable: true,
@@ -58,11 +63,7 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
 }
 
 function evaluate(module: Module, path: string, compiler: Compiler, host: Host): void {
-  const imported = host.importedExports(path);
-  if (imported) {
-    module.exports = imported;
-    return;
-  }
+  if (host.requireModule(path, (exports) => Object.assign(module, { exports }))) return;
   const run = compiler.instantiate(path, "commonjs", ({ code, cachedData }) => {
     const options = { filename: path, cachedData, importModuleDynamically: host.importFrom(path) };
     return vm.compileFunction(code, COMMONJS_PARAMETERS, options);

@@ -47,8 +47,8 @@ export class Compiler {
   }
 
   /**
-   * What an `import` takes it for. Like Node, this tells a package's `.js` file that is declared as neither by its syntax.
-   * One of the project stays CommonJS, since TypeScript beside it would `require` a second instance.
+   * What it runs as. Like Node, this tells a package's `.js` file that is declared as neither by its syntax.
+   * One of the project stays CommonJS, like the TypeScript beside it, whose exports an ES module would get only copies of.
    */
   formatOf(path: string): Format {
     const declared = this.declaredFormatOf(path);
@@ -69,9 +69,14 @@ export class Compiler {
   private read(path: string, format: Format): Compiled {
     const source = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
     const isPlain = !isTypeScript(path) && !path.endsWith(".jsx") && (format === "module" || isCommonJs(source));
-    const code = isPlain ? source : transform(path, source, format, this.tsconfig.compilerOptionsFor(path));
+    const code = isPlain ? source : transform(path, source, format, this.optionsFor(path, source));
     noteSourceMap(path, code);
     return { code, isConverted: !isPlain && format === "commonjs", cachedData: this.bytecodeOf(path, code, format) };
+  }
+
+  /** An ES module is strict, also where it runs as CommonJS. Otherwise a write to a frozen object would not throw. */
+  private optionsFor(path: string, source: string): object {
+    return { ...this.tsconfig.compilerOptionsFor(path), ...(MAY_BE_MODULE.test(source) && { alwaysStrict: true }) };
   }
 
   private bytecodeOf(path: string, code: string, format: Format): Buffer | undefined {

@@ -51,10 +51,6 @@ export class Importer {
     process.setMaxListeners(0);
   }
 
-  demandLiveExports(): void {
-    this.modules.demandLiveExports();
-  }
-
   /** Goes on without Vite, and says whether that is a change. */
   leaveVite(): boolean {
     const wasUsed = this.vite !== undefined;
@@ -65,8 +61,6 @@ export class Importer {
   /** The config's default export, from new instances of all modules. */
   async importAnew(): Promise<unknown> {
     const { configPath, vite } = this;
-    // The play of the modules that it replaces may not have been looked at yet.
-    this.demandLiveExports();
     this.restoreEnvironment();
     forgetLibraryGlobals();
     forgetRequired();

@@ -80,11 +80,6 @@ export class Loader {
     return this.latest.scenario;
   }
 
-  /** For the end of a job. */
-  demandLiveExports(): void {
-    this.importer.demandLiveExports();
-  }
-
   private async untouched(name: string): Promise<Scenario> {
     const { random } = (this.first as Config).scenarios[name];
     const isFirstFit = !this.isUsed && (!random || this.options.onlySeed !== undefined || !this.importUsedLuck);

@@ -5,12 +5,13 @@ import vm from "node:vm";
 import { isFile, isProjectFile, OWN_FOLDER } from "../../coverage/project-files.js";
 import { SOURCE_FILE } from "../../coverage/usage.js";
 import { isObject } from "../../util/data.js";
-import { RulegateError } from "../../util/errors.js";
 import type { Host } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { exportsOf } from "./exports.js";
+import { type Instance, link } from "./link.js";
 import { bundlerError, type Resolver } from "./resolve.js";
 import { watchShared } from "./traces.js";
+import { FOR_TOP_LEVEL_AWAIT } from "./transform.js";
 import type { ViteModules } from "./vite.js";
 
 /** What all evaluations in a thread have in common. None of it is state that the rules can reach. */
@@ -30,38 +31,17 @@ export const OWN_MODULES = new Map([
   ["rulegate/fast-check", `${OWN_FOLDER}fast-check.js`],
 ]);
 
+const require = createRequire(import.meta.url);
+
 /** One evaluation of the project and its packages. They are real ES modules, linked here instead of by Node. */
 export class Modules implements Host {
-  private readonly instances = new Map<string, vm.Module | Promise<vm.Module>>();
-  /** Two graphs that share a module cannot be linked at once. */
-  private linking: Promise<unknown> = Promise.resolve();
-
-  /** ES modules that were required before an import reached them, with the copies of their exports that the import got. */
-  private readonly copied = new Map<string, { exports: Record<string, unknown>; copies: Record<string, unknown> }>();
+  private readonly instances = new Map<string, Instance>();
 
   constructor(private readonly tools: Tools) {}
 
-  /** Node would have let the importers see an export change, so the game that was played is not the real one. */
-  demandLiveExports(): void {
-    for (const [path, { exports, copies }] of this.copied) {
-      const name = Object.keys(copies).find((name) => !Object.is(copies[name], exports[name]));
-      if (name === undefined) continue;
-      throw new RulegateError(
-        `${relative(process.cwd(), path)} is required, and later reached by an \`import()\`, which cannot see that its \`${name}\` changes.\n` +
-          "Import that file at the top of the config, and name the config rulegate.config.mts.",
-      );
-    }
-  }
-
   async import(specifier: string, importer: string, attributes?: object): Promise<vm.Module> {
-    const linked = this.linking.then(async () => {
-      const module = await this.instanceOf(specifier, importer, attributes);
-      if (module.status === "unlinked")
-        await module.link((name, { identifier }, extra) => this.instanceOf(name, identifier, extra.attributes));
-      return module;
-    });
-    this.linking = linked.catch(() => {});
-    const module = await linked;
+    const module = await this.instanceOf(specifier, importer, attributes);
+    for (let waiting = this.link(module); waiting.length > 0; waiting = this.link(module)) await Promise.all(waiting);
     await module.evaluate();
     return module;
   }
@@ -74,7 +54,7 @@ export class Modules implements Host {
       const isCompiled = module instanceof vm.SyntheticModule && isObject(exports) && exports.__esModule;
       if (!isCompiled || !isProjectFile(urlOf(importer))) return module;
       const own = synthetic(module.identifier, Object.keys(exports), () => exports);
-      await own.link(() => own);
+      this.link(own);
       await own.evaluate();
       return own;
     };
@@ -87,21 +67,28 @@ export class Modules implements Host {
     return { url, filename, dirname: dirname(filename), resolve };
   }
 
-  /** As in Node, a module that is both imported and required has one instance. */
-  importedExports(path: string): object | undefined {
-    const module = this.instances.get(pathToFileURL(path).href);
-    if (!(module instanceof vm.SourceTextModule)) return undefined;
-    // Without a top-level await, it runs at once.
-    if (module.status === "linked") module.evaluate().catch(() => {});
-    if (module.status === "errored") throw module.error;
-    const { namespace } = module;
-    const exports = Object.defineProperty({}, "__esModule", { value: true, configurable: true });
-    for (const name of Object.getOwnPropertyNames(namespace))
-      Object.defineProperty(exports, name, { get: () => Reflect.get(namespace, name), enumerable: true });
-    return exports;
+  /** As in Node, an ES module has one instance, whether it is imported or required. */
+  requireModule(path: string, onExports: (exports: object) => void): boolean {
+    if (this.tools.compiler.formatOf(path) !== "module") return false;
+    const module = this.instanceAt(pathToFileURL(path).href, path, {}) as vm.Module;
+    let waiting: unknown[];
+    try {
+      waiting = this.link(module);
+    } catch {
+      // No import can have it either. What is written for a bundler may still run as CommonJS, or gets its error there.
+      return false;
+    }
+    // A file that it imports may require it in turn, so the exports come first.
+    if (waiting.length === 0) onExports(liveExports(module.namespace));
+    if (waiting.length === 0 && runsAtOnce(module)) return true;
+    throw new Error(`Cannot require ${relative(process.cwd(), path)}: it has to be awaited.${FOR_TOP_LEVEL_AWAIT}`);
   }
 
-  private instanceOf(specifier: string, importer: string, attributes: object = {}): vm.Module | Promise<vm.Module> {
+  private link(module: vm.Module): Promise<unknown>[] {
+    return link(module, ({ specifier, attributes }, importer) => this.instanceOf(specifier, importer, attributes));
+  }
+
+  private instanceOf(specifier: string, importer: string, attributes: object = {}): Instance {
     const { resolver, built } = this.tools;
     const url =
       OWN_MODULES.get(specifier) ??
@@ -110,13 +97,18 @@ export class Modules implements Host {
     const error =
       !built.has(url) && !("type" in attributes) && bundlerError(url, specifier, fileURLToPath(urlOf(importer)));
     if (error) throw error;
-    if (!this.instances.has(url)) this.instances.set(url, this.create(url, importer, attributes));
-    return this.instances.get(url) as vm.Module;
+    return this.instanceAt(url, importer, attributes);
   }
 
-  private create(url: string, importer: string, attributes: object): vm.Module | Promise<vm.Module> {
+  private instanceAt(url: string, importer: string, attributes: object): Instance {
+    if (!this.instances.has(url)) this.instances.set(url, this.create(url, importer, attributes));
+    return this.instances.get(url) as Instance;
+  }
+
+  private create(url: string, importer: string, attributes: object): Instance {
     const { compiler, built, onImport, onShared } = this.tools;
-    if (isBuiltin(url) || url.startsWith(OWN_FOLDER)) return importedByNode(url, attributes);
+    if (isBuiltin(url)) return builtIn(url);
+    if (url.startsWith(OWN_FOLDER)) return ownModule(url);
     const fromVite = built.get(url);
     if (fromVite) return this.sourceText(url, url, fromVite);
     const path = url.startsWith("file:") ? fileURLToPath(url) : undefined;
@@ -131,15 +123,13 @@ export class Modules implements Host {
     }
     if (!path || !SOURCE_FILE.test(path)) {
       onShared();
-      return importedByNode(url, attributes);
+      return import(url, { with: { ...attributes } }).then((namespace) => {
+        const module = sharing(url, namespace);
+        this.instances.set(url, module);
+        return module;
+      });
     }
     if (compiler.formatOf(path) === "commonjs") return required(path, exportsOf(path, compiler));
-    const { exports } = createRequire(path).cache[path] ?? {};
-    if (exports && url === pathToFileURL(path).href) {
-      const copies = { ...exports };
-      this.copied.set(path, { exports, copies });
-      return synthetic(path, Object.keys(copies), () => copies);
-    }
     return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
   }
 
@@ -175,15 +165,44 @@ function synthetic(identifier: string, names: readonly string[], evaluate: () =>
   return module;
 }
 
-async function importedByNode(url: string, attributes: object): Promise<vm.Module> {
-  const namespace = await import(url, { with: { ...attributes } });
-  for (const shared of isBuiltin(url) ? [namespace.default] : Object.values(namespace)) watchShared(shared);
+function liveExports(namespace: object): object {
+  const exports = Object.defineProperty({}, "__esModule", { value: true, configurable: true });
+  for (const name of Object.getOwnPropertyNames(namespace))
+    Object.defineProperty(exports, name, { get: () => Reflect.get(namespace, name), enumerable: true });
+  return exports;
+}
+
+/** Evaluates a module. Whether it came to its end shows only in a module that imports it. */
+function runsAtOnce(module: vm.Module): boolean {
+  const importer = new vm.SourceTextModule('import "it"; export var hasRun = true;');
+  link(importer, () => module);
+  importer.evaluate().catch(() => {});
+  if (importer.status === "errored") throw importer.error;
+  return Reflect.get(importer.namespace, "hasRun") === true;
+}
+
+/** For a module that outlasts this evaluation. */
+function sharing(url: string, namespace: object): vm.Module {
+  for (const shared of Object.values(namespace)) watchShared(shared);
   return synthetic(url, Object.keys(namespace), () => namespace);
+}
+
+function builtIn(url: string): vm.Module {
+  const exports = require(url);
+  return synthetic(url, [...Object.keys(exports), "default"], () => ({ ...exports, default: exports }));
+}
+
+function ownModule(url: string): vm.Module {
+  return sharing(url, require(url === OWN_MODULES.get("rulegate") ? "rulegate" : fileURLToPath(url)));
 }
 
 /** As in Node, the default export is `module.exports`. */
 function required(path: string, names: readonly string[]): vm.Module {
   return synthetic(path, [...names, "default"], () => {
+    if (require.cache[path]?.loaded === false)
+      throw new Error(
+        `Cannot import ${relative(process.cwd(), path)} from an ES module that it requires: Node refuses such a circle.`,
+      );
     const exports = createRequire(path)(path);
     const own = names.filter((name) => Object.hasOwn(Object(exports), name)).map((name) => [name, exports[name]]);
     return { ...Object.fromEntries(own), default: exports };

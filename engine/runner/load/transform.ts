@@ -9,8 +9,11 @@ export type Format = "module" | "commonjs";
 
 /** Stands for `import.meta` in what became CommonJS. */
 export const IMPORT_META = "__importMeta";
+export const FOR_TOP_LEVEL_AWAIT = '\nName the config rulegate.config.mts, or set "type": "module" in package.json.';
 /** Changes with what this file makes of esbuild's output. */
-const REVISION = "3";
+const REVISION = "4";
+/** An ES module often makes these two itself. CommonJS is given them, and only a `var` may declare them again. */
+const OWN_DIRNAME = /^(const|let)(?= __(dir|file)name\b)/gm;
 const PACKAGE_IMPORT = /(?<=^[ \t]*)import ([\w$]+) *= *require\(["'][^."'][^"'\n]*["']\)/gm;
 
 const require = createRequire(import.meta.url);
@@ -31,7 +34,10 @@ export function transform(path: string, source: string, format: Format, compiler
   };
   if (!/^[jt]sx?$/.test(options.loader as string)) options.loader = "js";
   try {
-    const make = (): Buffer => Buffer.from(withInlineMap(withNamesKept(withoutTypeImports(source, options), options)));
+    const make = (): Buffer => {
+      const code = withInlineMap(withNamesKept(withoutTypeImports(source, options), options));
+      return Buffer.from(format === "module" ? code : code.replace(OWN_DIRNAME, (word) => "var".padEnd(word.length)));
+    };
     return cached([REVISION, version, JSON.stringify(options), source], make).toString();
   } catch (error) {
     const [first] = (error as TransformFailure).errors ?? [];
@@ -43,8 +49,7 @@ export function transform(path: string, source: string, format: Format, compiler
 }
 
 function adviceOn(problem: string): string {
-  if (problem.startsWith("Top-level await"))
-    return '\nName the config rulegate.config.mts, or set "type": "module" in package.json.';
+  if (problem.startsWith("Top-level await")) return FOR_TOP_LEVEL_AWAIT;
   return problem === 'Unexpected "\uFFFD"' ? "\nThat file may be in UTF-16. Save it as UTF-8." : "";
 }
 

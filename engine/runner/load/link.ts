@@ -1,0 +1,69 @@
+// `require` of an ES module must link it at once, and `module.link()` is asynchronous. Node has a synchronous way
+// from 22.21 and 24.8 on. In earlier versions, the same two steps are asked of the object behind the module.
+
+import vm from "node:vm";
+
+export interface ModuleRequest {
+  specifier: string;
+  attributes: object;
+}
+
+interface Linkable {
+  moduleRequests: ModuleRequest[];
+  linkRequests(modules: vm.Module[]): void;
+  instantiate(): void;
+}
+
+interface Wrap {
+  getModuleRequests(): ModuleRequest[];
+  link(...lists: unknown[][]): void;
+  instantiate(): void;
+}
+
+/** A promise stands for a module that Node is loading by itself. */
+export type Instance = vm.Module | Promise<vm.Module>;
+
+/** Links a module with all that it imports. Or it links nothing, and gives what must be waited for first. */
+export function link(
+  root: vm.Module,
+  instanceFor: (request: ModuleRequest, importer: string) => Instance,
+): Promise<unknown>[] {
+  if (root.status !== "unlinked") return [];
+  const imports = new Map<vm.Module, Instance[]>();
+  const met = new Set<Instance>([root]);
+  for (const module of met) {
+    if (!(module instanceof vm.SourceTextModule) || module.status !== "unlinked") continue;
+    const instances = linkable(module).moduleRequests.map((request) => instanceFor(request, module.identifier));
+    imports.set(module, instances);
+    for (const instance of instances) met.add(instance);
+  }
+  const waiting = [...met].filter((instance) => instance instanceof Promise);
+  if (waiting.length > 0) return waiting;
+  for (const [module, instances] of imports) linkable(module).linkRequests(instances as vm.Module[]);
+  linkable(root).instantiate();
+  return [];
+}
+
+function linkable(module: vm.Module): Linkable {
+  if ("linkRequests" in module) return module as unknown as Linkable;
+  const wrapOf = (owner: vm.Module): Wrap => internal(owner, "kWrap") as Wrap;
+  const wrap = wrapOf(module);
+  const moduleRequests = wrap.getModuleRequests();
+  return {
+    moduleRequests,
+    linkRequests(modules) {
+      const takesSpecifiers = String(internal(vm.SourceTextModule.prototype, "kLink")).includes(".link(specifiers");
+      if (takesSpecifiers)
+        wrap.link(
+          moduleRequests.map(({ specifier }) => specifier),
+          modules.map(wrapOf),
+        );
+      else wrap.link(modules.map(wrapOf));
+    },
+    instantiate: () => wrap.instantiate(),
+  };
+}
+
+function internal(owner: object, name: string): unknown {
+  return Reflect.get(owner, Object.getOwnPropertySymbols(owner).find((key) => key.description === name) as symbol);
+}

@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { TempProject } from "./support/project.js";
+
+const counting = (imports: string, top = "top") => `${imports}
+  const rules = { initial: () => 0, actions: (n) => (n < ${top} ? ["up"] : []), apply: (n) => n + 1 };
+  export default { scenarios: { first: { rules }, second: { rules } } };`;
+/** A CommonJS project, whose config requires what it imports. */
+const requiring = (file: string) => ({
+  "package.json": "{}",
+  "rulegate.config.ts": counting(`import { top } from "${file}";`),
+});
+const importingLater = (top?: string) => ({
+  "early.cjs": 'require("./level.mjs");',
+  "rulegate.config.mts": counting('import "./early.cjs"; const game = await import("./game.mjs");', top ?? "game.top"),
+});
+const DIRNAME = `import { dirname } from "node:path"; import { fileURLToPath } from "node:url";
+  const __filename = fileURLToPath(import.meta.url); let __dirname = dirname(__filename);
+  export const top = __filename.startsWith(__dirname) ? 3 : 0;`;
+
+test.each<[string, Record<string, string>]>([
+  [
+    "shows a later import that its export changed",
+    {
+      "level.mjs": "export let cards; export const load = () => { cards = [1, 2, 3]; };",
+      "game.mjs": 'import { cards, load } from "./level.mjs"; load(); export const top = cards.length;',
+      ...importingLater(),
+    },
+  ],
+  [
+    "shows a later import an export that changes only during a move",
+    {
+      "level.mjs": `export let bonus = 0;
+        export function withBonus(read) { bonus = 2; try { return read(); } finally { bonus = 0; } }`,
+      "game.mjs":
+        'import { bonus, withBonus } from "./level.mjs"; export const top = () => withBonus(() => 1 + bonus);',
+      ...importingLater("game.top()"),
+    },
+  ],
+  [
+    "gets the build of a package that is for `import`",
+    {
+      "node_modules/registry/package.json": '{ "exports": { "import": "./a.mjs", "require": "./a.cjs" } }',
+      "node_modules/registry/a.mjs": "export const cards = [];",
+      "node_modules/registry/a.cjs": "exports.cards = [];",
+      "expansion.mjs": 'import { cards } from "registry"; cards.push(1, 2, 3);',
+      "plugins.cjs": 'require("./expansion.mjs");',
+      "rulegate.config.mts": counting('import { cards } from "registry"; import "./plugins.cjs";', "cards.length"),
+    },
+  ],
+  [
+    "imports a package that is only for `import`",
+    {
+      "node_modules/dice/package.json": '{ "type": "module", "exports": { "import": "./index.js" } }',
+      "node_modules/dice/index.js": "export const top = 3;",
+      "game.mjs": 'export { top } from "dice";',
+      ...requiring("./game.mjs"),
+    },
+  ],
+  [
+    "gets `module.exports` as the default export of CommonJS",
+    {
+      "built.cjs": "exports.__esModule = true; exports.default = 3;",
+      "game.mjs": 'import built from "./built.cjs"; export const top = built.default;',
+      ...requiring("./game.mjs"),
+    },
+  ],
+  ["declares its own `__dirname`", { "game.mjs": DIRNAME, ...requiring("./game.mjs") }],
+  ["declares its own `__dirname`, in a CommonJS folder", { "game.js": DIRNAME, ...requiring("./game.js") }],
+  [
+    "is strict in a CommonJS folder too",
+    {
+      "game.js": "export let top = 0; try { Object.freeze({ hp: 1 }).hp = 2; } catch { top = 3; }",
+      ...requiring("./game.js"),
+    },
+  ],
+  [
+    "is required again by a file that it imports",
+    {
+      "game.mjs": 'import { read } from "./card.cjs"; export const base = 3; export const top = read();',
+      "card.cjs": 'const game = require("./game.mjs"); exports.read = () => game.base;',
+      ...requiring("./game.mjs"),
+    },
+  ],
+  [
+    "imports the module whose evaluation required it",
+    {
+      "game.mjs": 'import { read } from "./card.cjs"; export const base = 3; export const top = read();',
+      "card.cjs": 'exports.read = require("./reader.mjs").read;',
+      "reader.mjs": 'import { base } from "./game.mjs"; export const read = () => base;',
+      "rulegate.config.mts": counting('import { top } from "./game.mjs";'),
+    },
+  ],
+  [
+    "passes on a type, as only a compiler allows",
+    {
+      "engine/package.json": '{ "type": "module" }',
+      "engine/index.ts": 'export { top } from "./cards";',
+      "engine/cards.ts": 'export { Card, top } from "./types";',
+      "engine/types.ts": "export interface Card {} export const top = 3;",
+      ...requiring("./engine"),
+    },
+  ],
+  [
+    "imports rulegate and rulegate/fast-check",
+    {
+      "game.mjs": `import { ILLEGAL } from "rulegate"; import * as more from "rulegate/fast-check";
+        export const top = ILLEGAL && Object.keys(more).length > 0 ? 3 : 0;`,
+      ...requiring("./game.mjs"),
+    },
+  ],
+])("a required ES module %s", async (_what, files) => {
+  const { json, stderr } = await new TempProject(files).rulegate("explore", "--json", "--jobs", "1");
+  expect(stderr).toBe("");
+  expect(Object.values(json().scenarios).map(({ states }) => states.total)).toEqual([4, 4]);
+});
+
+test.each<[string, Record<string, string>, RegExp]>([
+  ["awaits", { "game.mjs": "export const top = await 3;" }, /game.mjs: it has to be awaited.\nName the config/],
+  ["imports what only Node can", { "game.mjs": 'export * from "data:text/javascript,";' }, /it has to be awaited/],
+  ["throws", { "game.mjs": '\nthrow new Error("no spec");' }, /no spec\s+at game.mjs:2:/],
+  ["imports a missing file", { "game.mjs": 'import "./gone.mjs";' }, /Cannot find module .*gone.mjs/],
+  ["has a syntax error", { "game.mjs": "\nexport {;" }, /Cannot compile game.mjs:2:/],
+  [
+    "imports the file that requires it",
+    { "game.mjs": 'import "./rulegate.config.ts";' },
+    /Cannot import rulegate.config.ts from an ES module that it requires/,
+  ],
+])("a required ES module that %s is exit 2, with its cause", async (_what, files, message) => {
+  const result = await new TempProject({ ...files, ...requiring("./game.mjs") }).rulegate("check");
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+});
