@@ -91,7 +91,7 @@ describe("a saved result", () => {
     const project = saved({ "cut.json": '{ "passed"', "other.json": '{ "passed": true, "scenarios": {} }' });
     write(project, "one.json");
     for (const file of ["cut.json", "other.json"]) expect(() => write(project, file)).toThrow("is not a result");
-    expect(() => write(project, "absent.json")).toThrow("There is no saved result");
+    for (const file of ["absent.json", "out"]) expect(() => write(project, file)).toThrow("There is no saved result");
     expect(project.has("out/charts/one--states.svg")).toBe(true);
     expect(() => write(project, "one.json", "two.json")).toThrow("is not a folder");
     expect(() => write(project, "one.json", "baselines/report")).toThrow("cannot go under baselines/");

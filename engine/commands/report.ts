@@ -66,7 +66,8 @@ const resultSchema = z.object({
 /** Writes the report of a result that `check --save-to` saved. It runs no rules. */
 export function reportFrom(file: string, root: string, options: ReportOptions): Report {
   const folder = folderFor(root, options.out);
-  if (!existsSync(file)) throw new RulegateError(`There is no saved result at ${file}.`);
+  if (!existsSync(file) || statSync(file).isDirectory())
+    throw new RulegateError(`There is no saved result at ${file}.`);
   const text = readFileSync(file, "utf8");
   let result: GateResult;
   let files: Map<string, string>;
