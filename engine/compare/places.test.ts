@@ -96,3 +96,30 @@ test("an effect is not called late if in one state of hundreds it never comes", 
   };
   expect(await rowsOfEdit(game, whole)).toEqual(["draw: gold +5 → ±0"]);
 });
+
+test("another start does not hide that the budget left changed moves out", async () => {
+  const game = (is) => {
+    const rules = field(30, { greeting: is, noise: 0 }, { shout: () => ({ noise: 1 + is }) });
+    const apply = (s, move) => ({ ...rules.apply(s, move), greeting: "" });
+    return { ...rules, apply, outcome: ({ noise }) => (noise ? "over" : undefined) };
+  };
+  expect((await notesBetween(game(0), game(1), { ...whole, moves: 1500 })).patch.isCut).toBe(true);
+});
+
+/** `loot` comes first, and gives one gold more than it did. Then `camp` ends the game, and hurts where it is told to. */
+const camping = (hurts) => (is) => {
+  const camp = (s) => ({ isOver: true, hp: s.y === 18 && hurts(s, is) ? 4 : 9 });
+  const outcome = ({ isOver }) => (isOver ? "over" : undefined);
+  const rules = field(24, { gold: 0, hp: 9, isOver: false }, { loot: () => ({ gold: 5 + is }), camp }, { outcome });
+  return { ...rules, actions: (s) => rules.actions(s).filter((move) => (move === "loot") === (s.gold === 0)) };
+};
+
+test("an edit behind another has its row, although it shows in one use of hundreds", async () => {
+  const game = camping(({ x }, is) => is && x === 21);
+  expect(await rowsOfEdit(game, whole)).toEqual([expect.stringMatching(/^camp: hp ±0 → −5/), "loot: gold +5 → +6"]);
+});
+
+test("a rare effect that an edit only moves to other states has no row", async () => {
+  const game = camping(({ x, gold }) => x + gold === 26);
+  expect(await rowsOfEdit(game, whole)).toEqual(["loot: gold +5 → +6"]);
+});

@@ -85,15 +85,15 @@ export class Places {
   /** A tree of as many places as the two versions can play in so many moves, and whether it leaves out a change. */
   tree(budget: number): { stops: Stop[]; isCut: boolean } {
     const tree = new StopTree(this.pairs, this.triesCheaply);
-    // Behind another start, every change is among the states that have parted.
-    const holdsChanges = this.hasOtherStart ? "parted" : "changed";
-    let isCut = this.kept[holdsChanges].some(({ stride }) => stride > 1);
+    // Behind another start, the first change may also be among the states that have parted.
+    const withChanges: Kind[] = this.hasOtherStart ? ["changed", "parted"] : ["changed"];
+    let isCut = withChanges.some((kind) => this.kept[kind].some(({ stride }) => stride > 1));
     /** Those whose changed moves are all in the tree. */
     const seen = new Set<Place>();
     for (const turn of this.inTurn()) {
       const { kind, place } = turn;
       const labels = this.labelsFor(turn);
-      if (tree.moves >= Math.min(budget, MOST_MOVES)) isCut ||= kind === holdsChanges && !seen.has(place);
+      if (tree.moves >= Math.min(budget, MOST_MOVES)) isCut ||= withChanges.includes(kind) && !seen.has(place);
       else {
         if (labels === "all") tree.playAll(place.pair, place.moves);
         else if (kind === "same" || !seen.has(place)) tree.playSome(place.pair, labels);

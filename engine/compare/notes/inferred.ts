@@ -5,7 +5,7 @@
 // is otherwise steady, and no field in which the states differ accounts for it.
 
 import { OUTCOME, PLAYER } from "../../lines/transcript.js";
-import { groupBy, spread } from "../../util/data.js";
+import { groupBy, spread, uniqueBy, without } from "../../util/data.js";
 import type { Draft } from "./draft.js";
 import { type Effect, fieldOf, isShort, numberIn, tidied, wordsMoved } from "./effects.js";
 import { noteOf } from "./note.js";
@@ -170,6 +170,23 @@ function effectOf(field: string, old: PlayedState, now: PlayedState, read: Reade
   return { field, from: String(from), before: String(tidied(from + amount)), after };
 }
 
+/** For each field that a move sets apart, but in none of the sampled pairs, the first pair in which it does. */
+function rarePairs(pairs: readonly Pair[], sample: readonly Pair[]): Map<string, Pair> {
+  const setApart = ({ differing, parent }: Pair): string[] => without(differing, parent?.differing ?? []);
+  const common = new Set(sample.flatMap(setApart));
+  const rare = new Map<string, Pair>();
+  for (const pair of pairs)
+    for (const field of setApart(pair)) if (!common.has(field) && !rare.has(field)) rare.set(field, pair);
+  return rare;
+}
+
+/** A sample of a move's uses, with all that it does to the rare fields. Otherwise it would seem steadier than it is. */
+function sampleOf(uses: readonly PlayedState[], rareFields: Iterable<string>): PlayedState[] {
+  const variety = (field: string): PlayedState[] =>
+    uniqueBy(uses, (use) => (use.changed.includes(field) ? amountOf(use, field) : 0));
+  return [uses, ...[...rareFields].map(variety)].flatMap((some) => spread(some, USES_TO_READ));
+}
+
 /** Notes on what `direct` has not, and the moves whose other results seem only to follow from those. */
 export function inferredDrafts(
   comparison: Comparison,
@@ -187,14 +204,14 @@ export function inferredDrafts(
     const all = paired.get(name) ?? [];
     const olds = old.uses.get(all[0]?.old.name ?? name);
     // A move that ends the game in only one version does much else there too.
-    const parted = spread(
-      all.filter(({ parent, differing }) => !parent?.isSame && !differing.includes(OUTCOME)),
-      USES_TO_READ,
-    );
-    if (!olds || (all.length > 0 && parted.length === 0)) continue;
+    const apart = all.filter(({ parent, differing }) => !parent?.isSame && !differing.includes(OUTCOME));
+    if (!olds || (all.length > 0 && apart.length === 0)) continue;
+    const sample = spread(apart, USES_TO_READ);
+    const rare = rarePairs(apart, sample);
+    const parted = [...new Set([...sample, ...rare.values()])];
     const uses = [
-      [...new Set([...spread(olds, USES_TO_READ), ...parted.map((pair) => pair.old)])],
-      [...new Set([...spread(news, USES_TO_READ), ...parted.map((pair) => pair.now)])],
+      [...new Set([...sampleOf(olds, rare.keys()), ...parted.map((pair) => pair.old)])],
+      [...new Set([...sampleOf(news, rare.keys()), ...parted.map((pair) => pair.now)])],
     ];
     const own = direct.filter(({ kind, move, moves = [move] }) => kind === "effect" && moves.includes(name));
     const told = new Set([OUTCOME, PLAYER, ...own.flatMap(({ effects }) => effects.map(fieldOf))]);
