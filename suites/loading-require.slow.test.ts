@@ -13,9 +13,27 @@ const importingLater = (top?: string) => ({
   "early.cjs": 'require("./level.mjs");',
   "rulegate.config.mts": counting('import "./early.cjs"; const game = await import("./game.mjs");', top ?? "game.top"),
 });
+
+async function expectFourStates(files) {
+  const { json, stderr } = await new TempProject(files).rulegate("explore", "--json", "--jobs", "1");
+  expect(stderr).toBe("");
+  expect(Object.values(json().scenarios).map(({ states }) => states.total)).toEqual([4, 4]);
+}
+
 const DIRNAME = `import { dirname } from "node:path"; import { fileURLToPath } from "node:url";
   const __filename = fileURLToPath(import.meta.url); let __dirname = dirname(__filename);
   export const top = __filename.startsWith(__dirname) ? 3 : 0;`;
+
+const MIXED = {
+  "bonus.js": "export let bonus = 0; export const raise = () => { bonus++; }; export default { jab: 1, smash: 2 };",
+  "game.mjs": `import cards, { bonus, raise } from "./bonus.js";
+    raise(); export const top = Object.keys(cards).length + bonus;`,
+};
+const REGISTRY = {
+  "node_modules/registry/package.json": '{ "exports": { "import": "./a.mjs", "require": "./a.cjs" } }',
+  "node_modules/registry/a.mjs": "export const cards = [];",
+  "node_modules/registry/a.cjs": "exports.cards = [];",
+};
 
 test.each<[string, Record<string, string>]>([
   [
@@ -39,9 +57,7 @@ test.each<[string, Record<string, string>]>([
   [
     "gets the build of a package that is for `import`",
     {
-      "node_modules/registry/package.json": '{ "exports": { "import": "./a.mjs", "require": "./a.cjs" } }',
-      "node_modules/registry/a.mjs": "export const cards = [];",
-      "node_modules/registry/a.cjs": "exports.cards = [];",
+      ...REGISTRY,
       "expansion.mjs": 'import { cards } from "registry"; cards.push(1, 2, 3);',
       "plugins.cjs": 'require("./expansion.mjs");',
       "rulegate.config.mts": counting('import { cards } from "registry"; import "./plugins.cjs";', "cards.length"),
@@ -108,22 +124,95 @@ test.each<[string, Record<string, string>]>([
       ...requiring("./game.mjs"),
     },
   ],
-])("a required ES module %s", async (_what, files) => {
-  const { json, stderr } = await new TempProject(files).rulegate("explore", "--json", "--jobs", "1");
-  expect(stderr).toBe("");
-  expect(Object.values(json().scenarios).map(({ states }) => states.total)).toEqual([4, 4]);
-});
+  [
+    "sees the default export and the variables of a file that runs as CommonJS",
+    { ...MIXED, ...requiring("./game.mjs") },
+  ],
+  [
+    "shares a package's build for `import`, although it has to run as CommonJS",
+    {
+      ...REGISTRY,
+      "game.mts": `import { cards } from "registry"; import { count } from "./count.mjs";
+        export { Card } from "./count.mjs"; cards.push(1, 2, 3); export const top = count();`,
+      "count.mts":
+        'import { cards } from "registry"; export interface Card {} export const count = () => cards.length;',
+      ...requiring("./game.mjs"),
+    },
+  ],
+  [
+    "is in a circle with TypeScript that runs as CommonJS",
+    {
+      "index.mts": 'export { top } from "./game.js";',
+      "game.ts": 'import { read } from "./cards.mjs"; export const base = 3; export const top = read();',
+      "cards.mts": 'import { base } from "./game.js"; export const read = () => base;',
+      ...requiring("./index.mjs"),
+    },
+  ],
+  [
+    "is in a circle with CommonJS that was imported",
+    {
+      "game.cjs": 'exports.base = 3; exports.read = require("./cards.mjs").read;',
+      "cards.mjs": 'import { base } from "./game.cjs"; export const read = () => base;',
+      "rulegate.config.mts": counting('import { read } from "./game.cjs";', "read()"),
+    },
+  ],
+  [
+    "says what its `module.exports` is",
+    {
+      "roll.mjs": 'const roll = () => 3; export { roll as "module.exports" };',
+      "game.cjs": 'exports.top = require("./roll.mjs")();',
+      ...requiring("./game.cjs"),
+    },
+  ],
+])("a required ES module %s", (_what, files) => expectFourStates(files));
+
+test("CommonJS that is imported outlasts a garbage collection before it runs", () =>
+  expectFourStates({
+    "first.cjs": 'require("node:v8").setFlagsFromString("--expose-gc"); require("node:vm").runInNewContext("gc")();',
+    "game.cjs": "exports.top = 3;",
+    "rulegate.config.mts": counting('import "./first.cjs"; import { top } from "./game.cjs";'),
+  }));
+
+test("under a config that is an ES module, a `.js` file is told by its syntax, as in Node", () =>
+  expectFourStates({
+    ...MIXED,
+    "package.json": "{}",
+    "rulegate.config.mts": counting('import { top } from "./game.mjs";'),
+  }));
+
+test("under a CommonJS config, an `import()` in a move shares the required files, and sees their variables change", () =>
+  expectFourStates({
+    ...MIXED,
+    "package.json": "{}",
+    "rulegate.config.ts": `import { mutable } from "rulegate"; import { bonus } from "./bonus.js";
+      const play = async (game) => {
+        const [same, { top }] = [await import("./bonus.js"), await import("./game.mjs")];
+        if (top === 3 && bonus === 1 && same.bonus === 1) game.n++;
+      };
+      const rules = mutable({ create: () => ({ n: 0 }), actions: ({ n }) => (n < 3 ? ["up"] : []), play });
+      export default { scenarios: { first: { rules }, second: { rules } } };`,
+  }));
 
 test.each<[string, Record<string, string>, RegExp]>([
   ["awaits", { "game.mjs": "export const top = await 3;" }, /game.mjs: it has to be awaited.\nName the config/],
   ["imports what only Node can", { "game.mjs": 'export * from "data:text/javascript,";' }, /it has to be awaited/],
   ["throws", { "game.mjs": '\nthrow new Error("no spec");' }, /no spec\s+at game.mjs:2:/],
   ["imports a missing file", { "game.mjs": 'import "./gone.mjs";' }, /Cannot find module .*gone.mjs/],
+  [
+    "imports a name that is not exported",
+    { "game.mjs": 'import { BONUS } from "./cards.mjs"; export const top = BONUS ?? 3;', "cards.mjs": "export {};" },
+    /export named 'BONUS'/,
+  ],
   ["has a syntax error", { "game.mjs": "\nexport {;" }, /Cannot compile game.mjs:2:/],
   [
     "imports the file that requires it",
-    { "game.mjs": 'import "./rulegate.config.ts";' },
-    /Cannot import rulegate.config.ts from an ES module that it requires/,
+    {
+      "game.mjs": 'import "./a.cjs";',
+      "a.cjs": 'require("./b.cjs");',
+      "b.cjs": 'require("./c.mjs");',
+      "c.mjs": 'import "./b.cjs";',
+    },
+    /Cannot import b.cjs from an ES module that it requires/,
   ],
 ])("a required ES module that %s is exit 2, with its cause", async (_what, files, message) => {
   const result = await new TempProject({ ...files, ...requiring("./game.mjs") }).rulegate("check");

@@ -24,7 +24,7 @@ export interface Host {
   importFrom(path: string): (specifier: string) => Promise<vm.Module>;
   importMetaOf(path: string): object;
   /** Evaluates the file if it runs as an ES module, and says whether it does. */
-  requireModule(path: string, onExports: (exports: object) => void): boolean;
+  requireModule(path: string, required: { exports: unknown }): boolean;
 }
 
 const EXTENSIONS = [".js", ".ts", ".tsx", ".jsx", ".cjs", ".mjs", ".cts", ".mts"];
@@ -50,7 +50,9 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
   };
   const byNode = extensions[".js"];
   const run = (module: Module, path: string): void =>
-    pathToFileURL(path).href.startsWith(OWN_FOLDER) ? byNode(module, path) : evaluate(module, path, compiler, host());
+    pathToFileURL(path).href.startsWith(OWN_FOLDER)
+      ? byNode(module, path)
+      : evaluate(module, path, resolver, compiler, host());
   for (const extension of EXTENSIONS) {
     // Node tries the listed extensions on a name that has none.
     Object.defineProperty(extensions, extension, {
@@ -62,13 +64,16 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
   }
 }
 
-function evaluate(module: Module, path: string, compiler: Compiler, host: Host): void {
-  if (host.requireModule(path, (exports) => Object.assign(module, { exports }))) return;
+function evaluate(module: Module, path: string, resolver: Resolver, compiler: Compiler, host: Host): void {
+  if (host.requireModule(path, module)) return;
   const run = compiler.instantiate(path, "commonjs", ({ code, cachedData }) => {
     const options = { filename: path, cachedData, importModuleDynamically: host.importFrom(path) };
     return vm.compileFunction(code, COMMONJS_PARAMETERS, options);
   });
-  const require = Object.assign((request: string) => module.require(request), createRequire(path));
+  const isModule = compiler.formatOf(path) === "module";
+  const load = (request: string): unknown =>
+    module.require(isModule && request !== "rulegate" ? resolver.buildForImport(request, path) : request);
+  const require = Object.assign(load, createRequire(path));
   run.call(module.exports, module.exports, require, module, path, dirname(path), host.importMetaOf(path));
 }
 

@@ -32,14 +32,19 @@ export class Compiler {
   private readonly compiled = new Map<string, Compiled>();
   private readonly moduleFolders = new Map<string, boolean>();
 
+  readonly hasModuleConfig: boolean;
+
   constructor(
+    configPath: string,
     private readonly tsconfig: Tsconfig,
     /** V8 counts the branches only of code that it compiles itself. */
     private readonly usesBytecode: boolean,
-  ) {}
+  ) {
+    this.hasModuleConfig = this.declaredFormatOf(configPath) === "module";
+  }
 
   /** As its name and its package.json declare. */
-  declaredFormatOf(path: string): Format {
+  private declaredFormatOf(path: string): Format {
     if (/\.[cm][jt]s$/.test(path)) return /\.m.s$/.test(path) ? "module" : "commonjs";
     const folder = dirname(path);
     if (!this.moduleFolders.has(folder)) this.moduleFolders.set(folder, isModuleFolder(folder));
@@ -47,12 +52,13 @@ export class Compiler {
   }
 
   /**
-   * What it runs as. Like Node, this tells a package's `.js` file that is declared as neither by its syntax.
-   * One of the project stays CommonJS, like the TypeScript beside it, whose exports an ES module would get only copies of.
+   * Like Node, this tells a `.js` file that is declared as neither by its syntax. Under a CommonJS config, the project's own
+   * stay CommonJS, as a bundler or a compiler would have them: they may use `require` beside `import`.
    */
   formatOf(path: string): Format {
     const declared = this.declaredFormatOf(path);
-    const isOpen = declared === "commonjs" && path.endsWith(".js") && !isProjectFile(pathToFileURL(path).href);
+    const followsNode = this.hasModuleConfig || !isProjectFile(pathToFileURL(path).href);
+    const isOpen = declared === "commonjs" && path.endsWith(".js") && followsNode;
     return isOpen && this.compile(path, declared).isConverted ? "module" : declared;
   }
 

@@ -36,8 +36,9 @@ export class Importer {
     const tsconfig = tsconfigIn(dirname(configPath));
     this.tools = {
       resolver: new Resolver(tsconfig),
-      compiler: new Compiler(tsconfig, !recorder.countsBranches),
+      compiler: new Compiler(configPath, tsconfig, !recorder.countsBranches),
       built: vite?.modules ?? new Map(),
+      converted: new Set(),
       onImport: (path) => recorder.loadedFiles.add(path),
       onShared: () => {
         this.hasShared = true;
@@ -65,7 +66,7 @@ export class Importer {
     forgetLibraryGlobals();
     forgetRequired();
     this.modules = new Modules(this.tools);
-    if (vite || this.tools.compiler.declaredFormatOf(configPath) === "module") {
+    if (vite || this.tools.compiler.hasModuleConfig) {
       const { namespace } = await this.modules.import(vite?.entry ?? pathToFileURL(configPath).href, configPath);
       return (namespace as { default?: unknown }).default;
     }

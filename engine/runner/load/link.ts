@@ -23,23 +23,26 @@ interface Wrap {
 /** A promise stands for a module that Node is loading by itself. */
 export type Instance = vm.Module | Promise<vm.Module>;
 
-/** Links a module with all that it imports. Or it links nothing, and gives what must be waited for first. */
-export function link(
-  root: vm.Module,
-  instanceFor: (request: ModuleRequest, importer: string) => Instance,
-): Promise<unknown>[] {
-  if (root.status !== "unlinked") return [];
-  const imports = new Map<vm.Module, Instance[]>();
+export type InstanceFor = (request: ModuleRequest, importer: string) => Instance;
+
+/** A module and all that it imports, as far as they are not linked yet, each with its imports. */
+export function* unlinkedFrom(root: vm.Module, instanceFor: InstanceFor): Generator<[vm.Module, Instance[]]> {
   const met = new Set<Instance>([root]);
   for (const module of met) {
     if (!(module instanceof vm.SourceTextModule) || module.status !== "unlinked") continue;
-    const instances = linkable(module).moduleRequests.map((request) => instanceFor(request, module.identifier));
-    imports.set(module, instances);
-    for (const instance of instances) met.add(instance);
+    const imports = linkable(module).moduleRequests.map((request) => instanceFor(request, module.identifier));
+    for (const instance of imports) met.add(instance);
+    yield [module, imports];
   }
-  const waiting = [...met].filter((instance) => instance instanceof Promise);
+}
+
+/** Links a module with all that it imports. Or it links nothing, and gives what must be waited for first. */
+export function link(root: vm.Module, instanceFor: InstanceFor): Promise<unknown>[] {
+  if (root.status !== "unlinked") return [];
+  const graph = [...unlinkedFrom(root, instanceFor)];
+  const waiting = graph.flatMap(([, imports]) => imports.filter((instance) => instance instanceof Promise));
   if (waiting.length > 0) return waiting;
-  for (const [module, instances] of imports) linkable(module).linkRequests(instances as vm.Module[]);
+  for (const [module, imports] of graph) linkable(module).linkRequests(imports as vm.Module[]);
   linkable(root).instantiate();
   return [];
 }

@@ -8,11 +8,11 @@ import { isObject } from "../../util/data.js";
 import type { Host } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { exportsOf } from "./exports.js";
-import { type Instance, link } from "./link.js";
-import { bundlerError, type Resolver } from "./resolve.js";
-import { watchShared } from "./traces.js";
+import { type Instance, type InstanceFor, link, unlinkedFrom } from "./link.js";
+import { bundlerError, isTypeScript, type Resolver } from "./resolve.js";
 import { FOR_TOP_LEVEL_AWAIT } from "./transform.js";
 import type { ViteModules } from "./vite.js";
+import { liveExports, ofBuiltIn, ofCommonJs, ofShared, resolvingTo, runsAtOnce } from "./wrappers.js";
 
 /** What all evaluations in a thread have in common. None of it is state that the rules can reach. */
 export interface Tools {
@@ -20,6 +20,8 @@ export interface Tools {
   compiler: Compiler;
   /** Empty unless Vite built the project. */
   built: ViteModules;
+  /** The files that are known to run as CommonJS, and to make an ES module that imports them do so too. */
+  converted: Set<string>;
   onImport(path: string): void;
   /** Told of a module that only Node can load, and so only once. */
   onShared(): void;
@@ -48,15 +50,15 @@ export class Modules implements Host {
 
   importFrom(importer: string): (specifier: string, referrer?: unknown, attributes?: object) => Promise<vm.Module> {
     return async (specifier, _referrer, attributes) => {
+      const instance = await this.instanceOf(specifier, importer, attributes);
+      if (!this.tools.compiler.hasModuleConfig && this.needsConverting(instance))
+        return resolvingTo(require(instance.identifier));
       const module = await this.import(specifier, importer, attributes);
       // What was written as an ES module has its own default export, although it runs as CommonJS. Packages expect Node's ways.
-      const exports = (module.namespace as { default?: unknown }).default;
-      const isCompiled = module instanceof vm.SyntheticModule && isObject(exports) && exports.__esModule;
-      if (!isCompiled || !isProjectFile(urlOf(importer))) return module;
-      const own = synthetic(module.identifier, Object.keys(exports), () => exports);
-      this.link(own);
-      await own.evaluate();
-      return own;
+      const { default: exports } = module.namespace as { default?: unknown };
+      const isCompiled =
+        isObject(exports) && exports.__esModule && exports === require.cache[module.identifier]?.exports;
+      return isCompiled && isProjectFile(urlOf(importer)) ? resolvingTo(exports) : module;
     };
   }
 
@@ -68,25 +70,51 @@ export class Modules implements Host {
   }
 
   /** As in Node, an ES module has one instance, whether it is imported or required. */
-  requireModule(path: string, onExports: (exports: object) => void): boolean {
-    if (this.tools.compiler.formatOf(path) !== "module") return false;
+  requireModule(path: string, required: { exports: unknown }): boolean {
+    if (this.tools.compiler.formatOf(path) !== "module" || this.tools.converted.has(path)) return false;
     const module = this.instanceAt(pathToFileURL(path).href, path, {}) as vm.Module;
-    let waiting: unknown[];
-    try {
-      waiting = this.link(module);
-    } catch {
-      // No import can have it either. What is written for a bundler may still run as CommonJS, or gets its error there.
-      return false;
-    }
+    if (this.needsConverting(module)) return false;
+    const isLinked = this.link(module).length === 0;
     // A file that it imports may require it in turn, so the exports come first.
-    if (waiting.length === 0) onExports(liveExports(module.namespace));
-    if (waiting.length === 0 && runsAtOnce(module)) return true;
-    throw new Error(`Cannot require ${relative(process.cwd(), path)}: it has to be awaited.${FOR_TOP_LEVEL_AWAIT}`);
+    if (isLinked) required.exports = liveExports(module);
+    if (!isLinked || !runsAtOnce(module)) {
+      const message = `Cannot require ${relative(process.cwd(), path)}: it has to be awaited.${FOR_TOP_LEVEL_AWAIT}`;
+      throw Object.assign(new Error(message), { code: "ERR_REQUIRE_ASYNC_MODULE" });
+    }
+    if ("module.exports" in module.namespace) required.exports = module.namespace["module.exports"];
+    return true;
+  }
+
+  /** Whether an ES module must run as CommonJS. That depends on the files alone, and not on the order of loading. */
+  private needsConverting(root: vm.Module): boolean {
+    const { built, converted } = this.tools;
+    const path = root.identifier;
+    if (!(root instanceof vm.SourceTextModule) || root.status !== "unlinked" || built.has(path)) return false;
+    const isConverted = (instance: Instance): boolean =>
+      !(instance instanceof Promise) && converted.has(instance.identifier);
+    const files = [path];
+    try {
+      for (const [{ identifier }, imports] of unlinkedFrom(root, this.instanceFor)) {
+        files.push(identifier);
+        // As an ES module, it would not see their exports change.
+        if (imports.some(isConverted)) converted.add(path);
+        if (converted.has(path)) return true;
+      }
+      this.link(root);
+    } catch (error) {
+      // A compiler drops the exports that are only types, and a package may be written for a bundler.
+      if (isProjectFile(urlOf(path)) && !files.some(isTypeScript)) throw error;
+      converted.add(path);
+    }
+    return converted.has(path);
   }
 
   private link(module: vm.Module): Promise<unknown>[] {
-    return link(module, ({ specifier, attributes }, importer) => this.instanceOf(specifier, importer, attributes));
+    return link(module, this.instanceFor);
   }
+
+  private readonly instanceFor: InstanceFor = ({ specifier, attributes }, importer) =>
+    this.instanceOf(specifier, importer, attributes);
 
   private instanceOf(specifier: string, importer: string, attributes: object = {}): Instance {
     const { resolver, built } = this.tools;
@@ -106,9 +134,10 @@ export class Modules implements Host {
   }
 
   private create(url: string, importer: string, attributes: object): Instance {
-    const { compiler, built, onImport, onShared } = this.tools;
-    if (isBuiltin(url)) return builtIn(url);
-    if (url.startsWith(OWN_FOLDER)) return ownModule(url);
+    const { compiler, built, converted, onImport, onShared } = this.tools;
+    if (isBuiltin(url)) return ofBuiltIn(url);
+    if (url.startsWith(OWN_FOLDER))
+      return ofShared(url, require(url === OWN_MODULES.get("rulegate") ? "rulegate" : fileURLToPath(url)));
     const fromVite = built.get(url);
     if (fromVite) return this.sourceText(url, url, fromVite);
     const path = url.startsWith("file:") ? fileURLToPath(url) : undefined;
@@ -119,18 +148,21 @@ export class Modules implements Host {
     if (path) onImport(path);
     if (path?.endsWith(".json")) {
       const data = createRequire(path)(path);
-      return required(path, isObject(data) && !Array.isArray(data) ? Object.keys(data) : []);
+      return ofCommonJs(path, isObject(data) && !Array.isArray(data) ? Object.keys(data) : []);
     }
     if (!path || !SOURCE_FILE.test(path)) {
       onShared();
       return import(url, { with: { ...attributes } }).then((namespace) => {
-        const module = sharing(url, namespace);
+        const module = ofShared(url, namespace);
         this.instances.set(url, module);
         return module;
       });
     }
-    if (compiler.formatOf(path) === "commonjs") return required(path, exportsOf(path, compiler));
-    return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
+    if (compiler.formatOf(path) === "module")
+      return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
+    if (!compiler.hasModuleConfig && isProjectFile(url) && compiler.compile(path, "commonjs").isConverted)
+      converted.add(path);
+    return ofCommonJs(path, exportsOf(path, compiler));
   }
 
   private sourceText(
@@ -150,61 +182,4 @@ export class Modules implements Host {
 /** A module is named by its path, or by its URL if Vite built it. */
 function urlOf(name: string): string {
   return name.startsWith("file:") ? name.replace(/\?vite=\d+$/, "") : pathToFileURL(name).href;
-}
-
-function synthetic(identifier: string, names: readonly string[], evaluate: () => object): vm.Module {
-  const unique = [...new Set(names)];
-  const module: vm.SyntheticModule = new vm.SyntheticModule(
-    unique,
-    () => {
-      const exports = evaluate();
-      for (const name of unique) module.setExport(name, Reflect.get(exports, name));
-    },
-    { identifier },
-  );
-  return module;
-}
-
-function liveExports(namespace: object): object {
-  const exports = Object.defineProperty({}, "__esModule", { value: true, configurable: true });
-  for (const name of Object.getOwnPropertyNames(namespace))
-    Object.defineProperty(exports, name, { get: () => Reflect.get(namespace, name), enumerable: true });
-  return exports;
-}
-
-/** Evaluates a module. Whether it came to its end shows only in a module that imports it. */
-function runsAtOnce(module: vm.Module): boolean {
-  const importer = new vm.SourceTextModule('import "it"; export var hasRun = true;');
-  link(importer, () => module);
-  importer.evaluate().catch(() => {});
-  if (importer.status === "errored") throw importer.error;
-  return Reflect.get(importer.namespace, "hasRun") === true;
-}
-
-/** For a module that outlasts this evaluation. */
-function sharing(url: string, namespace: object): vm.Module {
-  for (const shared of Object.values(namespace)) watchShared(shared);
-  return synthetic(url, Object.keys(namespace), () => namespace);
-}
-
-function builtIn(url: string): vm.Module {
-  const exports = require(url);
-  return synthetic(url, [...Object.keys(exports), "default"], () => ({ ...exports, default: exports }));
-}
-
-function ownModule(url: string): vm.Module {
-  return sharing(url, require(url === OWN_MODULES.get("rulegate") ? "rulegate" : fileURLToPath(url)));
-}
-
-/** As in Node, the default export is `module.exports`. */
-function required(path: string, names: readonly string[]): vm.Module {
-  return synthetic(path, [...names, "default"], () => {
-    if (require.cache[path]?.loaded === false)
-      throw new Error(
-        `Cannot import ${relative(process.cwd(), path)} from an ES module that it requires: Node refuses such a circle.`,
-      );
-    const exports = createRequire(path)(path);
-    const own = names.filter((name) => Object.hasOwn(Object(exports), name)).map((name) => [name, exports[name]]);
-    return { ...Object.fromEntries(own), default: exports };
-  });
 }

@@ -93,6 +93,17 @@ export class Resolver {
     });
   }
 
+  /** The file of a package that `import` gets, so that an ES module which runs as CommonJS shares it with those that do not. */
+  buildForImport(specifier: string, importer: string): string {
+    if (IS_PATH.test(specifier) || NEEDS_BUNDLER.test(specifier)) return specifier;
+    try {
+      return fileURLToPath(this.imported(specifier, pathToFileURL(importer).href));
+    } catch {
+      // It is one of Node's own, or is only for `require`.
+      return specifier;
+    }
+  }
+
   private meansSource(importer: string): boolean {
     return isTypeScript(importer) || (this.tsconfig.allowsJs && isProjectFile(pathToFileURL(importer).href));
   }
