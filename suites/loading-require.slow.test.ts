@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { TempProject } from "./support/project.js";
+import { statesIn } from "./support/states.js";
 
 const counting = (imports: string, top = "top") => `${imports}
   const rules = { initial: () => 0, actions: (n) => (n < ${top} ? ["up"] : []), apply: (n) => n + 1 };
@@ -15,9 +16,7 @@ const importingLater = (top?: string) => ({
 });
 
 async function expectFourStates(files) {
-  const { json, stderr } = await new TempProject(files).rulegate("explore", "--json", "--jobs", "1");
-  expect(stderr).toBe("");
-  expect(Object.values(json().scenarios).map(({ states }) => states.total)).toEqual([4, 4]);
+  expect(await statesIn(new TempProject(files), "--jobs", "1")).toEqual([4, 4]);
 }
 
 const DIRNAME = `import { dirname } from "node:path"; import { fileURLToPath } from "node:url";

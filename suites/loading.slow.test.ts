@@ -2,6 +2,7 @@ import { readdirSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TempProject } from "./support/project.js";
+import { statesIn } from "./support/states.js";
 
 const rulesTo = (top) => `{ initial: () => 0, actions: (n) => (n < ${top} ? ["up"] : []), apply: (n) => n + 1 }`;
 
@@ -22,12 +23,6 @@ const TYPESCRIPT = {
     export default defineConfig({ scenarios: { first: { rules }, second: { rules } } });`,
 };
 const ALIASES = '{ /* as people write it */ "compilerOptions": { "paths": { "@/*": ["./src/*"] }, } }';
-
-async function statesIn(project, ...args) {
-  const { json, stderr } = await project.rulegate("explore", "--json", ...args);
-  expect(stderr).toBe("");
-  return Object.values(json().scenarios).map(({ states }) => states.total);
-}
 
 test.each([
   ["module", { "tsconfig.json": ALIASES }],

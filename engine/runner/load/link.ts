@@ -47,20 +47,21 @@ export function link(root: vm.Module, instanceFor: InstanceFor): Promise<unknown
   return [];
 }
 
+const isPublic = "linkRequests" in vm.SourceTextModule.prototype;
+const takesSpecifiers =
+  !isPublic && String(internal(vm.SourceTextModule.prototype, "kLink")).includes(".link(specifiers");
+
+const wrapOf = (module: vm.Module): Wrap => internal(module, "kWrap") as Wrap;
+
 function linkable(module: vm.Module): Linkable {
-  if ("linkRequests" in module) return module as unknown as Linkable;
-  const wrapOf = (owner: vm.Module): Wrap => internal(owner, "kWrap") as Wrap;
+  if (isPublic) return module as unknown as Linkable;
   const wrap = wrapOf(module);
   const moduleRequests = wrap.getModuleRequests();
   return {
     moduleRequests,
     linkRequests(modules) {
-      const takesSpecifiers = String(internal(vm.SourceTextModule.prototype, "kLink")).includes(".link(specifiers");
-      if (takesSpecifiers)
-        wrap.link(
-          moduleRequests.map(({ specifier }) => specifier),
-          modules.map(wrapOf),
-        );
+      const specifiers = moduleRequests.map(({ specifier }) => specifier);
+      if (takesSpecifiers) wrap.link(specifiers, modules.map(wrapOf));
       else wrap.link(modules.map(wrapOf));
     },
     instantiate: () => wrap.instantiate(),

@@ -41,8 +41,11 @@ export class Modules implements Host {
 
   constructor(private readonly tools: Tools) {}
 
-  async import(specifier: string, importer: string, attributes?: object): Promise<vm.Module> {
-    const module = await this.instanceOf(specifier, importer, attributes);
+  async import(specifier: string, importer: string): Promise<vm.Module> {
+    return this.evaluated(await this.instanceOf(specifier, importer));
+  }
+
+  private async evaluated(module: vm.Module): Promise<vm.Module> {
     for (let waiting = this.link(module); waiting.length > 0; waiting = this.link(module)) await Promise.all(waiting);
     await module.evaluate();
     return module;
@@ -53,7 +56,7 @@ export class Modules implements Host {
       const instance = await this.instanceOf(specifier, importer, attributes);
       if (!this.tools.compiler.hasModuleConfig && this.needsConverting(instance))
         return resolvingTo(require(instance.identifier));
-      const module = await this.import(specifier, importer, attributes);
+      const module = await this.evaluated(instance);
       // What was written as an ES module has its own default export, although it runs as CommonJS. Packages expect Node's ways.
       const { default: exports } = module.namespace as { default?: unknown };
       const isCompiled =
