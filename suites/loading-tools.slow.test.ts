@@ -98,9 +98,12 @@ test("with Yarn's Plug'n'Play, patch notes come from the old workspace", async (
     "cards/package.json": '{ "name": "cards", "type": "module", "exports": "./index.ts" }',
     "cards/index.ts": "export const damage: number = 3;",
     "game/package.json":
-      '{ "name": "game", "type": "module", "dependencies": { "cards": "workspace:*", "rulegate": "file:../rulegate.tgz" } }',
+      '{ "name": "game", "type": "module", "dependencies": { "cards": "workspace:*", "fast-check": "^4", "rulegate": "file:../rulegate.tgz" } }',
+    "game/legacy.cjs": 'require("rulegate/fast-check");',
     "game/rulegate.config.ts": `import { damage } from "cards";
       import { defineConfig } from "rulegate";
+      import "rulegate/fast-check";
+      import "./legacy.cjs";
       export default defineConfig({ scenarios: { a: { maxDepth: 2, rules: { initial: () => ({ hp: 9 }), actions: () => ["hit"], apply: ({ hp }) => ({ hp: hp - damage }) } } } });`,
   });
   await run("tar", ["-czf", project.path("rulegate.tgz"), "--transform=s,^,package/,", "package.json", "dist"], {

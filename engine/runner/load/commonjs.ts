@@ -27,6 +27,9 @@ export interface Host {
   requireModule(path: string, required: { exports: unknown }): boolean;
 }
 
+/** Under Plug'n'Play, Node's own `require` cannot load an ES module. */
+export const NODE_REQUIRES_MODULES = !process.versions.pnp;
+
 const EXTENSIONS = [".js", ".ts", ".tsx", ".jsx", ".cjs", ".mjs", ".cts", ".mts"];
 const { cache, extensions } = createRequire(import.meta.url);
 
@@ -49,10 +52,11 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
     }
   };
   const byNode = extensions[".js"];
-  const run = (module: Module, path: string): void =>
-    pathToFileURL(path).href.startsWith(OWN_FOLDER)
-      ? byNode(module, path)
-      : evaluate(module, path, resolver, compiler, host());
+  const run = (module: Module, path: string): void => {
+    const isOwn = pathToFileURL(path).href.startsWith(OWN_FOLDER);
+    if (isOwn && NODE_REQUIRES_MODULES) byNode(module, path);
+    else if (isOwn || !host().requireModule(path, module)) evaluate(module, path, resolver, compiler, host());
+  };
   for (const extension of EXTENSIONS) {
     // Node tries the listed extensions on a name that has none.
     Object.defineProperty(extensions, extension, {
@@ -65,7 +69,6 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
 }
 
 function evaluate(module: Module, path: string, resolver: Resolver, compiler: Compiler, host: Host): void {
-  if (host.requireModule(path, module)) return;
   const run = compiler.instantiate(path, "commonjs", ({ code, cachedData }) => {
     const options = { filename: path, cachedData, importModuleDynamically: host.importFrom(path) };
     return vm.compileFunction(code, COMMONJS_PARAMETERS, options);

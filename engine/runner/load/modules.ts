@@ -5,7 +5,7 @@ import vm from "node:vm";
 import { isFile, isProjectFile, OWN_FOLDER } from "../../coverage/project-files.js";
 import { SOURCE_FILE } from "../../coverage/usage.js";
 import { isObject } from "../../util/data.js";
-import type { Host } from "./commonjs.js";
+import { type Host, NODE_REQUIRES_MODULES } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { exportsOf } from "./exports.js";
 import { type Instance, type InstanceFor, link, unlinkedFrom } from "./link.js";
@@ -139,8 +139,9 @@ export class Modules implements Host {
   private create(url: string, importer: string, attributes: object): Instance {
     const { compiler, built, converted, onImport, onShared } = this.tools;
     if (isBuiltin(url)) return ofBuiltIn(url);
+    if (url === OWN_MODULES.get("rulegate")) return ofShared(url, require("rulegate"));
     if (url.startsWith(OWN_FOLDER))
-      return ofShared(url, require(url === OWN_MODULES.get("rulegate") ? "rulegate" : fileURLToPath(url)));
+      return NODE_REQUIRES_MODULES ? ofShared(url, require(fileURLToPath(url))) : this.importedByNode(url, attributes);
     const fromVite = built.get(url);
     if (fromVite) return this.sourceText(url, url, fromVite);
     const path = url.startsWith("file:") ? fileURLToPath(url) : undefined;
@@ -155,17 +156,19 @@ export class Modules implements Host {
     }
     if (!path || !SOURCE_FILE.test(path)) {
       onShared();
-      return import(url, { with: { ...attributes } }).then((namespace) => {
-        const module = ofShared(url, namespace);
-        this.instances.set(url, module);
-        return module;
-      });
+      return this.importedByNode(url, attributes);
     }
     if (compiler.formatOf(path) === "module")
       return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
     if (!compiler.hasModuleConfig && isProjectFile(url) && compiler.compile(path, "commonjs").isConverted)
       converted.add(path);
     return ofCommonJs(path, exportsOf(path, compiler));
+  }
+
+  private async importedByNode(url: string, attributes: object): Promise<vm.Module> {
+    const module = ofShared(url, await import(url, { with: { ...attributes } }));
+    this.instances.set(url, module);
+    return module;
   }
 
   private sourceText(
