@@ -179,6 +179,18 @@ test("under a config that is an ES module, a `.js` file is told by its syntax, a
     "rulegate.config.mts": counting('import { top } from "./game.mjs";'),
   }));
 
+test("with `allowJs`, a `.js` file is CommonJS like the TypeScript beside it, under any config", () =>
+  expectFourStates({
+    "package.json": "{}",
+    "tsconfig.json": '{ "compilerOptions": { "allowJs": true } }',
+    "one.json": "1",
+    "state.ts": "export let bonus = 0; export const raise = () => { bonus++; }; export default { base: 1 };",
+    "helper.js": `import tuning, { bonus, raise } from "./state.js";
+      raise(); export const top = tuning.base + bonus + require("./one.json");`,
+    "game.ts": 'export { top } from "./helper.js";',
+    "rulegate.config.mts": counting('import { top } from "./game.js";'),
+  }));
+
 test("under a CommonJS config, an `import()` in a move shares the required files, and sees their variables change", () =>
   expectFourStates({
     ...MIXED,

@@ -52,12 +52,12 @@ export class Compiler {
   }
 
   /**
-   * Like Node, this tells a `.js` file that is declared as neither by its syntax. Under a CommonJS config, the project's own
-   * stay CommonJS, as a bundler or a compiler would have them: they may use `require` beside `import`.
+   * Like Node, this tells a `.js` file that is declared as neither by its syntax. Under a CommonJS config, or with
+   * `allowJs`, the project's own stay CommonJS, as a bundler or `tsc` would have them: they may use `require` beside `import`.
    */
   formatOf(path: string): Format {
     const declared = this.declaredFormatOf(path);
-    const followsNode = this.hasModuleConfig || !isProjectFile(pathToFileURL(path).href);
+    const followsNode = (this.hasModuleConfig && !this.tsconfig.allowsJs) || !isProjectFile(pathToFileURL(path).href);
     const isOpen = declared === "commonjs" && path.endsWith(".js") && followsNode;
     return isOpen && this.compile(path, declared).isConverted ? "module" : declared;
   }
