@@ -79,6 +79,43 @@ test.each<[string, Record<string, string>]>([
       ...requiring("./game.mjs"),
     },
   ],
+  [
+    "gets `module.exports` as the default export of CommonJS, although it has to run as CommonJS",
+    {
+      "built.cjs": "exports.__esModule = true; exports.default = 1; exports.more = 1;",
+      "one.ts": "export default 1;",
+      "game.mjs": `import built, { more } from "./built.cjs"; import one from "./one.js";
+        export const top = built.default + more + one;`,
+      ...requiring("./game.mjs"),
+    },
+  ],
+  ...["", 'import "./empty.js";'].map((imports): [string, Record<string, string>] => [
+    `has \`__esModule\` only beside a default export${imports && ", although it has to run as CommonJS"}`,
+    {
+      "empty.ts": "export {};",
+      "named.mjs": `${imports} export const one = 1;`,
+      "whole.mjs": `${imports} export default 1;`,
+      "built.cjs": `const unwrap = (exports) => (exports.__esModule ? exports.default : exports);
+        exports.two = unwrap(require("./named.mjs")).one + unwrap(require("./whole.mjs"));`,
+      "game.ts": `import { two } from "./built.cjs"; import * as named from "./named.mjs";
+        export const top = two + Object.keys(named).length;`,
+      ...requiring("./game"),
+    },
+  ]),
+  ...["js", "mjs"].map((extension): [string, Record<string, string>] => [
+    `named .${extension} sees the variables of TypeScript, under a config that is an ES module`,
+    {
+      "package.json": "{}",
+      "state.ts": "export let bonus = 0; export const raise = () => { bonus++; }; export default { base: 1 };",
+      [`helper.${extension}`]: `import tuning, { bonus, raise } from "./state.js";
+        export let top; export const start = () => { raise(); top = tuning.base + bonus; };`,
+      "game.ts": `import { start, top } from "./helper.${extension}"; start(); export const first = top;`,
+      "rulegate.config.mts": counting(
+        `import { first } from "./game.js"; const later = await import("./helper.${extension}"); later.start();`,
+        "first * later.top / 2",
+      ),
+    },
+  ]),
   ["declares its own `__dirname`", { "game.mjs": DIRNAME, ...requiring("./game.mjs") }],
   ["declares its own `__dirname`, in a CommonJS folder", { "game.js": DIRNAME, ...requiring("./game.js") }],
   [

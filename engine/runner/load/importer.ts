@@ -38,7 +38,6 @@ export class Importer {
       resolver: new Resolver(tsconfig),
       compiler: new Compiler(configPath, tsconfig, !recorder.countsBranches),
       built: vite?.modules ?? new Map(),
-      converted: new Set(),
       onImport: (path) => recorder.loadedFiles.add(path),
       onShared: () => {
         this.hasShared = true;

@@ -5,14 +5,16 @@ import vm from "node:vm";
 import { isFile, isProjectFile, OWN_FOLDER } from "../../coverage/project-files.js";
 import { SOURCE_FILE } from "../../coverage/usage.js";
 import { isObject } from "../../util/data.js";
+import { Builds } from "./builds.js";
 import { type Host, NODE_REQUIRES_MODULES } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { exportsOf } from "./exports.js";
+import { finalExports, requiredExports } from "./interop.js";
 import { type Instance, type InstanceFor, link, unlinkedFrom } from "./link.js";
 import { bundlerError, isTypeScript, type Resolver } from "./resolve.js";
 import { FOR_TOP_LEVEL_AWAIT } from "./transform.js";
 import type { ViteModules } from "./vite.js";
-import { liveExports, ofBuiltIn, ofCommonJs, ofShared, resolvingTo, runsAtOnce } from "./wrappers.js";
+import { ofBuiltIn, ofCommonJs, ofShared, resolvingTo, runsAtOnce } from "./wrappers.js";
 
 /** What all evaluations in a thread have in common. None of it is state that the rules can reach. */
 export interface Tools {
@@ -20,8 +22,6 @@ export interface Tools {
   compiler: Compiler;
   /** Empty unless Vite built the project. */
   built: ViteModules;
-  /** The files that are known to run as CommonJS, and to make an ES module that imports them do so too. */
-  converted: Set<string>;
   onImport(path: string): void;
   /** Told of a module that only Node can load, and so only once. */
   onShared(): void;
@@ -37,7 +37,12 @@ const require = createRequire(import.meta.url);
 
 /** One evaluation of the project and its packages. They are real ES modules, linked here instead of by Node. */
 export class Modules implements Host {
+  readonly builds = new Builds();
   private readonly instances = new Map<string, Instance>();
+  /** The project's imported files that are CommonJS only once compiled, such as its TypeScript. */
+  private readonly compiled = new Set<string>();
+  /** The ES modules that have to run as CommonJS. */
+  private readonly converted = new Set<string>();
 
   constructor(private readonly tools: Tools) {}
 
@@ -54,8 +59,7 @@ export class Modules implements Host {
   importFrom(importer: string): (specifier: string, referrer?: unknown, attributes?: object) => Promise<vm.Module> {
     return async (specifier, _referrer, attributes) => {
       const instance = await this.instanceOf(specifier, importer, attributes);
-      if (!this.tools.compiler.hasModuleConfig && this.needsConverting(instance))
-        return resolvingTo(require(instance.identifier));
+      if (this.needsConverting(instance, false)) return resolvingTo(require(instance.identifier));
       const module = await this.evaluated(instance);
       // What was written as an ES module has its own default export, although it runs as CommonJS. Packages expect Node's ways.
       const { default: exports } = module.namespace as { default?: unknown };
@@ -74,42 +78,53 @@ export class Modules implements Host {
 
   /** As in Node, an ES module has one instance, whether it is imported or required. */
   requireModule(path: string, required: { exports: unknown }): boolean {
-    if (this.tools.compiler.formatOf(path) !== "module" || this.tools.converted.has(path)) return false;
+    if (this.tools.compiler.formatOf(path) !== "module") return false;
     const module = this.instanceAt(pathToFileURL(path).href, path, {}) as vm.Module;
-    if (this.needsConverting(module)) return false;
+    if (this.needsConverting(module, true)) return false;
     const isLinked = this.link(module).length === 0;
     // A file that it imports may require it in turn, so the exports come first.
-    if (isLinked) required.exports = liveExports(module);
+    if (isLinked) required.exports = requiredExports(module.namespace);
     if (!isLinked || !runsAtOnce(module)) {
       const message = `Cannot require ${relative(process.cwd(), path)}: it has to be awaited.${FOR_TOP_LEVEL_AWAIT}`;
       throw Object.assign(new Error(message), { code: "ERR_REQUIRE_ASYNC_MODULE" });
     }
-    if ("module.exports" in module.namespace) required.exports = module.namespace["module.exports"];
+    required.exports = finalExports(required.exports as object);
     return true;
   }
 
-  /** Whether an ES module must run as CommonJS. That depends on the files alone, and not on the order of loading. */
-  private needsConverting(root: vm.Module): boolean {
-    const { built, converted } = this.tools;
+  /** Whether an ES module must run as CommonJS. One that is linked stays as it is, and so does one that was converted. */
+  private needsConverting(root: vm.Module, isRequired: boolean): boolean {
+    const { built, compiler, resolver } = this.tools;
     const path = root.identifier;
+    if (this.converted.has(path)) return true;
     if (!(root instanceof vm.SourceTextModule) || root.status !== "unlinked" || built.has(path)) return false;
-    const isConverted = (instance: Instance): boolean =>
-      !(instance instanceof Promise) && converted.has(instance.identifier);
+    // Otherwise the module is one of those that an ES module config imports, for which Node's ways hold.
+    const joinsCommonJs = isRequired || !compiler.hasModuleConfig;
     const files = [path];
+    let isNeeded = false;
+    const instanceFor: InstanceFor = (request, importer) => {
+      const { specifier } = request;
+      const takesRequire = isRequired && this.builds.choose(specifier, importer, "module") === "commonjs";
+      const instance = this.instanceFor(request, importer);
+      const file = instance instanceof Promise ? "" : instance.identifier;
+      // As an ES module, it would not see their exports change, or would have a second instance of a package.
+      if (this.converted.has(file) || (joinsCommonJs && this.compiled.has(file))) isNeeded = true;
+      if (takesRequire && resolver.hasTwoBuilds(specifier, importer)) isNeeded = true;
+      return instance;
+    };
     try {
-      for (const [{ identifier }, imports] of unlinkedFrom(root, this.instanceFor)) {
+      for (const [{ identifier }] of unlinkedFrom(root, instanceFor)) {
         files.push(identifier);
-        // As an ES module, it would not see their exports change.
-        if (imports.some(isConverted)) converted.add(path);
-        if (converted.has(path)) return true;
+        if (isNeeded) break;
       }
-      this.link(root);
+      if (!isNeeded) this.link(root);
     } catch (error) {
       // A compiler drops the exports that are only types, and a package may be written for a bundler.
-      if (isProjectFile(urlOf(path)) && !files.some(isTypeScript)) throw error;
-      converted.add(path);
+      if (!joinsCommonJs || (isProjectFile(urlOf(path)) && !files.some(isTypeScript))) throw error;
+      isNeeded = true;
     }
-    return converted.has(path);
+    if (isNeeded) this.converted.add(path);
+    return isNeeded;
   }
 
   private link(module: vm.Module): Promise<unknown>[] {
@@ -128,6 +143,7 @@ export class Modules implements Host {
     const error =
       !built.has(url) && !("type" in attributes) && bundlerError(url, specifier, fileURLToPath(urlOf(importer)));
     if (error) throw error;
+    this.builds.choose(specifier, importer);
     return this.instanceAt(url, importer, attributes);
   }
 
@@ -137,7 +153,7 @@ export class Modules implements Host {
   }
 
   private create(url: string, importer: string, attributes: object): Instance {
-    const { compiler, built, converted, onImport, onShared } = this.tools;
+    const { compiler, built, onImport, onShared } = this.tools;
     if (isBuiltin(url)) return ofBuiltIn(url);
     if (url === OWN_MODULES.get("rulegate")) return ofShared(url, require("rulegate"));
     if (url.startsWith(OWN_FOLDER))
@@ -160,8 +176,7 @@ export class Modules implements Host {
     }
     if (compiler.formatOf(path) === "module")
       return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
-    if (!compiler.hasModuleConfig && isProjectFile(url) && compiler.compile(path, "commonjs").isConverted)
-      converted.add(path);
+    if (isProjectFile(url) && compiler.compile(path, "commonjs").isConverted) this.compiled.add(path);
     return ofCommonJs(path, exportsOf(path, compiler));
   }
 

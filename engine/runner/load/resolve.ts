@@ -1,8 +1,9 @@
 import { realpathSync } from "node:fs";
-import { createRequire } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import { isAbsolute, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isFile, isProjectFile } from "../../coverage/project-files.js";
+import type { Format } from "./transform.js";
 import type { Tsconfig } from "./tsconfig.js";
 
 // Node finds the modules. What is added is how TypeScript and bundlers name them: by an alias, with no extension, or by
@@ -76,7 +77,8 @@ export class Resolver {
   required(specifier: string, importer: string, byNode: (specifier: string) => string): string {
     return this.remembered(`require ${importer} ${specifier}`, () => {
       const names = [...this.aliasesOf(specifier, importer), specifier];
-      const isPath = (name: string): boolean => IS_PATH.test(name) || isAbsolute(name);
+      const isPath = (name: string): boolean =>
+        IS_PATH.test(name) || (isAbsolute(name) && isProjectFile(pathToFileURL(name).href));
       const spellings = names.flatMap((name) => spellingsOf(name, this.meansSource(importer) && isPath(name)));
       for (const spelling of spellings) {
         try {
@@ -93,15 +95,20 @@ export class Resolver {
     });
   }
 
-  /** The file of a package that `import` gets, so that an ES module which runs as CommonJS shares it with those that do not. */
-  buildForImport(specifier: string, importer: string): string {
-    if (IS_PATH.test(specifier) || NEEDS_BUNDLER.test(specifier)) return specifier;
+  /** The file of a package that `import` or `require` gets, if there is one. */
+  buildFor(format: Format, specifier: string, importer: string): string | undefined {
+    if (IS_PATH.test(specifier) || isBuiltin(specifier) || NEEDS_BUNDLER.test(specifier)) return undefined;
     try {
+      if (format === "commonjs") return createRequire(importer).resolve(specifier);
       return fileURLToPath(this.imported(specifier, pathToFileURL(importer).href));
     } catch {
-      // It is one of Node's own, or is only for `require`.
-      return specifier;
+      return undefined;
     }
+  }
+
+  hasTwoBuilds(specifier: string, importer: string): boolean {
+    const forRequire = this.buildFor("commonjs", specifier, importer);
+    return forRequire !== undefined && forRequire !== (this.buildFor("module", specifier, importer) ?? forRequire);
   }
 
   private meansSource(importer: string): boolean {

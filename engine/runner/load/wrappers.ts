@@ -1,4 +1,4 @@
-// ES modules that stand for something else, and the exports that CommonJS gets of an ES module.
+// ES modules that stand for something else.
 
 import { createRequire } from "node:module";
 import { relative } from "node:path";
@@ -62,14 +62,6 @@ export async function resolvingTo(exports: object): Promise<vm.Module> {
   link(module, () => module);
   await module.evaluate();
   return module;
-}
-
-/** For `require`. They follow the module's variables. */
-export function liveExports({ namespace }: vm.Module): object {
-  const exports = Object.defineProperty({}, "__esModule", { value: true, configurable: true });
-  for (const name of Object.getOwnPropertyNames(namespace))
-    Object.defineProperty(exports, name, { get: () => Reflect.get(namespace, name), enumerable: true });
-  return exports;
 }
 
 /** Evaluates a module. Whether it came to its end shows only in a module that imports it. */
