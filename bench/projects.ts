@@ -2,6 +2,9 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
+/** From this checkout, since the one that it is compared with may lack the file. */
+const modelFile = (name: string): string => join(import.meta.dirname, "models", name);
+
 /** A user's project in a scratch folder, with its baselines recorded and committed. It returns the config's path. */
 function project(scratch: string, config: string, copies: Record<string, string>): string {
   const root = mkdtempSync(join(scratch, "project-"));
@@ -65,7 +68,7 @@ export function ashdeckProject(scratch: string, isChanged: boolean): string {
 
 /** chess.js as the project's own source, in which a pawn may since have lost its double step on one file. */
 export function chessProject(scratch: string, isChanged: boolean): string {
-  const model = readFileSync("bench/models/chess.ts", "utf8").replace('"chess.js"', '"./chess.js"');
+  const model = readFileSync(modelFile("chess.ts"), "utf8").replace('"chess.js"', '"./chess.js"');
   const config = `${model}\nexport default { scenarios: { chess: { rules: chess, maxDepth: 3 } } };`;
   const path = project(scratch, config, { "chess.js": "node_modules/chess.js/dist/esm/chess.js" });
   if (isChanged)
@@ -80,7 +83,7 @@ export function chessProject(scratch: string, isChanged: boolean): string {
 export function largeViewProject(scratch: string): string {
   const config = `import { largeView } from "./large-view.js";
     export default { scenarios: { "large-view": { rules: largeView, maxDepth: 1 } } };`;
-  return project(scratch, config, { "large-view.ts": "bench/models/large-view.ts" });
+  return project(scratch, config, { "large-view.ts": modelFile("large-view.ts") });
 }
 
 export function replaceIn(path: string, from: string, to: string): void {
