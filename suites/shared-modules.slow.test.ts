@@ -23,6 +23,7 @@ const IN_MODULES = {
   "import-meta": "const keep = (at) => (import.meta.kept ??= at);",
   json: 'import data from "./data.json"; const keep = (at) => (data.kept ??= at);',
   environment: "const keep = (at) => Number((process.env.KEPT ??= String(at)));",
+  mark: 'const keep = (detail) => (performance.getEntriesByName("kept")[0] ?? performance.mark("kept", { detail })).detail;',
   "package-closure": 'import { once } from "memo"; const keep = once((at) => at);',
   "commonjs-package": 'import { keep } from "weak/index.cjs";',
   "es-package": 'import { keep } from "weak/index.mjs";',
