@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { CONFIG, withBug } from "./support/bug.js";
 import { TempProject } from "./support/project.js";
+import { statesIn } from "./support/states.js";
 
 const WEAK = "const kept = new WeakMap(); const keep = (at) => kept.get(kept) ?? kept.set(kept, at).get(kept);";
 
@@ -97,6 +98,21 @@ test.each(["1", "2"])("state in a module reaches no other scenario, with %s jobs
 test.each(Object.entries(IN_THE_PROCESS))("state in the process reaches no other scenario: %s", (name, code) =>
   expectOwnLengths({ [name]: code }, "--jobs", "1"),
 );
+
+test.each([
+  ["its rules", "{ scenarios: { a: { get rules() { return add(); } }, b: { get rules() { return add(); } } } }"],
+  ["itself", "{ scenarios: { get a() { return { rules: add() }; }, get b() { return { rules: add() }; } } }"],
+  ["its rules, isolated", "{ isolate: true, scenarios: { a: { get rules() { return add(); } }, b: { rules } } }", 1],
+])("a scenario with a getter for %s sees what that getter did, once, and no other", async (_what, config, b = 2) => {
+  const project = new TempProject({
+    [CONFIG]: `let cards = 0;
+      const rules = { initial: () => 0, actions: (n) => (n < cards ? ["up"] : []), apply: (n) => n + 1 };
+      const add = () => { cards++; return rules; };
+      export default ${config};`,
+  });
+  expect(await statesIn(project, "--jobs", "1")).toEqual([2, b]);
+  expect(await statesIn(project, "b")).toEqual([b]);
+});
 
 describe("the verdict is the same for any selection and any number of jobs", () => {
   const level = (damage: string) =>

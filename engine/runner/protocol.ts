@@ -35,7 +35,7 @@ export type ToChild =
   | { type: "threads"; count: number };
 
 export type FromChild =
-  | { type: "ready"; scenarios: ScenarioInfo[]; source?: readonly string[] }
+  | { type: "ready"; scenarios?: ScenarioInfo[]; source?: readonly string[] }
   | { type: "progress"; progress: JobProgress }
   | { type: "done"; result: unknown; printed: Printed; usage?: Usage; faults: FaultReport; moves: number }
   | { type: "refused"; message: string; isInterrupted?: boolean; faults?: FaultReport }
@@ -43,7 +43,7 @@ export type FromChild =
 
 export interface LoadOptions {
   configPath: string;
-  /** For a thread that imports the config once only, and plays one scenario: that scenario's seed, or 0. */
+  /** For a thread that imports the config once only, and plays one scenario: that scenario's seed, or 0. It looks at no other. */
   onlySeed?: number;
 }
 

@@ -69,7 +69,8 @@ async function open(options: ChildOptions): Promise<FromChild> {
   loader = new Loader(options);
   await recorder.start(options.watch);
   const config = await loader.open(options.waitsToLoad ? toldToLoad : undefined);
-  return { type: "ready", scenarios: describeConfig(config), source: config.source };
+  const scenarios = options.onlySeed === undefined ? describeConfig(config) : undefined;
+  return { type: "ready", scenarios, source: config.source };
 }
 
 function receive(message: ToChild): void {

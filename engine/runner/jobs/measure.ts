@@ -38,6 +38,7 @@ export async function measureJob(job: MeasureJob, context: JobContext): Promise<
   const threads = new WorkerThreads(
     () => ({
       ...loader.options,
+      onlySeed: scenario.random?.seed ?? 0,
       scenario: name,
       recorded: game.faults.recorded,
       secondsLeft: exploration.deadline.secondsLeft,

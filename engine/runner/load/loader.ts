@@ -62,8 +62,12 @@ export class Loader {
       interceptRandomness();
       enableSettling();
       this.hasTraces = watchTraces();
-      const config = await this.importFirst(seededLuck(onlySeed ?? 0), viteError);
-      validateConfig(config);
+      const config = (await this.importFirst(seededLuck(onlySeed ?? 0), viteError)) as Config;
+      if (onlySeed === undefined) {
+        validateConfig(config);
+        // That ran the getters of all scenarios, which may have left their marks.
+        this.isUsed = hasGetters(config);
+      }
       await recorder.noteImport(dirname(configPath), config.source);
       this.first = config;
       this.isFull = watchHeap();
@@ -81,13 +85,14 @@ export class Loader {
   }
 
   private async untouched(name: string): Promise<Scenario> {
-    const { random } = (this.first as Config).scenarios[name];
-    const isFirstFit = !this.isUsed && (!random || this.options.onlySeed !== undefined || !this.importUsedLuck);
+    const first = this.first as Config;
+    const isFirstFit =
+      !this.isUsed && (this.options.onlySeed !== undefined || !this.importUsedLuck || !first.scenarios[name].random);
     this.isUsed = true;
-    if (isFirstFit) return scenarioIn(this.first as Config, name);
+    if (isFirstFit) return scenarioIn(first, name);
     if (!this.canImportAgain || !this.isClean()) throw new NeedsNewProcess(!this.canImportAgain);
     if (this.isFull()) throw new NeedsNewProcess(false);
-    const config = await this.importConfig(seededLuck(random?.seed ?? 0));
+    const config = await this.importConfig(seededLuck(first.scenarios[name].random?.seed ?? 0));
     if (!config) throw new NeedsNewProcess(true);
     return scenarioIn(config, name);
   }
@@ -144,6 +149,12 @@ export class Loader {
   private isClean(): boolean {
     return !this.importer.hasShared && !this.hasTraces();
   }
+}
+
+function hasGetters(config: Config): boolean {
+  const hasOne = (owner: object): boolean =>
+    Object.values(Object.getOwnPropertyDescriptors(owner)).some(({ get }) => get !== undefined);
+  return hasOne(config) || hasOne(config.scenarios) || Object.values(config.scenarios).some(hasOne);
 }
 
 function explainFailure(error: unknown): string {

@@ -172,7 +172,6 @@ export class Runner {
       input: job.input,
       journal: job.journal,
       keepsModules: job.keepsModules,
-
       source: job.source,
       recorded: this.faultsOf(name).recorded,
     });
@@ -226,7 +225,7 @@ export class Runner {
     if (answer.type !== "ready") {
       throw new RulegateError(`${basename(this.configPath)}: the process that loads it ${(answer as Death).how}.`);
     }
-    this.scenarios = answer.scenarios;
+    this.scenarios = answer.scenarios ?? this.scenarios;
     this.source = answer.source;
     return process;
   }
