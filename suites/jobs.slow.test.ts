@@ -13,9 +13,11 @@ class Walker {
   step(way) { return new Walker(this.#path + way); }
 }
 let hasHelped = false;
-export default { scenarios: { walk: { maxDepth: 6, rules: {
+// A helper too must run the getter once.
+const ways = ["n", "e", "s"];
+export default { scenarios: { walk: { maxDepth: 6, get rules() { ways.push("w"); return {
   initial: () => new Walker(""),
-  actions: () => ["n", "e", "s", "w"],
+  actions: () => ways,
   apply(walker, way) {
     Atomics.wait(pause, 0, 0, 3);
     if (!isMainThread && !hasHelped) appendFileSync("helped", "yes");
@@ -25,7 +27,7 @@ export default { scenarios: { walk: { maxDepth: 6, rules: {
   },
   view: ({ place }) => ({ place }),
   never: { west: ({ place }) => place === "swwwwws" },
-}, timeoutSeconds: Number(process.env.SECONDS ?? 600) } } };
+}; }, timeoutSeconds: Number(process.env.SECONDS ?? 600) } } };
 `;
 
 test("one scenario of class instances is shared among threads, with the same bytes and traces", async () => {

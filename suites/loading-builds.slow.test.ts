@@ -6,17 +6,10 @@ import { statesIn } from "./support/states.js";
 
 const REGISTRY = {
   "package.json": "{}",
-  "node_modules/registry/package.json": JSON.stringify({
-    exports: {
-      ".": { import: "./a.mjs", require: "./a.cjs" },
-      "./more": { import: "./more.mjs", require: "./more.cjs" },
-    },
-  }),
+  "node_modules/registry/package.json": '{ "exports": { "import": "./a.mjs", "require": "./a.cjs" } }',
   "node_modules/registry/a.mjs": 'export const cards = []; export default "import";',
   "node_modules/registry/a.cjs": 'exports.__esModule = true; exports.cards = []; exports.default = "require";',
-  "node_modules/registry/more.mjs": 'export { cards } from "./a.mjs";',
-  "node_modules/registry/more.cjs": 'exports.cards = require("./a.cjs").cards;',
-  "node_modules/plugin/package.json": '{ "type": "module" }',
+  "node_modules/plugin/package.json": '{ "type": "module", "main": "index.js" }',
   "node_modules/plugin/index.js": 'import { cards } from "registry"; cards.push(1, 2, 3);',
 };
 const ADDS = 'import { cards } from "registry"; cards.push(1, 2, 3);';
@@ -39,71 +32,88 @@ async function expectFourStates(files) {
   expect(await statesIn(new TempProject({ ...REGISTRY, ...files }), "--jobs", "1")).toEqual([4, 4]);
 }
 
-test.each([
-  ["game.js", "cards.mjs"],
-  ["cards.mjs", "game.js"],
-  ["game.ts", "cards.mjs"],
-  ["cards.mjs", "game.ts"],
-  ["game.mjs", "cards.ts"],
-])("%s and then %s share one build of a package", (...names) =>
-  expectFourStates({
-    ...Object.fromEntries(names.map((name) => [name, name.startsWith("game") ? READS : ADDS])),
-    ...loading("rulegate.config.cjs", ...names.map((name) => `./${name}`)),
-  }),
-);
+const FOR_A_BUNDLER = { "tsconfig.json": '{ "compilerOptions": { "module": "ESNext" }, "include": ["game.ts"] }' };
+const asking = (build: string) => `export const top = () => (build === "${build}" ? 3 : 0);`;
 
 test.each<[string, Record<string, string>]>([
   [
-    "a package that is an ES module follows the project's TypeScript",
-    { "game.ts": READS, ...loading("rulegate.config.ts", "./game", "plugin") },
+    "a `.js` file with imports shares that for `import` with an ES module",
+    { "game.js": READS, "cards.mjs": ADDS, ...loading("rulegate.config.cjs", "./game.js", "./cards.mjs") },
   ],
   [
-    "another entry of the package is of the same build",
-    {
-      "game.ts": READS,
-      "cards.mjs": ADDS.replace("registry", "registry/more"),
-      ...loading("rulegate.config.ts", "./game", "./cards.mjs"),
-    },
+    "TypeScript for a bundler shares that for `import` with another package",
+    { ...FOR_A_BUNDLER, "game.ts": READS, ...loading("rulegate.config.ts", "./game", "plugin") },
   ],
   [
-    "TypeScript shares with CommonJS, whatever an ES module config imported",
+    "so does TypeScript that its tsconfig leaves out",
+    { ...FOR_A_BUNDLER, "game.ts": READS, "cards.ts": ADDS, ...loading("rulegate.config.ts", "./game", "./cards") },
+  ],
+  [
+    "TypeScript that `tsc` turns into CommonJS shares that for `require`, whatever came first",
     {
+      "tsconfig.json": '{ "compilerOptions": { "module": "node16" } }',
+      "first.mjs": 'import "registry";',
       "game.ts": READS,
       "cards.cjs": 'require("registry").cards.push(1, 2, 3);',
-      ...loading("rulegate.config.mts", "registry", "./game.js", "./cards.cjs"),
+      ...loading("rulegate.config.ts", "./first.mjs", "./game", "./cards.cjs"),
     },
   ],
   [
-    "an ES module that follows gets that build's own default export",
+    "an ES module gets that for `import`, whatever came first",
     {
       "first.ts": 'import "registry";',
-      "game.mjs": 'import build from "registry"; export const top = () => (build === "require" ? 3 : 0);',
+      "game.mjs": `import build from "registry"; ${asking("import")}`,
       ...loading("rulegate.config.ts", "./first", "./game.mjs"),
     },
   ],
   [
-    "an ES module that comes first gets the build for `import`",
+    "a `require` in TypeScript for a bundler gets that for `require`",
     {
-      "game.mjs": 'import build from "registry"; export const top = () => (build === "import" ? 3 : 0);',
-      ...loading("rulegate.config.ts", "./game.mjs"),
-    },
-  ],
-  [
-    "a `require` in TypeScript keeps the build for `require`",
-    {
-      "cards.mjs": ADDS,
-      "game.ts": 'import all = require("registry"); export const top = () => (all.default === "require" ? 3 : 0);',
-      ...loading("rulegate.config.ts", "./cards.mjs", "./game"),
-    },
-  ],
-  [
-    "a file that runs as CommonJS imports a package that is only for `import`, and not the source beside it",
-    {
-      "node_modules/dice/package.json": '{ "type": "module", "exports": { "import": "./index.js" } }',
-      "node_modules/dice/index.js": "export const top = () => 3;",
-      "node_modules/dice/index.ts": "export const top = () => 1;",
-      "game.ts": 'export { top } from "dice";',
+      ...FOR_A_BUNDLER,
+      "game.ts": `const all = require("registry"); const build = all.default; ${asking("require")}`,
       ...loading("rulegate.config.ts", "./game"),
     },
   ],
-])("with two builds of a package, %s", (_what, files) => expectFourStates(files));
+])("of a package's two builds, %s", (_what, files) => expectFourStates(files));
+
+test("TypeScript imports a package that is only for `import`, and not the source beside it", () =>
+  expectFourStates({
+    "node_modules/dice/package.json": '{ "type": "module", "exports": { "import": "./index.js" } }',
+    "node_modules/dice/index.js": "export const top = () => 3;",
+    "node_modules/dice/index.ts": "export const top = () => 1;",
+    "game.ts": 'export { top } from "dice";',
+    ...loading("rulegate.config.ts", "./game"),
+  }));
+
+test.each<[string, Record<string, string>]>([
+  [
+    "lists its names in the order of an ES module",
+    {
+      "index.js": 'export * from "./arms.js"; export * from "registry"; export const boots = 1;',
+      "arms.js": "export const sword = 1, axe = 1; export default 1;",
+      "game.js": `import * as all from "./index.js";
+        export const top = () => (Object.keys(all).join() === "axe,boots,cards,sword" && all.cards ? 3 : 0);`,
+    },
+  ],
+  [
+    "has the names of later files for one that imports it in a circle",
+    {
+      "index.js": 'export * from "./early.js"; export * from "./late.js";',
+      "early.js": 'import * as all from "./index.js"; export const top = () => all.crit?.() ?? 1;',
+      "late.js": "export const crit = () => 3;",
+      "game.js": 'export { top } from "./index.js";',
+    },
+  ],
+  [
+    "passes on a file that is still being loaded",
+    {
+      "index.js": 'export * from "./inner.js";',
+      "inner.js": 'export * from "./early.js"; export * from "./late.js";',
+      "early.js": 'import { ARMOUR } from "./index.js"; export const top = () => ARMOUR ?? 1;',
+      "late.js": "export const ARMOUR = 3;",
+      "game.js": 'export { top } from "./inner.js";',
+    },
+  ],
+])("an `export *` that runs as CommonJS %s", (_what, files) =>
+  expectFourStates({ ...files, ...loading("rulegate.config.ts", "./game.js") }),
+);

@@ -4,7 +4,6 @@ import { pathToFileURL } from "node:url";
 import vm from "node:vm";
 import { OWN_FOLDER } from "../../coverage/project-files.js";
 import { isObject } from "../../util/data.js";
-import type { Builds } from "./builds.js";
 import { COMMONJS_PARAMETERS, type Compiler } from "./compiler.js";
 import { finalExports, requiredExports, requireIn } from "./interop.js";
 import { bundlerError, type Resolver } from "./resolve.js";
@@ -24,7 +23,6 @@ interface Internals {
 
 /** What a CommonJS file needs from the ES modules that it is evaluated with. */
 export interface Host {
-  readonly builds: Builds;
   importFrom(path: string): (specifier: string) => Promise<vm.Module>;
   importMetaOf(path: string): object;
   /** Evaluates the file if it runs as an ES module, and says whether it does. */
@@ -77,7 +75,7 @@ function evaluate(module: Module, path: string, resolver: Resolver, compiler: Co
     const options = { filename: path, cachedData, importModuleDynamically: host.importFrom(path) };
     return vm.compileFunction(code, COMMONJS_PARAMETERS, options);
   });
-  const load = requireIn(path, (request) => module.require(request), { resolver, compiler }, host.builds);
+  const load = requireIn(module, path, resolver, compiler);
   const require = Object.assign(load, createRequire(path));
   run.call(module.exports, module.exports, require, module, path, dirname(path), host.importMetaOf(path));
   if (compiler.formatOf(path) === "module" && isObject(module.exports) && module.exports.__esModule)

@@ -9,7 +9,7 @@ import { randomness, withLuck } from "../../rules/randomness.js";
 import { cached } from "./cache.js";
 import { isTypeScript } from "./resolve.js";
 import { noteSourceMap } from "./stacks.js";
-import { type Format, IMPORT_META, transform } from "./transform.js";
+import { type Format, IMPORT_META, type Imports, importsIn, transform } from "./transform.js";
 import type { Tsconfig } from "./tsconfig.js";
 
 /** A file as V8 takes it. */
@@ -17,8 +17,8 @@ export interface Compiled {
   code: string;
   /** Bytecode, which spares V8 the parsing. */
   cachedData?: Buffer;
-  /** Whether it was written as an ES module or in TypeScript, and is now CommonJS. */
-  isConverted?: boolean;
+  /** Only if it was written as an ES module or in TypeScript, and is now CommonJS. */
+  imports?: Imports;
 }
 
 export const COMMONJS_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname", IMPORT_META];
@@ -59,7 +59,19 @@ export class Compiler {
     const declared = this.declaredFormatOf(path);
     const followsNode = (this.hasModuleConfig && !this.tsconfig.allowsJs) || !isProjectFile(pathToFileURL(path).href);
     const isOpen = declared === "commonjs" && path.endsWith(".js") && followsNode;
-    return isOpen && this.compile(path, declared).isConverted ? "module" : declared;
+    return isOpen && this.isConverted(path) ? "module" : declared;
+  }
+
+  /** Whether a file's imports stay imports in the game that ships, whatever it runs as here. Only `tsc` is taken to convert them. */
+  shipsAsModule(path: string): boolean {
+    if (/\.c[jt]s$/.test(path)) return false;
+    const isForTsc = isTypeScript(path) || this.tsconfig.allowsJs;
+    return this.formatOf(path) === "module" || !isForTsc || this.tsconfig.keepsImports(path);
+  }
+
+  /** Whether a file has to be compiled to run as CommonJS. */
+  isConverted(path: string): boolean {
+    return this.compile(path, "commonjs").imports !== undefined;
   }
 
   compile(path: string, format: Format): Compiled {
@@ -77,7 +89,8 @@ export class Compiler {
     const isPlain = !isTypeScript(path) && !path.endsWith(".jsx") && (format === "module" || isCommonJs(source));
     const code = isPlain ? source : transform(path, source, format, this.optionsFor(path, source));
     noteSourceMap(path, code);
-    return { code, isConverted: !isPlain && format === "commonjs", cachedData: this.bytecodeOf(path, code, format) };
+    const imports = !isPlain && format === "commonjs" ? importsIn(code) : undefined;
+    return { code, imports, cachedData: this.bytecodeOf(path, code, format) };
   }
 
   /** An ES module is strict, also where it runs as CommonJS. Otherwise a write to a frozen object would not throw. */

@@ -1,28 +1,34 @@
 // What one file gets of another, where an ES module meets CommonJS or is converted to it.
 
-import { readFileSync } from "node:fs";
+import type Module from "node:module";
 import { createRequire } from "node:module";
 import { SOURCE_FILE } from "../../coverage/usage.js";
-import { isObject } from "../../util/data.js";
-import type { Builds } from "./builds.js";
 import type { Compiler } from "./compiler.js";
+import { exportsOf } from "./exports.js";
 import type { Resolver } from "./resolve.js";
+
+type Getters = Map<string, () => unknown>;
 
 /** What a converted `import` gets in the place of what `require` does. */
 const forImport = new WeakMap<object, object>();
 
-/** The exports follow the module's variables. `__esModule` tells a converted `import` to take the default export from them. */
-function liveExports(source: object, isMarked: boolean, names = Object.getOwnPropertyNames(source)): object {
+function gettersOf(source: object): Getters {
+  return new Map(Object.getOwnPropertyNames(source).map((name) => [name, () => Reflect.get(source, name)]));
+}
+
+/** In the order of an ES module's. `__esModule` tells a converted `import` to take the default export from among them. */
+function exportsWith(getters: Getters, isMarked = true): object {
   const exports = isMarked ? Object.defineProperty({}, "__esModule", { value: true }) : {};
-  for (const name of names.filter((name) => name !== "__esModule"))
-    Object.defineProperty(exports, name, { get: () => Reflect.get(source, name), enumerable: true });
+  for (const name of [...getters.keys()].sort())
+    if (name !== "__esModule") Object.defineProperty(exports, name, { get: getters.get(name), enumerable: true });
   return exports;
 }
 
 /** What `require` gives of an ES module. As in Node, it has `__esModule` only beside a default export. */
 export function requiredExports(namespace: object): object {
-  const exports = liveExports(namespace, "default" in namespace);
-  forImport.set(exports, liveExports(namespace, true));
+  const getters = gettersOf(namespace);
+  const exports = exportsWith(getters, getters.has("default"));
+  forImport.set(exports, exportsWith(getters));
   return exports;
 }
 
@@ -31,44 +37,50 @@ export function finalExports(exports: object): unknown {
   return "module.exports" in exports ? exports["module.exports"] : exports;
 }
 
-/** What an ES module imports of CommonJS: the default export is `module.exports`, also if that has `__esModule`. */
-function importedExports(exports: object): object {
-  const names = Object.getOwnPropertyNames(exports).filter((name) => name !== "default");
-  return Object.assign(liveExports(exports, true, names), { default: exports });
-}
-
-/** The `require` of a file. In one that was converted, it stands for `import`. */
+/** The `require` of a file. In one that was converted, it also stands for `import`. */
 export function requireIn(
+  module: Module,
   path: string,
-  load: (request: string) => unknown,
-  { resolver, compiler }: { resolver: Resolver; compiler: Compiler },
-  builds: Builds,
+  resolver: Resolver,
+  compiler: Compiler,
 ): (request: string) => unknown {
-  const format = compiler.formatOf(path);
-  const { isConverted } = compiler.compile(path, "commonjs");
-  const isPlainCommonJs = (file: string): boolean =>
-    SOURCE_FILE.test(file) && !compiler.compile(file, "commonjs").isConverted;
+  const { imports } = compiler.compile(path, "commonjs");
+  if (!imports) return (request) => module.require(request);
+  const isModule = compiler.formatOf(path) === "module";
+  const shipsAsModule = compiler.shipsAsModule(path);
+  const targetOf = (request: string): string =>
+    request === "rulegate" ? request : resolver.buildOf(request, path, shipsAsModule);
+  const fileOf = (request: string): string => createRequire(path).resolve(targetOf(request));
+  const isPlainCommonJs = (file: string): boolean => SOURCE_FILE.test(file) && !compiler.isConverted(file);
+  let stars = shipsAsModule ? imports.stars.filter((request) => request !== "rulegate") : [];
   return (request) => {
-    if (request === "rulegate") return load(request);
-    const build = builds.choose(request, path, format);
-    if (!isConverted) return load(request);
-    const takesImport =
-      resolver.buildFor("commonjs", request, path) === undefined ||
-      (build === "module" && resolver.hasTwoBuilds(request, path) && !callsRequire(path, request));
-    const target = (takesImport && resolver.buildFor("module", request, path)) || request;
-    const exports = load(target);
-    if (!isObject(exports) && typeof exports !== "function") return exports;
+    if (!imports.all.has(request)) return module.require(request);
+    // By its first import, the file has listed its own exports.
+    if (stars.length > 0) addStarExports(module, stars.map(fileOf), compiler);
+    stars = [];
+    const exports = module.require(targetOf(request));
     if (forImport.has(exports)) return forImport.get(exports);
-    if (format !== "module" || !Reflect.get(exports, "__esModule")) return exports;
-    const standsForImport = !takesImport && resolver.hasTwoBuilds(request, path);
-    return !standsForImport && isPlainCommonJs(createRequire(path).resolve(target))
-      ? importedExports(exports)
-      : exports;
+    // As in Node, the default export of CommonJS is `module.exports`, also if that has `__esModule`.
+    if (isModule && exports?.__esModule && isPlainCommonJs(fileOf(request)))
+      return exportsWith(gettersOf(exports).set("default", () => exports));
+    return exports;
   };
 }
 
-/** Then it counts on the shape of the build for `require`, which may be a bare function. */
-function callsRequire(path: string, request: string): boolean {
-  const source = readFileSync(path, "utf8");
-  return source.includes(`require("${request}")`) || source.includes(`require('${request}')`);
+/**
+ * A converted `export *` copies only the names that are there once its file has been loaded. An ES module has them all
+ * from the start, which a circle of imports relies on.
+ */
+function addStarExports(module: Module, files: readonly string[], compiler: Compiler): void {
+  const getters = gettersOf(module.exports);
+  for (const file of files) {
+    let child: Module | undefined;
+    const read = (name: string): unknown => {
+      child ??= module.children.find(({ filename }) => filename === file);
+      return child?.exports[name];
+    };
+    for (const name of exportsOf(file, compiler))
+      if (name !== "default" && !getters.has(name)) getters.set(name, () => read(name));
+  }
+  module.exports = exportsWith(getters);
 }

@@ -5,7 +5,6 @@ import vm from "node:vm";
 import { isFile, isProjectFile, OWN_FOLDER } from "../../coverage/project-files.js";
 import { SOURCE_FILE } from "../../coverage/usage.js";
 import { isObject } from "../../util/data.js";
-import { Builds } from "./builds.js";
 import { type Host, NODE_REQUIRES_MODULES } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { exportsOf } from "./exports.js";
@@ -37,7 +36,6 @@ const require = createRequire(import.meta.url);
 
 /** One evaluation of the project and its packages. They are real ES modules, linked here instead of by Node. */
 export class Modules implements Host {
-  readonly builds = new Builds();
   private readonly instances = new Map<string, Instance>();
   /** The project's imported files that are CommonJS only once compiled, such as its TypeScript. */
   private readonly compiled = new Set<string>();
@@ -94,37 +92,31 @@ export class Modules implements Host {
 
   /** Whether an ES module must run as CommonJS. One that is linked stays as it is, and so does one that was converted. */
   private needsConverting(root: vm.Module, isRequired: boolean): boolean {
-    const { built, compiler, resolver } = this.tools;
+    const { built, compiler } = this.tools;
+    const { compiled, converted } = this;
     const path = root.identifier;
-    if (this.converted.has(path)) return true;
+    if (converted.has(path)) return true;
     if (!(root instanceof vm.SourceTextModule) || root.status !== "unlinked" || built.has(path)) return false;
     // Otherwise the module is one of those that an ES module config imports, for which Node's ways hold.
     const joinsCommonJs = isRequired || !compiler.hasModuleConfig;
+    // As an ES module, it would not see their exports change.
+    const runsAsCommonJs = (instance: Instance): boolean =>
+      !(instance instanceof Promise) &&
+      (converted.has(instance.identifier) || (joinsCommonJs && compiled.has(instance.identifier)));
     const files = [path];
-    let isNeeded = false;
-    const instanceFor: InstanceFor = (request, importer) => {
-      const { specifier } = request;
-      const takesRequire = isRequired && this.builds.choose(specifier, importer, "module") === "commonjs";
-      const instance = this.instanceFor(request, importer);
-      const file = instance instanceof Promise ? "" : instance.identifier;
-      // As an ES module, it would not see their exports change, or would have a second instance of a package.
-      if (this.converted.has(file) || (joinsCommonJs && this.compiled.has(file))) isNeeded = true;
-      if (takesRequire && resolver.hasTwoBuilds(specifier, importer)) isNeeded = true;
-      return instance;
-    };
     try {
-      for (const [{ identifier }] of unlinkedFrom(root, instanceFor)) {
+      for (const [{ identifier }, imports] of unlinkedFrom(root, this.instanceFor)) {
         files.push(identifier);
-        if (isNeeded) break;
+        if (imports.some(runsAsCommonJs)) converted.add(path);
+        if (converted.has(path)) return true;
       }
-      if (!isNeeded) this.link(root);
+      this.link(root);
     } catch (error) {
       // A compiler drops the exports that are only types, and a package may be written for a bundler.
       if (!joinsCommonJs || (isProjectFile(urlOf(path)) && !files.some(isTypeScript))) throw error;
-      isNeeded = true;
+      converted.add(path);
     }
-    if (isNeeded) this.converted.add(path);
-    return isNeeded;
+    return converted.has(path);
   }
 
   private link(module: vm.Module): Promise<unknown>[] {
@@ -143,7 +135,6 @@ export class Modules implements Host {
     const error =
       !built.has(url) && !("type" in attributes) && bundlerError(url, specifier, fileURLToPath(urlOf(importer)));
     if (error) throw error;
-    this.builds.choose(specifier, importer);
     return this.instanceAt(url, importer, attributes);
   }
 
@@ -176,7 +167,7 @@ export class Modules implements Host {
     }
     if (compiler.formatOf(path) === "module")
       return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
-    if (isProjectFile(url) && compiler.compile(path, "commonjs").isConverted) this.compiled.add(path);
+    if (isProjectFile(url) && compiler.isConverted(path)) this.compiled.add(path);
     return ofCommonJs(path, exportsOf(path, compiler));
   }
 

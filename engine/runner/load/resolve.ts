@@ -3,7 +3,6 @@ import { createRequire, isBuiltin } from "node:module";
 import { isAbsolute, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isFile, isProjectFile } from "../../coverage/project-files.js";
-import type { Format } from "./transform.js";
 import type { Tsconfig } from "./tsconfig.js";
 
 // Node finds the modules. What is added is how TypeScript and bundlers name them: by an alias, with no extension, or by
@@ -95,20 +94,16 @@ export class Resolver {
     });
   }
 
-  /** The file of a package that `import` or `require` gets, if there is one. */
-  buildFor(format: Format, specifier: string, importer: string): string | undefined {
-    if (IS_PATH.test(specifier) || isBuiltin(specifier) || NEEDS_BUNDLER.test(specifier)) return undefined;
+  /** What a converted `import` is to require. A package may have a build for `import`, one for `require`, or both. */
+  buildOf(specifier: string, importer: string, prefersImport: boolean): string {
+    if (IS_PATH.test(specifier) || isBuiltin(specifier) || NEEDS_BUNDLER.test(specifier)) return specifier;
+    if (!prefersImport && entryOf(specifier, importer)) return specifier;
     try {
-      if (format === "commonjs") return createRequire(importer).resolve(specifier);
       return fileURLToPath(this.imported(specifier, pathToFileURL(importer).href));
     } catch {
-      return undefined;
+      // It is only for `require`, or is missing, which `require` will say.
+      return specifier;
     }
-  }
-
-  hasTwoBuilds(specifier: string, importer: string): boolean {
-    const forRequire = this.buildFor("commonjs", specifier, importer);
-    return forRequire !== undefined && forRequire !== (this.buildFor("module", specifier, importer) ?? forRequire);
   }
 
   private meansSource(importer: string): boolean {

@@ -7,6 +7,12 @@ import { cached } from "./cache.js";
 
 export type Format = "module" | "commonjs";
 
+export interface Imports {
+  all: Set<string>;
+  /** Those of `export *`. */
+  stars: string[];
+}
+
 /** Stands for `import.meta` in what became CommonJS. */
 export const IMPORT_META = "__importMeta";
 export const FOR_TOP_LEVEL_AWAIT = '\nName the config rulegate.config.mts, or set "type": "module" in package.json.';
@@ -15,6 +21,8 @@ const REVISION = "4";
 /** An ES module often makes these two itself. CommonJS is given them, and only a `var` may declare them again. */
 const OWN_DIRNAME = /^(const|let)(?= __(dir|file)name\b)/gm;
 const PACKAGE_IMPORT = /(?<=^[ \t]*)import ([\w$]+) *= *require\(["'][^."'][^"'\n]*["']\)/gm;
+/** How esbuild writes an `import`, and an `export *`, in CommonJS. */
+const CONVERTED_IMPORT = /^(?:var import_\S* = |var \S+ = __toESM\d*\(|(__reExport)\d*\(\S+ )require\("(.*?)"\)/gm;
 
 const require = createRequire(import.meta.url);
 const { version } = require("esbuild/package.json");
@@ -46,6 +54,15 @@ export function transform(path: string, source: string, format: Format, compiler
     const place = `${relative(process.cwd(), path)}:${line}:${column + 1}`;
     throw new Error(`Cannot compile ${place}: ${first.text}${adviceOn(first.text)}`);
   }
+}
+
+/** Tells the imports of a converted file from its own calls of `require`. */
+export function importsIn(code: string): Imports {
+  const found = [...code.matchAll(CONVERTED_IMPORT)].map(([, star, specifier]) => ({ star, specifier }));
+  return {
+    all: new Set(found.map(({ specifier }) => specifier)),
+    stars: found.filter(({ star }) => star).map(({ specifier }) => specifier),
+  };
 }
 
 function adviceOn(problem: string): string {

@@ -9,6 +9,8 @@ export interface Tsconfig {
   aliasesOf(specifier: string, importer: string): string[];
   allowsJs: boolean;
   compilerOptionsFor(path: string): object;
+  /** Whether `tsc` leaves the file's imports as they are, as for a bundler. */
+  keepsImports(path: string): boolean;
 }
 
 /** Those that change what a file compiles to. The others hold paths, which would keep two copies from sharing the cache. */
@@ -41,6 +43,10 @@ export function tsconfigIn(folder: string): Tsconfig {
     compilerOptionsFor(path) {
       const options = groupFor(path).including(path)?.config.compilerOptions ?? {};
       return Object.fromEntries(Object.entries(options).filter(([name]) => COMPILED_WITH.test(name)));
+    },
+    keepsImports(path) {
+      const group = groupFor(path);
+      return /^(es|preserve)/i.test((group.including(path) ?? group.ofRules)?.config.compilerOptions?.module ?? "");
     },
   };
 }
