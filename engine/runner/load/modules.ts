@@ -97,7 +97,7 @@ export class Modules implements Host {
     const path = root.identifier;
     if (converted.has(path)) return true;
     if (!(root instanceof vm.SourceTextModule) || root.status !== "unlinked" || built.has(path)) return false;
-    // Otherwise the module is one of those that an ES module config imports, for which Node's ways hold.
+    // What is imported under an ES module config may await, so there Node's ways hold.
     const joinsCommonJs = isRequired || !compiler.hasModuleConfig;
     // As an ES module, it would not see their exports change.
     const runsAsCommonJs = (instance: Instance): boolean =>

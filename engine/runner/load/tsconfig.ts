@@ -36,17 +36,22 @@ export function tsconfigIn(folder: string): Tsconfig {
       return root;
     }
   };
+  const ofFiles = new Map<string, TsConfigResult | undefined>();
+  const tsconfigOf = (path: string): TsConfigResult | undefined => {
+    if (!ofFiles.has(path)) ofFiles.set(path, groupFor(path).including(path));
+    return ofFiles.get(path);
+  };
   return {
     aliasesOf: (specifier, importer) =>
       [...new Set([groupFor(importer), root])].flatMap((group) => group.aliasesOf?.(specifier) ?? []),
     allowsJs: root.ofRules?.config.compilerOptions?.allowJs ?? false,
     compilerOptionsFor(path) {
-      const options = groupFor(path).including(path)?.config.compilerOptions ?? {};
+      const options = tsconfigOf(path)?.config.compilerOptions ?? {};
       return Object.fromEntries(Object.entries(options).filter(([name]) => COMPILED_WITH.test(name)));
     },
     keepsImports(path) {
-      const group = groupFor(path);
-      return /^(es|preserve)/i.test((group.including(path) ?? group.ofRules)?.config.compilerOptions?.module ?? "");
+      const tsconfig = tsconfigOf(path) ?? root.ofRules;
+      return /^(es|preserve)/i.test(tsconfig?.config.compilerOptions?.module ?? "");
     },
   };
 }
