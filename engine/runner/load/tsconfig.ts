@@ -1,6 +1,13 @@
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { createFilesMatcher, createPathsMatcher, getTsconfig, parseTsconfig, type TsConfigResult } from "get-tsconfig";
+import {
+  createFilesMatcher,
+  createPathsMatcher,
+  findTsconfig,
+  getTsconfig,
+  parseTsconfig,
+  type TsConfigResult,
+} from "get-tsconfig";
 import { isFile, isProjectFile } from "../../coverage/project-files.js";
 
 /** What a project's tsconfig says about its modules. */
@@ -21,9 +28,10 @@ export function tsconfigIn(folder: string): Tsconfig {
   const files = new Map<string, unknown>();
   const groups = new Map<string | undefined, Group>();
   const groupAt = (place: string): Group => {
-    const main = getTsconfig(place, "tsconfig.json", files) ?? undefined;
-    if (!groups.has(main?.path)) groups.set(main?.path, groupOf(main));
-    return groups.get(main?.path) as Group;
+    const path = findTsconfig(place, "tsconfig.json", files);
+    // Parsing is slow, so it is done once for each tsconfig and not for each file.
+    if (!groups.has(path)) groups.set(path, groupOf(getTsconfig(place, "tsconfig.json", files) ?? undefined));
+    return groups.get(path) as Group;
   };
   const root = groupAt(folder);
   /** A package of a monorepo is built with its own. */
