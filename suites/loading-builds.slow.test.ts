@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { TempProject } from "./support/project.js";
 import { statesIn } from "./support/states.js";
 
@@ -32,49 +32,50 @@ async function expectFourStates(files) {
   expect(await statesIn(new TempProject({ ...REGISTRY, ...files }), "--jobs", "1")).toEqual([4, 4]);
 }
 
-const FOR_A_BUNDLER = { "tsconfig.json": '{ "compilerOptions": { "module": "ESNext" }, "include": ["game.ts"] }' };
-const asking = (build: string) => `export const top = () => (build === "${build}" ? 3 : 0);`;
+test.each([
+  ["./game.js", "./cards.mjs"],
+  ["./cards.mjs", "./game.js"],
+  ["./cards.mjs", "./game.ts"],
+  ["./game.mjs", "./cards.ts"],
+  ["./game.ts", "plugin"],
+  ["plugin", "./game.ts"],
+  ["plugin", "./game.mjs"],
+])("under a CommonJS config, %s and then %s share one build of a package", (...names) =>
+  expectFourStates({
+    ...Object.fromEntries(
+      names.filter((name) => name !== "plugin").map((name) => [name, name.includes("game") ? READS : ADDS]),
+    ),
+    ...loading("rulegate.config.cjs", ...names),
+  }),
+);
 
-test.each<[string, Record<string, string>]>([
-  [
-    "a `.js` file with imports shares that for `import` with an ES module",
-    { "game.js": READS, "cards.mjs": ADDS, ...loading("rulegate.config.cjs", "./game.js", "./cards.mjs") },
-  ],
-  [
-    "TypeScript for a bundler shares that for `import` with another package",
-    { ...FOR_A_BUNDLER, "game.ts": READS, ...loading("rulegate.config.ts", "./game", "plugin") },
-  ],
-  [
-    "so does TypeScript that its tsconfig leaves out",
-    { ...FOR_A_BUNDLER, "game.ts": READS, "cards.ts": ADDS, ...loading("rulegate.config.ts", "./game", "./cards") },
-  ],
-  [
-    "TypeScript that `tsc` turns into CommonJS shares that for `require`, whatever came first",
-    {
-      "tsconfig.json": '{ "compilerOptions": { "module": "node16" } }',
-      "first.mjs": 'import "registry";',
-      "game.ts": READS,
-      "cards.cjs": 'require("registry").cards.push(1, 2, 3);',
-      ...loading("rulegate.config.ts", "./first.mjs", "./game", "./cards.cjs"),
-    },
-  ],
-  [
-    "an ES module gets that for `import`, whatever came first",
-    {
-      "first.ts": 'import "registry";',
-      "game.mjs": `import build from "registry"; ${asking("import")}`,
-      ...loading("rulegate.config.ts", "./first", "./game.mjs"),
-    },
-  ],
-  [
-    "a `require` in TypeScript for a bundler gets that for `require`",
-    {
-      ...FOR_A_BUNDLER,
-      "game.ts": `const all = require("registry"); const build = all.default; ${asking("require")}`,
-      ...loading("rulegate.config.ts", "./game"),
-    },
-  ],
-])("of a package's two builds, %s", (_what, files) => expectFourStates(files));
+describe.each([
+  ["an ES module", ""],
+  ["one that runs as CommonJS", 'import "./empty.js";'],
+])("of the build for `require`, %s", (_who, imports) => {
+  test.each([
+    ["its default export", "exports.__esModule = true; exports.default = { sides: 2 }; exports.more = 1;"],
+    ["`module.exports`", "module.exports = { sides: 2, more: 1 };"],
+    ["all of it, if it has no default export", "exports.__esModule = true; exports.sides = 2; exports.more = 1;"],
+    ["names that cannot be read off it", "((out) => { out.sides = 2; out.more = 1; })(exports);"],
+  ])("gets %s", (_what, code) =>
+    expectFourStates({
+      "node_modules/registry/a.mjs": "export default {}; export const more = 0;",
+      "node_modules/registry/a.cjs": code,
+      "empty.ts": "export {};",
+      "game.mjs": `${imports} import dice, { more } from "registry"; export const top = () => dice.sides + more;`,
+      ...loading("rulegate.config.ts", "./game.mjs"),
+    }),
+  );
+});
+
+test("under an ES module config, each file gets the build that Node would give it", () =>
+  expectFourStates({
+    "first.ts": 'import build from "registry"; export const first = build;',
+    "game.mjs": `import { first } from "./first.js"; import build from "registry";
+      export const top = () => (first === "require" && build === "import" ? 3 : 0);`,
+    ...loading("rulegate.config.mts", "./game.mjs"),
+  }));
 
 test("TypeScript imports a package that is only for `import`, and not the source beside it", () =>
   expectFourStates({

@@ -114,6 +114,27 @@ test.each([
   expect(await statesIn(project, "b")).toEqual([b]);
 });
 
+test("a getter among the rules reaches no other scenario", async () => {
+  const project = new TempProject({
+    [CONFIG]: `let cards = 1;
+      const rules = { initial: () => 0, actions: (n) => (n < cards ? ["up"] : []), apply: (n) => n + 1 };
+      export default { scenarios: { a: { rules: { ...rules, get initial() { cards = 3; return () => 0; } } }, b: { rules } } };`,
+  });
+  expect(await statesIn(project, "b")).toEqual([2]);
+});
+
+test("what a getter draws is held to the seed, and is nondeterminism without one", async () => {
+  const project = new TempProject({
+    [CONFIG]: `const shuffled = (top) => ({ initial: () => top, actions: () => [], apply: (n) => n });
+      const scenario = (random) => ({ get rules() { return shuffled(Math.random()); }, random });
+      export default { scenarios: { a: scenario({ seed: 1 }), b: scenario({ seed: 2 }), open: scenario() } };`,
+  });
+  expect((await project.rulegate("update", "a", "b")).code).toBe(0);
+  expect((await project.rulegate("check", "b")).code).toBe(0);
+  const { violations } = (await project.rulegate("explore", "open", "--json")).json().scenarios.open;
+  expect(violations).toMatchObject([{ check: "nondeterminism" }]);
+});
+
 describe("the verdict is the same for any selection and any number of jobs", () => {
   const level = (damage: string) =>
     `({ maxDepth: 1, rules: { initial: () => ({ hp: 100 }), actions: () => ["wait"], apply: (s) => ({ hp: s.hp - ${damage} }) } })`;

@@ -88,9 +88,9 @@ export function validateConfig(config: unknown): asserts config is Config {
 }
 
 /** A scenario, with what the config gives to all. */
-export function scenarioIn(config: Config, name: string): Scenario {
+export function scenarioIn(config: Config, written: Scenario): Scenario {
   // `rules` may be a getter, which builds them.
-  const scenario = { ...config.scenarios[name] };
+  const scenario = { ...written };
   const { known = [], rules } = scenario;
   connect(rules, secondsFor(scenario), scenario.random);
   const shared = (config.known ?? []).filter(
@@ -102,7 +102,7 @@ export function scenarioIn(config: Config, name: string): Scenario {
 export function describeConfig(config: Config): ScenarioInfo[] {
   return Object.entries(config.scenarios)
     .sort(([a], [b]) => compareText(a, b))
-    .map(([name]) => [name, scenarioIn(config, name)] as const)
+    .map(([name, written]) => [name, scenarioIn(config, written)] as const)
     .map(([name, scenario]) => ({
       name,
       settings: settingsOf(scenario),

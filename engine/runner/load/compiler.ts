@@ -62,11 +62,9 @@ export class Compiler {
     return isOpen && this.isConverted(path) ? "module" : declared;
   }
 
-  /** Whether a file's imports stay imports in the game that ships, whatever it runs as here. Only `tsc` is taken to convert them. */
+  /** Whether a converted file is an ES module in the game that ships, where only `tsc` is taken to convert. */
   shipsAsModule(path: string): boolean {
-    if (/\.c[jt]s$/.test(path)) return false;
-    const isForTsc = isTypeScript(path) || this.tsconfig.allowsJs;
-    return this.formatOf(path) === "module" || !isForTsc || this.tsconfig.keepsImports(path);
+    return this.formatOf(path) === "module" || (/\.jsx?$/.test(path) && !this.tsconfig.allowsJs);
   }
 
   /** Whether a file has to be compiled to run as CommonJS. */

@@ -12,17 +12,19 @@ export function exportsOf(path: string, compiler: Compiler): string[] {
     known.set(path, []);
     initSync();
     const { exports, reexports } = lexed(compiler.compile(path, "commonjs").code);
-    const passedOn = reexports.flatMap((specifier) => {
-      try {
-        return exportsOf(createRequire(path).resolve(specifier), compiler);
-      } catch {
-        // It may be required only on another platform. If it is needed, running the file will say so.
-        return [];
-      }
-    });
+    const passedOn = reexports.flatMap((specifier) => exportsIfReadable(specifier, path, compiler));
     known.set(path, [...exports, ...passedOn]);
   }
   return known.get(path) as string[];
+}
+
+/** For a file that may never run, such as one for another platform. If it does, that will give the error. */
+export function exportsIfReadable(specifier: string, importer: string, compiler: Compiler): string[] {
+  try {
+    return exportsOf(createRequire(importer).resolve(specifier), compiler);
+  } catch {
+    return [];
+  }
 }
 
 function lexed(code: string): ReturnType<typeof parse> {

@@ -65,7 +65,9 @@ export class Importer {
     forgetLibraryGlobals();
     forgetRequired();
     this.modules = new Modules(this.tools);
-    if (vite || this.tools.compiler.hasModuleConfig) {
+    const isModule = vite !== undefined || this.tools.compiler.hasModuleConfig;
+    this.tools.resolver.prefersRequire = !isModule;
+    if (isModule) {
       const { namespace } = await this.modules.import(vite?.entry ?? pathToFileURL(configPath).href, configPath);
       return (namespace as { default?: unknown }).default;
     }

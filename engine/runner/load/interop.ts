@@ -37,6 +37,12 @@ export function finalExports(exports: object): unknown {
   return "module.exports" in exports ? exports["module.exports"] : exports;
 }
 
+/** The default export of a package's build for `require`, where that stands in for its build for `import`. */
+export function defaultOfBuild(exports: unknown): unknown {
+  const { __esModule, default: own = exports } = Object(exports);
+  return __esModule ? own : exports;
+}
+
 /** The `require` of a file. In one that was converted, it also stands for `import`. */
 export function requireIn(
   module: Module,
@@ -47,12 +53,10 @@ export function requireIn(
   const { imports } = compiler.compile(path, "commonjs");
   if (!imports) return (request) => module.require(request);
   const isModule = compiler.formatOf(path) === "module";
-  const shipsAsModule = compiler.shipsAsModule(path);
-  const targetOf = (request: string): string =>
-    request === "rulegate" ? request : resolver.buildOf(request, path, shipsAsModule);
+  const targetOf = (request: string): string => resolver.convertedImport(request, path, isModule);
   const fileOf = (request: string): string => createRequire(path).resolve(targetOf(request));
   const isPlainCommonJs = (file: string): boolean => SOURCE_FILE.test(file) && !compiler.isConverted(file);
-  let stars = shipsAsModule ? imports.stars.filter((request) => request !== "rulegate") : [];
+  let stars = compiler.shipsAsModule(path) ? imports.stars.filter((request) => request !== "rulegate") : [];
   return (request) => {
     if (!imports.all.has(request)) return module.require(request);
     // By its first import, the file has listed its own exports.
@@ -60,10 +64,10 @@ export function requireIn(
     stars = [];
     const exports = module.require(targetOf(request));
     if (forImport.has(exports)) return forImport.get(exports);
-    // As in Node, the default export of CommonJS is `module.exports`, also if that has `__esModule`.
-    if (isModule && exports?.__esModule && isPlainCommonJs(fileOf(request)))
-      return exportsWith(gettersOf(exports).set("default", () => exports));
-    return exports;
+    // As in Node, an ES module's default import of CommonJS is `module.exports`, also if that has `__esModule`.
+    if (!isModule || !exports?.__esModule || !isPlainCommonJs(fileOf(request))) return exports;
+    const defaultExport = resolver.replacedBuild(request, path) ? defaultOfBuild(exports) : exports;
+    return exportsWith(gettersOf(exports).set("default", () => defaultExport));
   };
 }
 

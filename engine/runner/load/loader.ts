@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
-import { stripVTControlCharacters } from "node:util";
+import { stripVTControlCharacters, types } from "node:util";
 import { runInNewContext } from "node:vm";
 import { isFile } from "../../coverage/project-files.js";
 import { recorder } from "../../coverage/recorder.js";
 import { describeError, sourceOf } from "../../play/violation.js";
 import { type Config, type Scenario, scenarioIn, validateConfig } from "../../project/config.js";
+import { engineOf } from "../../rules/external/engine.js";
 import { interceptRandomness, type Luck, randomness, seededLuck } from "../../rules/randomness.js";
 import { enableSettling } from "../../rules/settling.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
@@ -89,12 +90,13 @@ export class Loader {
     const isFirstFit =
       !this.isUsed && (this.options.onlySeed !== undefined || !this.importUsedLuck || !first.scenarios[name].random);
     this.isUsed = true;
-    if (isFirstFit) return scenarioIn(first, name);
+    if (isFirstFit) return this.scenarioOf(first, name, seededLuck(this.options.onlySeed ?? 0));
     if (!this.canImportAgain || !this.isClean()) throw new NeedsNewProcess(!this.canImportAgain);
     if (this.isFull()) throw new NeedsNewProcess(false);
-    const config = await this.importConfig(seededLuck(first.scenarios[name].random?.seed ?? 0));
+    const luck = seededLuck(first.scenarios[name].random?.seed ?? 0);
+    const config = await this.importConfig(luck);
     if (!config) throw new NeedsNewProcess(true);
-    return scenarioIn(config, name);
+    return this.scenarioOf(config, name, luck);
   }
 
   /** The scenario from another import, made under other luck. Undefined if the config cannot be imported twice. */
@@ -103,7 +105,19 @@ export class Loader {
     // What the earlier modules `require` from now on would be of this import.
     this.latest = undefined;
     const config = await this.importConfig(luck);
-    return config && scenarioIn(config, name);
+    return config && this.scenarioOf(config, name, luck);
+  }
+
+  /** A getter builds the rules, so it goes on with the luck of the import. */
+  private scenarioOf(config: Config, name: string, luck: Luck): Scenario {
+    const endLuck = this.startLuck(luck);
+    let scenario: Scenario;
+    try {
+      scenario = { ...config.scenarios[name] };
+    } finally {
+      endLuck();
+    }
+    return scenarioIn(config, scenario);
   }
 
   private async importConfig(luck: Luck): Promise<Config | undefined> {
@@ -134,16 +148,26 @@ export class Loader {
   }
 
   private async import(luck: Luck): Promise<unknown> {
-    const { calls } = randomness;
-    randomness.luck = luck;
-    randomness.position = IMPORT_POSITION;
+    this.importUsedLuck = false;
+    this.importDraws = 0;
+    const endLuck = this.startLuck(luck);
     try {
       return await this.importer.importAnew();
     } finally {
-      randomness.luck = undefined;
-      this.importUsedLuck = randomness.calls !== calls;
-      this.importDraws = randomness.position - IMPORT_POSITION;
+      endLuck();
     }
+  }
+
+  /** Returns a function that ends it, and counts what was drawn. */
+  private startLuck(luck: Luck): () => void {
+    const { calls } = randomness;
+    randomness.luck = luck;
+    randomness.position = IMPORT_POSITION + this.importDraws;
+    return () => {
+      randomness.luck = undefined;
+      this.importUsedLuck ||= randomness.calls !== calls;
+      this.importDraws = randomness.position - IMPORT_POSITION;
+    };
   }
 
   private isClean(): boolean {
@@ -153,8 +177,11 @@ export class Loader {
 
 function hasGetters(config: Config): boolean {
   const hasOne = (owner: object): boolean =>
-    Object.values(Object.getOwnPropertyDescriptors(owner)).some(({ get }) => get !== undefined);
-  return hasOne(config) || hasOne(config.scenarios) || Object.values(config.scenarios).some(hasOne);
+    types.isProxy(owner) || Object.values(Object.getOwnPropertyDescriptors(owner)).some(({ get }) => get !== undefined);
+  // Those of an external engine's rules are rulegate's own.
+  const isLazy = (scenario: Scenario): boolean =>
+    hasOne(scenario) || (!engineOf(scenario.rules) && hasOne(scenario.rules));
+  return hasOne(config) || hasOne(config.scenarios) || Object.values(config.scenarios).some(isLazy);
 }
 
 function explainFailure(error: unknown): string {

@@ -7,10 +7,10 @@ import { SOURCE_FILE } from "../../coverage/usage.js";
 import { isObject } from "../../util/data.js";
 import { type Host, NODE_REQUIRES_MODULES } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
-import { exportsOf } from "./exports.js";
-import { finalExports, requiredExports } from "./interop.js";
+import { exportsIfReadable, exportsOf } from "./exports.js";
+import { defaultOfBuild, finalExports, requiredExports } from "./interop.js";
 import { type Instance, type InstanceFor, link, unlinkedFrom } from "./link.js";
-import { bundlerError, isTypeScript, type Resolver } from "./resolve.js";
+import { type Builds, bundlerError, isTypeScript, type Resolver } from "./resolve.js";
 import { FOR_TOP_LEVEL_AWAIT } from "./transform.js";
 import type { ViteModules } from "./vite.js";
 import { ofBuiltIn, ofCommonJs, ofShared, resolvingTo, runsAtOnce } from "./wrappers.js";
@@ -128,6 +128,8 @@ export class Modules implements Host {
 
   private instanceOf(specifier: string, importer: string, attributes: object = {}): Instance {
     const { resolver, built } = this.tools;
+    const builds = !OWN_MODULES.has(specifier) && resolver.replacedBuild(specifier, importer);
+    if (builds) return this.standingIn(builds, importer, attributes);
     const url =
       OWN_MODULES.get(specifier) ??
       built.get(importer)?.imports[specifier] ??
@@ -136,6 +138,20 @@ export class Modules implements Host {
       !built.has(url) && !("type" in attributes) && bundlerError(url, specifier, fileURLToPath(urlOf(importer)));
     if (error) throw error;
     return this.instanceAt(url, importer, attributes);
+  }
+
+  /** A package's build for `require`, with the exports that its build for `import` has. */
+  private standingIn({ forImport, forRequire }: Builds, importer: string, attributes: object): Instance {
+    const { compiler } = this.tools;
+    const instance = this.instanceAt(pathToFileURL(forRequire).href, importer, attributes);
+    if (!SOURCE_FILE.test(forRequire) || compiler.formatOf(forRequire) === "module") return instance;
+    const key = `${forRequire} for ${forImport}`;
+    if (!this.instances.has(key)) {
+      // Those of a minified build cannot be read off its code.
+      const names = [...exportsOf(forRequire, compiler), ...exportsIfReadable(forImport, importer, compiler)];
+      this.instances.set(key, ofCommonJs(forRequire, names, defaultOfBuild));
+    }
+    return this.instances.get(key) as Instance;
   }
 
   private instanceAt(url: string, importer: string, attributes: object): Instance {

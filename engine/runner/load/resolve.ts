@@ -41,7 +41,19 @@ function entryOf(folder: string, importer: string): string | undefined {
   }
 }
 
+function namesPackage(specifier: string): boolean {
+  const isOther = IS_PATH.test(specifier) || isAbsolute(specifier) || isBuiltin(specifier) || specifier === "rulegate";
+  return !isOther && !NEEDS_BUNDLER.test(specifier);
+}
+
+export interface Builds {
+  forImport: string;
+  forRequire: string;
+}
+
 export class Resolver {
+  /** Under a CommonJS config, all files get a package's build for `require`. Two builds would each have their own state. */
+  prefersRequire = false;
   private readonly found = new Map<string, string>();
 
   constructor(private readonly tsconfig: Tsconfig) {}
@@ -94,15 +106,27 @@ export class Resolver {
     });
   }
 
-  /** What a converted `import` is to require. A package may have a build for `import`, one for `require`, or both. */
-  buildOf(specifier: string, importer: string, prefersImport: boolean): string {
-    if (IS_PATH.test(specifier) || isBuiltin(specifier) || NEEDS_BUNDLER.test(specifier)) return specifier;
-    if (!prefersImport && entryOf(specifier, importer)) return specifier;
+  /** What a converted `import` is to require: a package's build for `require`, or else that for `import`. */
+  convertedImport(specifier: string, importer: string, isModule: boolean): string {
+    if (!namesPackage(specifier) || (!isModule && entryOf(specifier, importer))) return specifier;
+    return this.replacedBuild(specifier, importer)
+      ? specifier
+      : (this.buildForImport(specifier, importer) ?? specifier);
+  }
+
+  /** The two builds of a package, if an `import` of it is to get the one for `require`. */
+  replacedBuild(specifier: string, importer: string): Builds | undefined {
+    if (!this.prefersRequire || !namesPackage(specifier) || specifier.startsWith("#")) return undefined;
+    const [forImport, forRequire] = [this.buildForImport(specifier, importer), entryOf(specifier, importer)];
+    return forImport && forRequire && forImport !== forRequire ? { forImport, forRequire } : undefined;
+  }
+
+  private buildForImport(specifier: string, importer: string): string | undefined {
     try {
       return fileURLToPath(this.imported(specifier, pathToFileURL(importer).href));
     } catch {
       // It is only for `require`, or is missing, which `require` will say.
-      return specifier;
+      return undefined;
     }
   }
 

@@ -16,8 +16,6 @@ export interface Tsconfig {
   aliasesOf(specifier: string, importer: string): string[];
   allowsJs: boolean;
   compilerOptionsFor(path: string): object;
-  /** Whether `tsc` leaves the file's imports as they are, as for a bundler. */
-  keepsImports(path: string): boolean;
 }
 
 /** Those that change what a file compiles to. The others hold paths, which would keep two copies from sharing the cache. */
@@ -44,22 +42,13 @@ export function tsconfigIn(folder: string): Tsconfig {
       return root;
     }
   };
-  const ofFiles = new Map<string, TsConfigResult | undefined>();
-  const tsconfigOf = (path: string): TsConfigResult | undefined => {
-    if (!ofFiles.has(path)) ofFiles.set(path, groupFor(path).including(path));
-    return ofFiles.get(path);
-  };
   return {
     aliasesOf: (specifier, importer) =>
       [...new Set([groupFor(importer), root])].flatMap((group) => group.aliasesOf?.(specifier) ?? []),
     allowsJs: root.ofRules?.config.compilerOptions?.allowJs ?? false,
     compilerOptionsFor(path) {
-      const options = tsconfigOf(path)?.config.compilerOptions ?? {};
+      const options = groupFor(path).including(path)?.config.compilerOptions ?? {};
       return Object.fromEntries(Object.entries(options).filter(([name]) => COMPILED_WITH.test(name)));
-    },
-    keepsImports(path) {
-      const tsconfig = tsconfigOf(path) ?? root.ofRules;
-      return /^(es|preserve)/i.test(tsconfig?.config.compilerOptions?.module ?? "");
     },
   };
 }

@@ -41,7 +41,11 @@ export function ofBuiltIn(url: string): vm.Module {
 }
 
 /** As in Node, the default export is `module.exports`, and the others are copies. */
-export function ofCommonJs(path: string, names: readonly string[]): vm.Module {
+export function ofCommonJs(
+  path: string,
+  names: readonly string[],
+  defaultOf = (exports: unknown) => exports,
+): vm.Module {
   const module = synthetic(path, [...names, "default"], () => {
     if (require.cache[path]?.loaded === false)
       throw new Error(
@@ -49,7 +53,7 @@ export function ofCommonJs(path: string, names: readonly string[]): vm.Module {
       );
     const exports = createRequire(path)(path);
     const own = names.filter((name) => Object.hasOwn(Object(exports), name)).map((name) => [name, exports[name]]);
-    return { ...Object.fromEntries(own), default: exports };
+    return { ...Object.fromEntries(own), default: defaultOf(exports) };
   });
   // V8 aborts if a circle leads back into a synthetic module that is running. It stops at a module with source text.
   return importing(module, 'export * from "it"; export { default } from "it";');
