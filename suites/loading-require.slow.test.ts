@@ -247,6 +247,11 @@ test.each<[string, Record<string, string>, RegExp]>([
   ["throws", { "game.mjs": '\nthrow new Error("no spec");' }, /no spec\s+at game.mjs:2:/],
   ["imports a missing file", { "game.mjs": 'import "./gone.mjs";' }, /Cannot find module .*gone.mjs/],
   [
+    "imports a file that requires a missing package",
+    { "game.mjs": 'import "./store.cjs";', "store.cjs": 'require("no-such-database");' },
+    /Cannot find module 'no-such-database' imported from store.cjs$/m,
+  ],
+  [
     "imports a name that is not exported",
     { "game.mjs": 'import { BONUS } from "./cards.mjs"; export const top = BONUS ?? 3;', "cards.mjs": "export {};" },
     /export named 'BONUS'/,

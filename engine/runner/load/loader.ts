@@ -187,7 +187,9 @@ function hasGetters(config: Config): boolean {
 function explainFailure(error: unknown): string {
   if (error instanceof RulegateError) return error.message;
   const text = messageOf(error).replace(/\?vite=\d+|\nRequire stack:.*/gs, "");
-  if (/^Cannot (compile|import|find module|find package)/.test(text)) return `it could not be loaded. ${text}`;
+  const importer = (error as { requireStack?: string[] } | undefined)?.requireStack?.[0];
+  if (/^Cannot (compile|import|find module|find package)/.test(text))
+    return `it could not be loaded. ${text}${importer ? ` imported from ${relative(process.cwd(), importer)}` : ""}`;
   const where = (error instanceof SyntaxError && fileOfSyntaxError(error)) || sourceOf(error);
   const [, file, line] = /^(.*):(\d+):\d+$/.exec(where ?? "") ?? [];
   const meta =
