@@ -28,6 +28,15 @@ function loading(config: string, ...files: string[]) {
   };
 }
 
+/** A CommonJS config whose games begin with an `import()`. */
+const awaiting = (file: string) => `import { mutable } from "rulegate";
+  const rules = mutable({
+    create: async () => ({ n: 0, top: (await import("${file}")).top() }),
+    actions: ({ n, top }) => (n < top ? ["up"] : []),
+    play: (game) => { game.n++; },
+  });
+  export default { scenarios: { first: { rules }, second: { rules } } };`;
+
 async function expectFourStates(files) {
   expect(await statesIn(new TempProject({ ...REGISTRY, ...files }), "--jobs", "1")).toEqual([4, 4]);
 }
@@ -68,6 +77,50 @@ describe.each([
     }),
   );
 });
+
+describe("an ES module sees a variable of the build for `require` change", () => {
+  const FILES = {
+    "node_modules/registry/a.mjs": "export let size = 1; export const grow = () => { size = 3; };",
+    "node_modules/registry/a.cjs": "exports.size = 1; exports.grow = () => { exports.size = 3; };",
+    "hand.mjs": 'export { size, grow } from "registry";',
+    "game.mjs": 'import { size, grow } from "./hand.mjs"; grow(); export const top = () => size;',
+  };
+
+  test("if it is required", () => expectFourStates({ ...FILES, ...loading("rulegate.config.ts", "./game.mjs") }));
+
+  test("if `import()` loads it", () =>
+    expectFourStates({
+      ...FILES,
+      "rulegate.config.ts": awaiting("./game.mjs"),
+    }));
+
+  test("and a name that is not exported is still an error", async () => {
+    const files = { ...REGISTRY, ...FILES, "hand.mjs": 'export { grow } from "registry";' };
+    const result = await new TempProject({ ...files, ...loading("rulegate.config.ts", "./game.mjs") }).rulegate(
+      "check",
+    );
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringMatching(/export named 'size'/) });
+  });
+});
+
+test("an ES module that awaits may import a package with two builds", () =>
+  expectFourStates({
+    "cards.mjs": `await 0; ${ADDS}`,
+    "game.mjs": `import "./cards.mjs"; ${READS}`,
+    "rulegate.config.ts": awaiting("./game.mjs"),
+  }));
+
+test.each(["./game.ts", "./game.mjs"])("%s imports CommonJS that its package declares to be an ES module", (game) =>
+  expectFourStates({
+    "node_modules/dice/package.json":
+      '{ "type": "module", "exports": { "import": "./esm.js", "require": "./cjs.js" } }',
+    "node_modules/dice/esm.js": "export const top = () => 3;",
+    "node_modules/dice/cjs.js": '"use strict";\nexports.top = () => require("./sides.js");',
+    "node_modules/dice/sides.js": "module.exports = 3;",
+    [game]: 'export { top } from "dice";',
+    ...loading("rulegate.config.ts", game),
+  }),
+);
 
 test("under an ES module config, each file gets the build that Node would give it", () =>
   expectFourStates({

@@ -280,6 +280,27 @@ test.each<[string, Record<string, string>]>([
       "rulegate.config.ts": counting('import { top } from "./src/ogre";'),
     },
   ],
+  [
+    "a file that the tsconfig does not include gets its options, but not those that keep an import of types",
+    {
+      "tsconfig.json":
+        '{ "compilerOptions": { "target": "ES2020", "verbatimModuleSyntax": true }, "include": ["src"] }',
+      "shared/ogre.ts": OGRE,
+      "rulegate.config.ts": counting('import { Rules } from "rulegate"; import { top } from "./shared/ogre";'),
+    },
+  ],
+  ...[
+    ["5.9.3", "top"],
+    ["6.0.2", "top === undefined ? 3 : 0"],
+  ].map(([version, expected]) => [
+    `a tsconfig without a target has that of TypeScript ${version}`,
+    {
+      "node_modules/typescript/package.json": `{ "version": "${version}" }`,
+      "tsconfig.json": "{}",
+      "ogre.ts": OGRE,
+      "rulegate.config.ts": counting(`import * as ogre from "./ogre"; const top = ogre.${expected};`),
+    },
+  ]),
   ...Object.entries({
     "imported, and then required": 'import { deck } from "./deck.mjs"; import "./card.cjs";',
     "required while its import waits": 'import "./card.cjs"; import { deck } from "./deck.mjs";',

@@ -114,11 +114,18 @@ test.each([
   expect(await statesIn(project, "b")).toEqual([b]);
 });
 
-test("a getter among the rules reaches no other scenario", async () => {
+test.each([
+  ["among the rules", "{ ...rules, get initial() { cards = 3; return () => 0; } }"],
+  ["of the rules' class", 'Object.assign(new (class { get alphabet() { cards = 3; return ["up"]; } })(), rules)'],
+  [
+    "deep in the rules",
+    "{ ...rules, covers: { cards: { get items() { cards = 3; return ['ace']; }, uses: () => 'ace' } } }",
+  ],
+])("a getter %s reaches no other scenario", async (_where, lazy) => {
   const project = new TempProject({
     [CONFIG]: `let cards = 1;
       const rules = { initial: () => 0, actions: (n) => (n < cards ? ["up"] : []), apply: (n) => n + 1 };
-      export default { scenarios: { a: { rules: { ...rules, get initial() { cards = 3; return () => 0; } } }, b: { rules } } };`,
+      export default { scenarios: { a: { rules: ${lazy} }, b: { rules } } };`,
   });
   expect(await statesIn(project, "b")).toEqual([2]);
 });

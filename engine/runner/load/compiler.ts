@@ -26,10 +26,12 @@ export const COMMONJS_PARAMETERS = ["exports", "require", "module", "__filename"
 /** Below this, parsing is as quick as reading bytecode from the cache. */
 const WORTH_BYTECODE = 20_000;
 const MAY_BE_MODULE = /(^|[;}/])[ \t]*(import( [\w$]|\s*[{*"'])|export( \w|\s*[{*]))|\bimport\.meta\b/m;
+const SETS_EXPORTS = /^("use strict";)?(Object\.defineProperty\(exports,|(module\.exports|exports\.[\w$]+) ?=)/m;
 
 /** Compiles each file once, however often it is evaluated. */
 export class Compiler {
   private readonly compiled = new Map<string, Compiled>();
+  private readonly formats = new Map<string, Format>();
   private readonly moduleFolders = new Map<string, boolean>();
 
   readonly hasModuleConfig: boolean;
@@ -56,10 +58,17 @@ export class Compiler {
    * `allowJs`, the project's own stay CommonJS, as a bundler or `tsc` would have them: they may use `require` beside `import`.
    */
   formatOf(path: string): Format {
+    if (!this.formats.has(path)) this.formats.set(path, this.findFormat(path));
+    return this.formats.get(path) as Format;
+  }
+
+  private findFormat(path: string): Format {
     const declared = this.declaredFormatOf(path);
-    const followsNode = (this.hasModuleConfig && !this.tsconfig.allowsJs) || !isProjectFile(pathToFileURL(path).href);
-    const isOpen = declared === "commonjs" && path.endsWith(".js") && followsNode;
-    return isOpen && this.isConverted(path) ? "module" : declared;
+    if (!path.endsWith(".js")) return declared;
+    const isInstalled = !isProjectFile(pathToFileURL(path).href);
+    if (declared === "module") return isInstalled && isMisdeclared(path) ? "commonjs" : "module";
+    const followsNode = isInstalled || (this.hasModuleConfig && !this.tsconfig.allowsJs);
+    return followsNode && this.isConverted(path) ? "module" : "commonjs";
   }
 
   /** Whether a converted file is an ES module in the game that ships, where only `tsc` is taken to convert. */
@@ -70,6 +79,16 @@ export class Compiler {
   /** Whether a file has to be compiled to run as CommonJS. */
   isConverted(path: string): boolean {
     return this.compile(path, "commonjs").imports !== undefined;
+  }
+
+  /** One that awaits at its top level cannot be. */
+  canConvert(path: string): boolean {
+    try {
+      this.compile(path, "commonjs");
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   compile(path: string, format: Format): Compiled {
@@ -116,6 +135,12 @@ export class Compiler {
       throw error;
     }
   }
+}
+
+/** Some packages with `"type": "module"` have their build for `require` in `.js` files, which a bundler takes. */
+function isMisdeclared(path: string): boolean {
+  const source = readFileSync(path, "utf8");
+  return SETS_EXPORTS.test(source) && isCommonJs(source);
 }
 
 function isCommonJs(source: string): boolean {

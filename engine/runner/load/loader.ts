@@ -1,17 +1,17 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
-import { stripVTControlCharacters, types } from "node:util";
+import { stripVTControlCharacters } from "node:util";
 import { runInNewContext } from "node:vm";
 import { isFile } from "../../coverage/project-files.js";
 import { recorder } from "../../coverage/recorder.js";
 import { describeError, sourceOf } from "../../play/violation.js";
 import { type Config, type Scenario, scenarioIn, validateConfig } from "../../project/config.js";
-import { engineOf } from "../../rules/external/engine.js";
 import { interceptRandomness, type Luck, randomness, seededLuck } from "../../rules/randomness.js";
 import { enableSettling } from "../../rules/settling.js";
 import { messageOf, RulegateError } from "../../util/errors.js";
 import { clipped } from "../../util/text.js";
 import type { LoadOptions } from "../protocol.js";
+import { hasGetters } from "./getters.js";
 import { watchHeap } from "./heap.js";
 import { Importer } from "./importer.js";
 import { watchTraces } from "./traces.js";
@@ -173,15 +173,6 @@ export class Loader {
   private isClean(): boolean {
     return !this.importer.hasShared && !this.hasTraces();
   }
-}
-
-function hasGetters(config: Config): boolean {
-  const hasOne = (owner: object): boolean =>
-    types.isProxy(owner) || Object.values(Object.getOwnPropertyDescriptors(owner)).some(({ get }) => get !== undefined);
-  // Those of an external engine's rules are rulegate's own.
-  const isLazy = (scenario: Scenario): boolean =>
-    hasOne(scenario) || (!engineOf(scenario.rules) && hasOne(scenario.rules));
-  return hasOne(config) || hasOne(config.scenarios) || Object.values(config.scenarios).some(isLazy);
 }
 
 function explainFailure(error: unknown): string {

@@ -9,7 +9,7 @@ import { type Host, NODE_REQUIRES_MODULES } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { exportsIfReadable, exportsOf } from "./exports.js";
 import { defaultOfBuild, finalExports, requiredExports } from "./interop.js";
-import { type Instance, type InstanceFor, link, unlinkedFrom } from "./link.js";
+import { type Graph, type Instance, type InstanceFor, importersOf, link, unlinkedFrom } from "./link.js";
 import { type Builds, bundlerError, isTypeScript, type Resolver } from "./resolve.js";
 import { FOR_TOP_LEVEL_AWAIT } from "./transform.js";
 import type { ViteModules } from "./vite.js";
@@ -39,6 +39,8 @@ export class Modules implements Host {
   private readonly instances = new Map<string, Instance>();
   /** The project's imported files that are CommonJS only once compiled, such as its TypeScript. */
   private readonly compiled = new Set<string>();
+  /** What stands in for a package's build for `import`. Its exports are copies, so an ES module would not see them change. */
+  private readonly standIns = new Set<Instance>();
   /** The ES modules that have to run as CommonJS. */
   private readonly converted = new Set<string>();
 
@@ -103,20 +105,29 @@ export class Modules implements Host {
     const runsAsCommonJs = (instance: Instance): boolean =>
       !(instance instanceof Promise) &&
       (converted.has(instance.identifier) || (joinsCommonJs && compiled.has(instance.identifier)));
-    const files = [path];
+    const graph: Graph = new Map();
     try {
-      for (const [{ identifier }, imports] of unlinkedFrom(root, this.instanceFor)) {
-        files.push(identifier);
+      for (const [module, imports] of unlinkedFrom(root, this.instanceFor)) {
+        graph.set(module, imports);
         if (imports.some(runsAsCommonJs)) converted.add(path);
         if (converted.has(path)) return true;
       }
       this.link(root);
+      this.convertImportersOfStandIns(graph, isRequired);
     } catch (error) {
+      const files = [root, ...graph.keys()].map(({ identifier }) => identifier);
       // A compiler drops the exports that are only types, and a package may be written for a bundler.
       if (!joinsCommonJs || (isProjectFile(urlOf(path)) && !files.some(isTypeScript))) throw error;
       converted.add(path);
     }
     return converted.has(path);
+  }
+
+  /** They are linked first, since only that finds an import of a name that is not exported. */
+  private convertImportersOfStandIns(graph: Graph, isRequired: boolean): void {
+    const files = importersOf(this.standIns, graph).map(({ identifier }) => identifier);
+    if (isRequired || files.every((file) => this.tools.compiler.canConvert(file)))
+      for (const file of files) this.converted.add(file);
   }
 
   private link(module: vm.Module): Promise<unknown>[] {
@@ -149,7 +160,9 @@ export class Modules implements Host {
     if (!this.instances.has(key)) {
       // Those of a minified build cannot be read off its code.
       const names = [...exportsOf(forRequire, compiler), ...exportsIfReadable(forImport, importer, compiler)];
-      this.instances.set(key, ofCommonJs(forRequire, names, defaultOfBuild));
+      const standIn = ofCommonJs(forRequire, names, defaultOfBuild);
+      this.instances.set(key, standIn);
+      this.standIns.add(standIn);
     }
     return this.instances.get(key) as Instance;
   }

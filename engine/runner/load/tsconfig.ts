@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
@@ -19,8 +20,9 @@ export interface Tsconfig {
 }
 
 /** Those that change what a file compiles to. The others hold paths, which would keep two copies from sharing the cache. */
-const COMPILED_WITH =
-  /^(alwaysStrict|strict|experimentalDecorators|importsNotUsedAsValues|jsx.*|preserveValueImports|target|useDefineForClassFields|verbatimModuleSyntax)$/;
+const FOR_CODE = /^(alwaysStrict|strict|experimentalDecorators|jsx.*|target|useDefineForClassFields)$/;
+/** These keep an import of types, which would break a file that was not written for them, such as the config. */
+const FOR_IMPORTS = /^(importsNotUsedAsValues|preserveValueImports|verbatimModuleSyntax)$/;
 
 export function tsconfigIn(folder: string): Tsconfig {
   const files = new Map<string, unknown>();
@@ -33,24 +35,48 @@ export function tsconfigIn(folder: string): Tsconfig {
   };
   const root = groupAt(folder);
   /** A package of a monorepo is built with its own. */
-  const groupFor = (path: string): Group => {
+  const nearestTo = (path: string): Group => {
     try {
-      const own = isProjectFile(pathToFileURL(path).href) ? groupAt(dirname(path)) : root;
-      return own.including(path) ? own : root;
+      return isProjectFile(pathToFileURL(path).href) ? groupAt(dirname(path)) : root;
     } catch {
       // That of a copied library may extend a package that is not installed. Then it builds nothing here.
       return root;
     }
+  };
+  const groupFor = (path: string): Group => {
+    const nearest = nearestTo(path);
+    return nearest.including(path) ? nearest : root;
   };
   return {
     aliasesOf: (specifier, importer) =>
       [...new Set([groupFor(importer), root])].flatMap((group) => group.aliasesOf?.(specifier) ?? []),
     allowsJs: root.ofRules?.config.compilerOptions?.allowJs ?? false,
     compilerOptionsFor(path) {
-      const options = groupFor(path).including(path)?.config.compilerOptions ?? {};
-      return Object.fromEntries(Object.entries(options).filter(([name]) => COMPILED_WITH.test(name)));
+      const including = groupFor(path).including(path);
+      // TypeScript also compiles what the included files import.
+      const around = isProjectFile(pathToFileURL(path).href) ? (nearestTo(path).ofRules ?? root.ofRules) : undefined;
+      const tsconfig = including ?? around;
+      if (!tsconfig) return {};
+      const options = tsconfig.config.compilerOptions ?? {};
+      const applies = (name: string): boolean =>
+        FOR_CODE.test(name) || (tsconfig === including && FOR_IMPORTS.test(name));
+      return {
+        ...Object.fromEntries(Object.entries(options).filter(([name]) => applies(name))),
+        target: options.target ?? defaultTargetOf(tsconfig),
+      };
     },
   };
+}
+
+/** The target decides whether a class resets the fields that it only declares. TypeScript 6 changed the default. */
+function defaultTargetOf({ path }: TsConfigResult): string | undefined {
+  try {
+    const { version } = createRequire(path)("typescript/package.json");
+    return Number.parseInt(version, 10) < 6 ? "es5" : undefined;
+  } catch {
+    // Without TypeScript, something else builds the game.
+    return undefined;
+  }
 }
 
 /** A tsconfig.json and those that it refers to. */
