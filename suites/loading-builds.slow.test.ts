@@ -103,9 +103,10 @@ describe("an ES module sees a variable of the build for `require` change", () =>
   });
 });
 
-test("an ES module that awaits may import a package with two builds", () =>
+test("an ES module that waits for another may import a package with two builds", () =>
   expectFourStates({
-    "cards.mjs": `await 0; ${ADDS}`,
+    "data.mjs": "export const data = await 0;",
+    "cards.mjs": `import "./data.mjs"; ${ADDS}`,
     "game.mjs": `import "./cards.mjs"; ${READS}`,
     "rulegate.config.ts": awaiting("./game.mjs"),
   }));
@@ -115,10 +116,37 @@ test.each(["./game.ts", "./game.mjs"])("%s imports CommonJS that its package dec
     "node_modules/dice/package.json":
       '{ "type": "module", "exports": { "import": "./esm.js", "require": "./cjs.js" } }',
     "node_modules/dice/esm.js": "export const top = () => 3;",
-    "node_modules/dice/cjs.js": '"use strict";\nexports.top = () => require("./sides.js");',
-    "node_modules/dice/sides.js": "module.exports = 3;",
+    "node_modules/dice/cjs.js": '"use strict";\nexports.top = () => require("./sides.js").sides;',
+    "node_modules/dice/sides.js": "((out) => { out.sides = 3; })(typeof exports === 'object' ? exports : {});",
     [game]: 'export { top } from "dice";',
     ...loading("rulegate.config.ts", game),
+  }),
+);
+
+test.each([
+  ["makes its own", "const one = 1, { dirname: __dirname } = import.meta;"],
+  ["only declares", "declare const __dirname: string;"],
+  ["is given", ""],
+])("a converted file %s `__dirname`", (_how, code) =>
+  expectFourStates({
+    "duel/game.ts": `${code} export const top = () => (__dirname.endsWith("duel") ? 3 : 0);`,
+    ...loading("rulegate.config.ts", "./duel/game"),
+  }),
+);
+
+test.each([
+  ["CommonJS", "exports.top = () => SIDES;"],
+  ["a converted file", 'export const top = () => (__filename.endsWith("game.js") ? SIDES : 0);'],
+])("a hook on `require` rewrites %s, once for each scenario", (_what, code) =>
+  expectFourStates({
+    "hook.cjs": `const load = require.extensions[".js"];
+      require.extensions[".js"] = (module, path) => {
+        const compile = module._compile;
+        module._compile = (code, path) => compile.call(module, code.replace("SIDES", "1 + SIDES") + "\\nvar SIDES = 2;", path);
+        load(module, path);
+      };`,
+    "game.js": code,
+    ...loading("rulegate.config.cjs", "./hook.cjs", "./game.js"),
   }),
 );
 
@@ -156,6 +184,15 @@ test.each<[string, Record<string, string>]>([
       "early.js": 'import * as all from "./index.js"; export const top = () => all.crit?.() ?? 1;',
       "late.js": "export const crit = () => 3;",
       "game.js": 'export { top } from "./index.js";',
+    },
+  ],
+  [
+    "takes files with any letters in their names",
+    {
+      "würfel.js": "export const one = 1;",
+      "卡🃏.js": "export const two = 2;",
+      "index.js": 'export * from "registry"; export * from "./würfel.js"; export * from "./卡🃏.js";',
+      "game.js": 'import { one, two } from "./index.js"; export const top = () => one + two;',
     },
   ],
   [

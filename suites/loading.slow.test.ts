@@ -281,12 +281,28 @@ test.each<[string, Record<string, string>]>([
     },
   ],
   [
-    "a file that the tsconfig does not include gets its options, but not those that keep an import of types",
+    "a file that the tsconfig does not list may import a type as it does a value",
     {
-      "tsconfig.json":
-        '{ "compilerOptions": { "target": "ES2020", "verbatimModuleSyntax": true }, "include": ["src"] }',
+      "tsconfig.json": '{ "compilerOptions": { "verbatimModuleSyntax": true }, "files": ["src/main.ts"] }',
+      "rulegate.config.ts": counting('import { Rules } from "rulegate"; const top = 3;'),
+    },
+  ],
+  [
+    "a file that the tsconfig leaves out does not get its target",
+    {
+      "tsconfig.json": '{ "compilerOptions": { "target": "ES2020" }, "include": ["client"] }',
+      "server/ogre.ts": OGRE,
+      "rulegate.config.ts": counting('import * as ogre from "./server/ogre"; const top = ogre.top ? 0 : 3;'),
+    },
+  ],
+  [
+    "a tsconfig without a target leaves it to the project's",
+    {
+      "node_modules/typescript/package.json": '{ "version": "5.9.3" }',
+      "tsconfig.json": '{ "compilerOptions": { "target": "ES2022" } }',
+      "shared/tsconfig.json": '{ "compilerOptions": { "noEmit": true } }',
       "shared/ogre.ts": OGRE,
-      "rulegate.config.ts": counting('import { Rules } from "rulegate"; import { top } from "./shared/ogre";'),
+      "rulegate.config.ts": counting('import * as ogre from "./shared/ogre"; const top = ogre.top ? 0 : 3;'),
     },
   ],
   ...[

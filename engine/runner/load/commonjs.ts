@@ -4,10 +4,11 @@ import { pathToFileURL } from "node:url";
 import vm from "node:vm";
 import { OWN_FOLDER } from "../../coverage/project-files.js";
 import { isObject } from "../../util/data.js";
-import { COMMONJS_PARAMETERS, type Compiler } from "./compiler.js";
+import { type Compiler, parametersOf } from "./compiler.js";
 import { finalExports, requiredExports, requireIn } from "./interop.js";
 import { bundlerError, type Resolver } from "./resolve.js";
 import { watchShared } from "./traces.js";
+import { IMPORT_META } from "./transform.js";
 
 // CommonJS goes through Node's own `require`, so that `createRequire`, `require.cache` and Plug'n'Play work as ever.
 // Node is only told how to find and compile a file.
@@ -19,6 +20,10 @@ interface Parent {
 interface Internals {
   _load(request: string, parent: Parent | undefined, ...rest: unknown[]): unknown;
   _resolveFilename(request: string, parent: Parent | undefined, isMain?: boolean, options?: unknown): string;
+}
+
+interface Compilable {
+  _compile(code: string, path: string): void;
 }
 
 /** What a CommonJS file needs from the ES modules that it is evaluated with. */
@@ -57,7 +62,9 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
   const run = (module: Module, path: string): void => {
     const isOwn = pathToFileURL(path).href.startsWith(OWN_FOLDER);
     if (isOwn && NODE_REQUIRES_MODULES) byNode(module, path);
-    else if (isOwn || !host().requireModule(path, module)) evaluate(module, path, resolver, compiler, host());
+    else if (!isOwn && host().requireModule(path, module)) return;
+    else if (Object.hasOwn(module, "_compile")) evaluateByHook(module, path, compiler, host());
+    else evaluate(module, path, resolver, compiler, host());
   };
   for (const extension of EXTENSIONS) {
     // Node tries the listed extensions on a name that has none.
@@ -71,15 +78,24 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
 }
 
 function evaluate(module: Module, path: string, resolver: Resolver, compiler: Compiler, host: Host): void {
-  const run = compiler.instantiate(path, "commonjs", ({ code, cachedData }) => {
-    const options = { filename: path, cachedData, importModuleDynamically: host.importFrom(path) };
-    return vm.compileFunction(code, COMMONJS_PARAMETERS, options);
+  const run = compiler.instantiate(path, "commonjs", (compiled) => {
+    const options = { filename: path, cachedData: compiled.cachedData, importModuleDynamically: host.importFrom(path) };
+    return vm.compileFunction(compiled.code, parametersOf(compiled), options);
   });
   const load = requireIn(module, path, resolver, compiler);
   const require = Object.assign(load, createRequire(path));
-  run.call(module.exports, module.exports, require, module, path, dirname(path), host.importMetaOf(path));
+  const place = compiler.isConverted(path) ? [host.importMetaOf(path)] : [path, dirname(path)];
+  run.call(module.exports, module.exports, require, module, ...place);
   if (compiler.formatOf(path) === "module" && isObject(module.exports) && module.exports.__esModule)
     module.exports = finalExports(requiredExports(module.exports));
+}
+
+/** A tool such as `@babel/register` has asked to rewrite the file's code, and hands the result to Node. */
+function evaluateByHook(module: Module, path: string, compiler: Compiler, host: Host): void {
+  const { code, imports } = compiler.compile(path, "commonjs");
+  const withMeta = code.replace(/^(#!.*\n)?("use strict";)?/, `$&var ${IMPORT_META} = module.${IMPORT_META};`);
+  Object.assign(module, { [IMPORT_META]: host.importMetaOf(path) });
+  (module as unknown as Compilable)._compile(imports ? withMeta : code, path);
 }
 
 /** Makes the next `require` of any file evaluate it afresh. */

@@ -21,12 +21,14 @@ export interface Compiled {
   imports?: Imports;
 }
 
-export const COMMONJS_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname", IMPORT_META];
+const COMMONJS_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
+
+export const parametersOf = ({ imports }: Compiled): string[] =>
+  imports ? ["exports", "require", "module", IMPORT_META] : COMMONJS_PARAMETERS;
 
 /** Below this, parsing is as quick as reading bytecode from the cache. */
 const WORTH_BYTECODE = 20_000;
 const MAY_BE_MODULE = /(^|[;}/])[ \t]*(import( [\w$]|\s*[{*"'])|export( \w|\s*[{*]))|\bimport\.meta\b/m;
-const SETS_EXPORTS = /^("use strict";)?(Object\.defineProperty\(exports,|(module\.exports|exports\.[\w$]+) ?=)/m;
 
 /** Compiles each file once, however often it is evaluated. */
 export class Compiler {
@@ -107,7 +109,7 @@ export class Compiler {
     const code = isPlain ? source : transform(path, source, format, this.optionsFor(path, source));
     noteSourceMap(path, code);
     const imports = !isPlain && format === "commonjs" ? importsIn(code) : undefined;
-    return { code, imports, cachedData: this.bytecodeOf(path, code, format) };
+    return { code, imports, cachedData: this.bytecodeOf(path, { code, imports }, format) };
   }
 
   /** An ES module is strict, also where it runs as CommonJS. Otherwise a write to a frozen object would not throw. */
@@ -115,15 +117,17 @@ export class Compiler {
     return { ...this.tsconfig.compilerOptionsFor(path), ...(MAY_BE_MODULE.test(source) && { alwaysStrict: true }) };
   }
 
-  private bytecodeOf(path: string, code: string, format: Format): Buffer | undefined {
+  private bytecodeOf(path: string, compiled: Compiled, format: Format): Buffer | undefined {
+    const { code } = compiled;
     // In some versions of Node, code from bytecode cannot say who is asking for an `import()`.
     if (!this.usesBytecode || code.length < WORTH_BYTECODE || /\bimport\s*\(/.test(code)) return undefined;
     const make = (): Buffer =>
       format === "module"
         ? (new vm.SourceTextModule(code, { identifier: path }) as unknown as vm.Script).createCachedData()
-        : (vm.compileFunction(code, COMMONJS_PARAMETERS, { filename: path, produceCachedData: true })
+        : (vm.compileFunction(code, parametersOf(compiled), { filename: path, produceCachedData: true })
             .cachedData as Buffer);
-    return cached([process.version, process.arch, String(cachedDataVersionTag()), format, path, code], make);
+    const engine = [process.version, process.arch, String(cachedDataVersionTag())];
+    return cached([...engine, format, parametersOf(compiled).join(), path, code], make);
   }
 
   /** Hands a file's code to V8. If that refuses it, esbuild is asked for the place, which V8 keeps to itself. */
@@ -140,7 +144,7 @@ export class Compiler {
 /** Some packages with `"type": "module"` have their build for `require` in `.js` files, which a bundler takes. */
 function isMisdeclared(path: string): boolean {
   const source = readFileSync(path, "utf8");
-  return SETS_EXPORTS.test(source) && isCommonJs(source);
+  return /\bexports\b/.test(source) && isCommonJs(source);
 }
 
 function isCommonJs(source: string): boolean {

@@ -12,6 +12,8 @@ export function hasGetters(config: Config): boolean {
     if (types.isProxy(owner)) return true;
     // Those of an external engine's rules are rulegate's own.
     if (engineOf(owner)) continue;
+    // Its items may be millions, and are plain data.
+    if (Array.isArray(owner)) continue;
     if (inheritsGetters(owner)) return true;
     for (const { get, value } of Object.values(Object.getOwnPropertyDescriptors(owner))) {
       if (get) return true;
@@ -23,7 +25,7 @@ export function hasGetters(config: Config): boolean {
 
 function inheritsGetters(owner: object): boolean {
   const prototype = Object.getPrototypeOf(owner);
-  if ([null, Object.prototype, Array.prototype].includes(prototype)) return false;
+  if (prototype === null || prototype === Object.prototype) return false;
   const hasOne = Object.values(Object.getOwnPropertyDescriptors(prototype)).some(({ get }) => get);
   return hasOne || inheritsGetters(prototype);
 }

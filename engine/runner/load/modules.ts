@@ -125,9 +125,10 @@ export class Modules implements Host {
 
   /** They are linked first, since only that finds an import of a name that is not exported. */
   private convertImportersOfStandIns(graph: Graph, isRequired: boolean): void {
-    const files = importersOf(this.standIns, graph).map(({ identifier }) => identifier);
-    if (isRequired || files.every((file) => this.tools.compiler.canConvert(file)))
-      for (const file of files) this.converted.add(file);
+    const importers = importersOf(this.standIns, graph);
+    const canConvert = ({ identifier }: vm.Module): boolean => this.tools.compiler.canConvert(identifier);
+    if (importers.length > 0 && (isRequired || [...graph.keys()].every(canConvert)))
+      for (const { identifier } of importers) this.converted.add(identifier);
   }
 
   private link(module: vm.Module): Promise<unknown>[] {

@@ -70,6 +70,8 @@ export function watchTraces(): () => boolean {
   const lazy = [process, Buffer, performance, crypto, promises];
   const unnamed = [[].values(), new Map().values(), new Set().values(), function* () {}, async () => {}];
   for (const owner of [globalThis, ...lazy, ...unnamed.map(Object.getPrototypeOf)]) watchShared(owner);
+  // Each evaluation would add its hook to those of the last.
+  watchShared(require.extensions);
   const others = otherState();
   return () => isGlobalSet || otherState() !== others || ![...watched].every(isAsBefore);
 }

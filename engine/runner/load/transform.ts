@@ -17,9 +17,13 @@ export interface Imports {
 export const IMPORT_META = "__importMeta";
 export const FOR_TOP_LEVEL_AWAIT = '\nName the config rulegate.config.mts, or set "type": "module" in package.json.';
 /** Changes with what this file makes of esbuild's output. */
-const REVISION = "4";
-/** An ES module often makes these two itself. CommonJS is given them, and only a `var` may declare them again. */
-const OWN_DIRNAME = /^(const|let)(?= __(dir|file)name\b)/gm;
+const REVISION = "5";
+/** An ES module often declares the last two itself, so they cannot be parameters, as they are in CommonJS. */
+const FROM_META = {
+  "import.meta": IMPORT_META,
+  __dirname: `${IMPORT_META}.dirname`,
+  __filename: `${IMPORT_META}.filename`,
+};
 const PACKAGE_IMPORT = /(?<=^[ \t]*)import ([\w$]+) *= *require\(["'][^."'][^"'\n]*["']\)/gm;
 /** How esbuild writes an `import`, and an `export *`, in CommonJS. */
 const CONVERTED_IMPORT = /^(?:var import_\S* = |var \S+ = __toESM\d*\(|(__reExport)\d*\(\S+ )require\("(.*?)"\)/gm;
@@ -38,14 +42,11 @@ export function transform(path: string, source: string, format: Format, compiler
     sourcemap: "external",
     sourcesContent: false,
     logLevel: "silent",
-    ...(format === "commonjs" && { format: "cjs", platform: "node", define: { "import.meta": IMPORT_META } }),
+    ...(format === "commonjs" && { format: "cjs", platform: "node", define: FROM_META }),
   };
   if (!/^[jt]sx?$/.test(options.loader as string)) options.loader = "js";
   try {
-    const make = (): Buffer => {
-      const code = withInlineMap(withNamesKept(withoutTypeImports(source, options), options));
-      return Buffer.from(format === "module" ? code : code.replace(OWN_DIRNAME, (word) => "var".padEnd(word.length)));
-    };
+    const make = (): Buffer => Buffer.from(withInlineMap(withNamesKept(withoutTypeImports(source, options), options)));
     return cached([REVISION, version, JSON.stringify(options), source], make).toString();
   } catch (error) {
     const [first] = (error as TransformFailure).errors ?? [];
@@ -58,11 +59,18 @@ export function transform(path: string, source: string, format: Format, compiler
 
 /** Tells the imports of a converted file from its own calls of `require`. */
 export function importsIn(code: string): Imports {
-  const found = [...code.matchAll(CONVERTED_IMPORT)].map(([, star, specifier]) => ({ star, specifier }));
+  const found = [...code.matchAll(CONVERTED_IMPORT)].map(([, star, text]) => ({ star, specifier: unescaped(text) }));
   return {
     all: new Set(found.map(({ specifier }) => specifier)),
     stars: found.filter(({ star }) => star).map(({ specifier }) => specifier),
   };
+}
+
+/** esbuild writes what is not ASCII by its number. */
+function unescaped(text: string): string {
+  return text.replace(/\\(?:x(..)|u\{(\w+)\}|u(....))/g, (_, byte, point, unit) =>
+    String.fromCodePoint(Number.parseInt(byte ?? point ?? unit, 16)),
+  );
 }
 
 function adviceOn(problem: string): string {

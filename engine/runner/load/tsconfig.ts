@@ -20,7 +20,7 @@ export interface Tsconfig {
 }
 
 /** Those that change what a file compiles to. The others hold paths, which would keep two copies from sharing the cache. */
-const FOR_CODE = /^(alwaysStrict|strict|experimentalDecorators|jsx.*|target|useDefineForClassFields)$/;
+const FOR_CODE = /^(alwaysStrict|strict|experimentalDecorators|jsx.*|useDefineForClassFields)$/;
 /** These keep an import of types, which would break a file that was not written for them, such as the config. */
 const FOR_IMPORTS = /^(importsNotUsedAsValues|preserveValueImports|verbatimModuleSyntax)$/;
 
@@ -35,38 +35,33 @@ export function tsconfigIn(folder: string): Tsconfig {
   };
   const root = groupAt(folder);
   /** A package of a monorepo is built with its own. */
-  const nearestTo = (path: string): Group => {
+  const groupFor = (path: string): Group => {
     try {
-      return isProjectFile(pathToFileURL(path).href) ? groupAt(dirname(path)) : root;
+      const own = isProjectFile(pathToFileURL(path).href) ? groupAt(dirname(path)) : root;
+      return own.including(path) ? own : root;
     } catch {
       // That of a copied library may extend a package that is not installed. Then it builds nothing here.
       return root;
     }
-  };
-  const groupFor = (path: string): Group => {
-    const nearest = nearestTo(path);
-    return nearest.including(path) ? nearest : root;
   };
   return {
     aliasesOf: (specifier, importer) =>
       [...new Set([groupFor(importer), root])].flatMap((group) => group.aliasesOf?.(specifier) ?? []),
     allowsJs: root.ofRules?.config.compilerOptions?.allowJs ?? false,
     compilerOptionsFor(path) {
-      const including = groupFor(path).including(path);
-      // TypeScript also compiles what the included files import.
-      const around = isProjectFile(pathToFileURL(path).href) ? (nearestTo(path).ofRules ?? root.ofRules) : undefined;
-      const tsconfig = including ?? around;
+      const group = groupFor(path);
+      const tsconfig = group.including(path);
       if (!tsconfig) return {};
-      const options = tsconfig.config.compilerOptions ?? {};
-      const applies = (name: string): boolean =>
-        FOR_CODE.test(name) || (tsconfig === including && FOR_IMPORTS.test(name));
-      return {
-        ...Object.fromEntries(Object.entries(options).filter(([name]) => applies(name))),
-        target: options.target ?? defaultTargetOf(tsconfig),
-      };
+      const applies = (name: string): boolean => FOR_CODE.test(name) || (FOR_IMPORTS.test(name) && group.lists(path));
+      const options = Object.entries(tsconfig.config.compilerOptions ?? {}).filter(([name]) => applies(name));
+      // One without a target may be only for the editor.
+      const target = targetOf(tsconfig) ?? targetOf(root.including(path)) ?? defaultTargetOf(tsconfig);
+      return { ...Object.fromEntries(options), target };
     },
   };
 }
+
+const targetOf = (tsconfig: TsConfigResult | undefined): string | undefined => tsconfig?.config.compilerOptions?.target;
 
 /** The target decides whether a class resets the fields that it only declares. TypeScript 6 changed the default. */
 function defaultTargetOf({ path }: TsConfigResult): string | undefined {
@@ -84,6 +79,8 @@ interface Group {
   ofRules: TsConfigResult | undefined;
   aliasesOf: ((specifier: string) => string[]) | null | undefined;
   including(path: string): TsConfigResult | undefined;
+  /** Whether one names the file in its `files` or `include`. */
+  lists(path: string): boolean;
 }
 
 function groupOf(main: TsConfigResult | undefined): Group {
@@ -94,7 +91,12 @@ function groupOf(main: TsConfigResult | undefined): Group {
   // One that lists only where the program starts is also for all that is imported from there.
   const ofImports = all.find(({ config }) => config.files?.length && !config.include);
   const aliasesOf = ofRules && createPathsMatcher(ofRules);
-  return { ofRules, aliasesOf, including: (path) => all[matchers.findIndex((matches) => matches(path))] ?? ofImports };
+  return {
+    ofRules,
+    aliasesOf,
+    including: (path) => all[matchers.findIndex((matches) => matches(path))] ?? ofImports,
+    lists: (path) => matchers.some((matches) => matches(path)),
+  };
 }
 
 function referredBy(main: TsConfigResult): TsConfigResult[] {
