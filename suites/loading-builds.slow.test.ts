@@ -31,7 +31,7 @@ function loading(config: string, ...files: string[]) {
 /** A CommonJS config whose games begin with an `import()`. */
 const awaiting = (file: string) => `import { mutable } from "rulegate";
   const rules = mutable({
-    create: async () => ({ n: 0, top: (await import("${file}")).top() }),
+    create: async () => ({ n: 0, top: await (await import("${file}")).top() }),
     actions: ({ n, top }) => (n < top ? ["up"] : []),
     play: (game) => { game.n++; },
   });
@@ -102,6 +102,14 @@ describe("an ES module sees a variable of the build for `require` change", () =>
     expect(result).toMatchObject({ code: 2, stderr: expect.stringMatching(/export named 'size'/) });
   });
 });
+
+test("`import()` with a query gives an instance of its own, also of an ES module that runs as CommonJS", () =>
+  expectFourStates({
+    "hand.mjs": 'import "registry"; export const hand = [];',
+    "rulegate.config.ts": awaiting("./game.cjs"),
+    "game.cjs": `const hands = ["", "?a", "?a", "?b", ""].map((query) => import("./hand.mjs" + query));
+      exports.top = async () => new Set((await Promise.all(hands)).map(({ hand }) => hand)).size;`,
+  }));
 
 test("an ES module that waits for another may import a package with two builds", () =>
   expectFourStates({

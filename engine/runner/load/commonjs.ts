@@ -98,6 +98,18 @@ function evaluateByHook(module: Module, path: string, compiler: Compiler, host: 
   (module as unknown as Compilable)._compile(imports ? withMeta : code, path);
 }
 
+/** Evaluates a file once more, and leaves other files the instance that they have. */
+export function requireApart(path: string): object {
+  const shared = cache[path];
+  delete cache[path];
+  try {
+    return createRequire(path)(path);
+  } finally {
+    if (shared) cache[path] = shared;
+    else delete cache[path];
+  }
+}
+
 /** Makes the next `require` of any file evaluate it afresh. */
 export function forgetRequired(): void {
   for (const path of Object.keys(cache)) delete cache[path];

@@ -5,7 +5,7 @@ import vm from "node:vm";
 import { isFile, isProjectFile, OWN_FOLDER } from "../../coverage/project-files.js";
 import { SOURCE_FILE } from "../../coverage/usage.js";
 import { isObject } from "../../util/data.js";
-import { type Host, NODE_REQUIRES_MODULES } from "./commonjs.js";
+import { type Host, NODE_REQUIRES_MODULES, requireApart } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { exportsIfReadable, exportsOf } from "./exports.js";
 import { defaultOfBuild, finalExports, requiredExports } from "./interop.js";
@@ -43,6 +43,7 @@ export class Modules implements Host {
   private readonly standIns = new Set<Instance>();
   /** The ES modules that have to run as CommonJS. */
   private readonly converted = new Set<string>();
+  private readonly withQuery = new Map<vm.Module, object>();
 
   constructor(private readonly tools: Tools) {}
 
@@ -59,7 +60,7 @@ export class Modules implements Host {
   importFrom(importer: string): (specifier: string, referrer?: unknown, attributes?: object) => Promise<vm.Module> {
     return async (specifier, _referrer, attributes) => {
       const instance = await this.instanceOf(specifier, importer, attributes);
-      if (this.needsConverting(instance, false)) return resolvingTo(require(instance.identifier));
+      if (this.needsConverting(instance, false)) return resolvingTo(this.convertedExports(instance));
       const module = await this.evaluated(instance);
       // What was written as an ES module has its own default export, although it runs as CommonJS. Packages expect Node's ways.
       const { default: exports } = module.namespace as { default?: unknown };
@@ -67,6 +68,14 @@ export class Modules implements Host {
         isObject(exports) && exports.__esModule && exports === require.cache[module.identifier]?.exports;
       return isCompiled && isProjectFile(urlOf(importer)) ? resolvingTo(exports) : module;
     };
+  }
+
+  /** Each query after a file's name has an instance of its own, which `require` knows nothing of. */
+  private convertedExports(module: vm.Module): object {
+    const path = module.identifier;
+    if (module === this.instances.get(pathToFileURL(path).href)) return require(path);
+    if (!this.withQuery.has(module)) this.withQuery.set(module, requireApart(path));
+    return this.withQuery.get(module) as object;
   }
 
   importMetaOf(name: string): object {
