@@ -25,19 +25,6 @@ export type Instance = vm.Module | Promise<vm.Module>;
 
 export type InstanceFor = (request: ModuleRequest, importer: string) => Instance;
 
-/** Modules, each with its imports. */
-export type Graph = Map<vm.Module, Instance[]>;
-
-/** The modules that import one of these, directly or through others. */
-export function importersOf(targets: ReadonlySet<Instance>, graph: Graph): vm.Module[] {
-  const importers = new Map<Instance, vm.Module[]>();
-  for (const [module, imports] of graph)
-    for (const instance of imports) importers.set(instance, [...(importers.get(instance) ?? []), module]);
-  const found = new Set([...targets].flatMap((target) => importers.get(target) ?? []));
-  for (const module of found) for (const importer of importers.get(module) ?? []) found.add(importer);
-  return [...found];
-}
-
 /** A module and all that it imports, as far as they are not linked yet, each with its imports. */
 export function* unlinkedFrom(root: vm.Module, instanceFor: InstanceFor): Generator<[vm.Module, Instance[]]> {
   const met = new Set<Instance>([root]);

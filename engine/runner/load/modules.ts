@@ -7,10 +7,11 @@ import { SOURCE_FILE } from "../../coverage/usage.js";
 import { isObject } from "../../util/data.js";
 import { type Host, NODE_REQUIRES_MODULES, requireApart } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
+import { Conversions } from "./conversions.js";
 import { exportsIfReadable, exportsOf } from "./exports.js";
 import { defaultOfBuild, finalExports, requiredExports } from "./interop.js";
-import { type Graph, type Instance, type InstanceFor, importersOf, link, unlinkedFrom } from "./link.js";
-import { type Builds, bundlerError, isTypeScript, type Resolver } from "./resolve.js";
+import { type Instance, type InstanceFor, link } from "./link.js";
+import { type Builds, bundlerError, type Resolver, urlOf } from "./resolve.js";
 import { FOR_TOP_LEVEL_AWAIT } from "./transform.js";
 import type { ViteModules } from "./vite.js";
 import { ofBuiltIn, ofCommonJs, ofShared, resolvingTo, runsAtOnce } from "./wrappers.js";
@@ -37,15 +38,12 @@ const require = createRequire(import.meta.url);
 /** One evaluation of the project and its packages. They are real ES modules, linked here instead of by Node. */
 export class Modules implements Host {
   private readonly instances = new Map<string, Instance>();
-  /** The project's imported files that are CommonJS only once compiled, such as its TypeScript. */
-  private readonly compiled = new Set<string>();
-  /** What stands in for a package's build for `import`. Its exports are copies, so an ES module would not see them change. */
-  private readonly standIns = new Set<Instance>();
-  /** The ES modules that have to run as CommonJS. */
-  private readonly converted = new Set<string>();
   private readonly withQuery = new Map<vm.Module, object>();
+  private readonly conversions: Conversions;
 
-  constructor(private readonly tools: Tools) {}
+  constructor(private readonly tools: Tools) {
+    this.conversions = new Conversions(tools.compiler, tools.built, this.instanceFor);
+  }
 
   async import(specifier: string, importer: string): Promise<vm.Module> {
     return this.evaluated(await this.instanceOf(specifier, importer));
@@ -60,7 +58,7 @@ export class Modules implements Host {
   importFrom(importer: string): (specifier: string, referrer?: unknown, attributes?: object) => Promise<vm.Module> {
     return async (specifier, _referrer, attributes) => {
       const instance = await this.instanceOf(specifier, importer, attributes);
-      if (this.needsConverting(instance, false)) return resolvingTo(this.convertedExports(instance));
+      if (this.conversions.needsConverting(instance, false)) return resolvingTo(this.convertedExports(instance));
       const module = await this.evaluated(instance);
       // What was written as an ES module has its own default export, although it runs as CommonJS. Packages expect Node's ways.
       const { default: exports } = module.namespace as { default?: unknown };
@@ -89,7 +87,7 @@ export class Modules implements Host {
   requireModule(path: string, required: { exports: unknown }): boolean {
     if (this.tools.compiler.formatOf(path) !== "module") return false;
     const module = this.instanceAt(pathToFileURL(path).href, path, {}) as vm.Module;
-    if (this.needsConverting(module, true)) return false;
+    if (this.conversions.needsConverting(module, true)) return false;
     const isLinked = this.link(module).length === 0;
     // A file that it imports may require it in turn, so the exports come first.
     if (isLinked) required.exports = requiredExports(module.namespace);
@@ -99,45 +97,6 @@ export class Modules implements Host {
     }
     required.exports = finalExports(required.exports as object);
     return true;
-  }
-
-  /** Whether an ES module must run as CommonJS. One that is linked stays as it is, and so does one that was converted. */
-  private needsConverting(root: vm.Module, isRequired: boolean): boolean {
-    const { built, compiler } = this.tools;
-    const { compiled, converted } = this;
-    const path = root.identifier;
-    if (converted.has(path)) return true;
-    if (!(root instanceof vm.SourceTextModule) || root.status !== "unlinked" || built.has(path)) return false;
-    // What is imported under an ES module config may await, so there Node's ways hold.
-    const joinsCommonJs = isRequired || !compiler.hasModuleConfig;
-    // As an ES module, it would not see their exports change.
-    const runsAsCommonJs = (instance: Instance): boolean =>
-      !(instance instanceof Promise) &&
-      (converted.has(instance.identifier) || (joinsCommonJs && compiled.has(instance.identifier)));
-    const graph: Graph = new Map();
-    try {
-      for (const [module, imports] of unlinkedFrom(root, this.instanceFor)) {
-        graph.set(module, imports);
-        if (imports.some(runsAsCommonJs)) converted.add(path);
-        if (converted.has(path)) return true;
-      }
-      this.link(root);
-      this.convertImportersOfStandIns(graph, isRequired);
-    } catch (error) {
-      const files = [root, ...graph.keys()].map(({ identifier }) => identifier);
-      // A compiler drops the exports that are only types, and a package may be written for a bundler.
-      if (!joinsCommonJs || (isProjectFile(urlOf(path)) && !files.some(isTypeScript))) throw error;
-      converted.add(path);
-    }
-    return converted.has(path);
-  }
-
-  /** They are linked first, since only that finds an import of a name that is not exported. */
-  private convertImportersOfStandIns(graph: Graph, isRequired: boolean): void {
-    const importers = importersOf(this.standIns, graph);
-    const canConvert = ({ identifier }: vm.Module): boolean => this.tools.compiler.canConvert(identifier);
-    if (importers.length > 0 && (isRequired || [...graph.keys()].every(canConvert)))
-      for (const { identifier } of importers) this.converted.add(identifier);
   }
 
   private link(module: vm.Module): Promise<unknown>[] {
@@ -172,7 +131,7 @@ export class Modules implements Host {
       const names = [...exportsOf(forRequire, compiler), ...exportsIfReadable(forImport, importer, compiler)];
       const standIn = ofCommonJs(forRequire, names, defaultOfBuild);
       this.instances.set(key, standIn);
-      this.standIns.add(standIn);
+      this.conversions.standIns.add(standIn);
     }
     return this.instances.get(key) as Instance;
   }
@@ -206,7 +165,7 @@ export class Modules implements Host {
     }
     if (compiler.formatOf(path) === "module")
       return compiler.instantiate(path, "module", (compiled) => this.sourceText(path, url, compiled));
-    if (isProjectFile(url) && compiler.isConverted(path)) this.compiled.add(path);
+    if (isProjectFile(url) && compiler.isConverted(path)) this.conversions.compiled.add(path);
     return ofCommonJs(path, exportsOf(path, compiler));
   }
 
@@ -228,9 +187,4 @@ export class Modules implements Host {
       importModuleDynamically: this.importFrom(name),
     });
   }
-}
-
-/** A module is named by its path, or by its URL if Vite built it. */
-function urlOf(name: string): string {
-  return name.startsWith("file:") ? name.replace(/\?vite=\d+$/, "") : pathToFileURL(name).href;
 }

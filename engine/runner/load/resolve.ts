@@ -148,3 +148,8 @@ export class Resolver {
 export function isTypeScript(path: string): boolean {
   return /\.([cm]?ts|tsx)$/.test(path);
 }
+
+/** A module is named by its path, or by its URL if Vite built it. */
+export function urlOf(name: string): string {
+  return name.startsWith("file:") ? name.replace(/\?vite=\d+$/, "") : pathToFileURL(name).href;
+}
