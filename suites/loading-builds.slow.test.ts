@@ -143,9 +143,10 @@ test.each([
 );
 
 test.each([
-  ["CommonJS", "exports.top = () => SIDES;"],
-  ["a converted file", 'export const top = () => (__filename.endsWith("game.js") ? SIDES : 0);'],
-])("a hook on `require` rewrites %s, once for each scenario", (_what, code) =>
+  ["CommonJS", "exports.top = () => SIDES;", "{}"],
+  ["a converted file", 'export const top = () => (__filename.endsWith("game.js") ? SIDES : 0);', "{}"],
+  ["an ES module", "export const top = () => SIDES;", '{ "type": "module" }'],
+])("a hook on `require` rewrites %s, once for each scenario", (_what, code, manifest) =>
   expectFourStates({
     "hook.cjs": `const load = require.extensions[".js"];
       require.extensions[".js"] = (module, path) => {
@@ -153,10 +154,37 @@ test.each([
         module._compile = (code, path) => compile.call(module, code.replace("SIDES", "1 + SIDES") + "\\nvar SIDES = 2;", path);
         load(module, path);
       };`,
+    "package.json": manifest,
     "game.js": code,
     ...loading("rulegate.config.cjs", "./hook.cjs", "./game.js"),
   }),
 );
+
+test("an `import()` in a file that a hook has rewritten gets the scenario's own modules", () =>
+  expectFourStates({
+    "cards.mjs": "export const cards = [];",
+    "hooked.js": 'exports.top = async () => (await import("./cards.mjs")).cards.length;',
+    "game.cjs": `require("./cards.mjs").cards.push(1, 2, 3);
+      const load = require.extensions[".js"];
+      require.extensions[".js"] = (module, path) => load(Object.assign(module, { _compile: module._compile }), path);
+      exports.top = require("./hooked.js").top;
+      require.extensions[".js"] = load;`,
+    "rulegate.config.ts": awaiting("./game.cjs"),
+  }));
+
+test("a converted file finds its query in `import.meta.url`", () =>
+  expectFourStates({
+    "game.mjs": 'import "registry"; export const top = () => Number(new URL(import.meta.url).searchParams.get("top"));',
+    "rulegate.config.ts": awaiting("./game.mjs?top=3"),
+  }));
+
+test("under an ES module config, a package that works with or without `exports` sets its global", () =>
+  expectFourStates({
+    "node_modules/dice/package.json": '{ "type": "module", "main": "index.js" }',
+    "node_modules/dice/index.js": '(typeof exports === "object" ? exports : globalThis).SIDES = 3;',
+    "game.mjs": 'import "dice"; export const top = () => SIDES;',
+    ...loading("rulegate.config.mts", "./game.mjs"),
+  }));
 
 test("under an ES module config, each file gets the build that Node would give it", () =>
   expectFourStates({

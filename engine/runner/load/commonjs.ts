@@ -5,6 +5,7 @@ import vm from "node:vm";
 import { OWN_FOLDER } from "../../coverage/project-files.js";
 import { isObject } from "../../util/data.js";
 import { type Compiler, parametersOf } from "./compiler.js";
+import { afterHooks, catchRewrittenCode, isHooked } from "./hooks.js";
 import { finalExports, requiredExports, requireIn } from "./interop.js";
 import { bundlerError, type Resolver } from "./resolve.js";
 import { watchShared } from "./traces.js";
@@ -20,10 +21,6 @@ interface Parent {
 interface Internals {
   _load(request: string, parent: Parent | undefined, ...rest: unknown[]): unknown;
   _resolveFilename(request: string, parent: Parent | undefined, isMain?: boolean, options?: unknown): string;
-}
-
-interface Compilable {
-  _compile(code: string, path: string): void;
 }
 
 /** What a CommonJS file needs from the ES modules that it is evaluated with. */
@@ -58,13 +55,12 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
       throw bundlerError(request, request, parent?.filename ?? "") ?? error;
     }
   };
+  catchRewrittenCode();
   const byNode = extensions[".js"];
   const run = (module: Module, path: string): void => {
     const isOwn = pathToFileURL(path).href.startsWith(OWN_FOLDER);
     if (isOwn && NODE_REQUIRES_MODULES) byNode(module, path);
-    else if (!isOwn && host().requireModule(path, module)) return;
-    else if (Object.hasOwn(module, "_compile")) evaluateByHook(module, path, compiler, host());
-    else evaluate(module, path, resolver, compiler, host());
+    else if (isOwn || !host().requireModule(path, module)) evaluate(module, path, resolver, compiler, host());
   };
   for (const extension of EXTENSIONS) {
     // Node tries the listed extensions on a name that has none.
@@ -78,24 +74,25 @@ export function hookRequire(resolver: Resolver, compiler: Compiler, api: object,
 }
 
 function evaluate(module: Module, path: string, resolver: Resolver, compiler: Compiler, host: Host): void {
-  const run = compiler.instantiate(path, "commonjs", (compiled) => {
-    const options = { filename: path, cachedData: compiled.cachedData, importModuleDynamically: host.importFrom(path) };
-    return vm.compileFunction(compiled.code, parametersOf(compiled), options);
-  });
-  const load = requireIn(module, path, resolver, compiler);
-  const require = Object.assign(load, createRequire(path));
-  const place = compiler.isConverted(path) ? [host.importMetaOf(path)] : [path, dirname(path)];
-  run.call(module.exports, module.exports, require, module, ...place);
+  const importModuleDynamically = host.importFrom(path);
+  const require = Object.assign(requireIn(module, path, resolver, compiler), createRequire(path));
+  if (isHooked(module)) {
+    afterHooks(module, compiler.compile(path, "commonjs").code, path, (code) => {
+      // A tool such as rewire adds its code to Node's wrapper.
+      const wrapped = `return ${Module.wrap(code.replace(/^#!/, "//"))}`;
+      const run = vm.compileFunction(wrapped, [IMPORT_META], { filename: path, importModuleDynamically });
+      run(host.importMetaOf(path)).call(module.exports, module.exports, require, module, path, dirname(path));
+    });
+  } else {
+    const run = compiler.instantiate(path, "commonjs", (compiled) => {
+      const options = { filename: path, cachedData: compiled.cachedData, importModuleDynamically };
+      return vm.compileFunction(compiled.code, parametersOf(compiled), options);
+    });
+    const place = compiler.isConverted(path) ? [host.importMetaOf(path)] : [path, dirname(path)];
+    run.call(module.exports, module.exports, require, module, ...place);
+  }
   if (compiler.formatOf(path) === "module" && isObject(module.exports) && module.exports.__esModule)
     module.exports = finalExports(requiredExports(module.exports));
-}
-
-/** A tool such as `@babel/register` has asked to rewrite the file's code, and hands the result to Node. */
-function evaluateByHook(module: Module, path: string, compiler: Compiler, host: Host): void {
-  const { code, imports } = compiler.compile(path, "commonjs");
-  const withMeta = code.replace(/^(#!.*\n)?("use strict";)?/, `$&var ${IMPORT_META} = module.${IMPORT_META};`);
-  Object.assign(module, { [IMPORT_META]: host.importMetaOf(path) });
-  (module as unknown as Compilable)._compile(imports ? withMeta : code, path);
 }
 
 /** Evaluates a file once more, and leaves other files the instance that they have. */

@@ -68,7 +68,7 @@ export class Compiler {
     const declared = this.declaredFormatOf(path);
     if (!path.endsWith(".js")) return declared;
     const isInstalled = !isProjectFile(pathToFileURL(path).href);
-    if (declared === "module") return isInstalled && isMisdeclared(path) ? "commonjs" : "module";
+    if (declared === "module") return isInstalled && isMisdeclared(path, this.hasModuleConfig) ? "commonjs" : "module";
     const followsNode = isInstalled || (this.hasModuleConfig && !this.tsconfig.allowsJs);
     return followsNode && this.isConverted(path) ? "module" : "commonjs";
   }
@@ -142,8 +142,10 @@ export class Compiler {
 }
 
 /** Some packages with `"type": "module"` have their build for `require` in `.js` files, which a bundler takes. */
-function isMisdeclared(path: string): boolean {
+function isMisdeclared(path: string, followsNode: boolean): boolean {
   const source = readFileSync(path, "utf8");
+  // One that also works without `exports` is an ES module to Node, and sets a global.
+  if (followsNode && /\btypeof exports\b/.test(source)) return false;
   return /\bexports\b/.test(source) && isCommonJs(source);
 }
 

@@ -24,6 +24,11 @@ export class Conversions {
     private readonly instanceFor: InstanceFor,
   ) {}
 
+  /** A hook on `require` rewrites only CommonJS. */
+  noteHook(module: vm.Module): void {
+    if (module.status === "unlinked") this.converted.add(module.identifier);
+  }
+
   /** One that is linked stays as it is, and so does one that was converted. */
   needsConverting(root: vm.Module, isRequired: boolean): boolean {
     const { compiled, converted } = this;

@@ -9,6 +9,7 @@ import { type Host, NODE_REQUIRES_MODULES, requireApart } from "./commonjs.js";
 import type { Compiler } from "./compiler.js";
 import { Conversions } from "./conversions.js";
 import { exportsIfReadable, exportsOf } from "./exports.js";
+import { isHooked } from "./hooks.js";
 import { defaultOfBuild, finalExports, requiredExports } from "./interop.js";
 import { type Instance, type InstanceFor, link } from "./link.js";
 import { type Builds, bundlerError, type Resolver, urlOf } from "./resolve.js";
@@ -39,6 +40,8 @@ const require = createRequire(import.meta.url);
 export class Modules implements Host {
   private readonly instances = new Map<string, Instance>();
   private readonly withQuery = new Map<vm.Module, object>();
+  /** The URL, with its query, of a converted file that is about to run. */
+  private readonly nextUrls = new Map<string, string>();
   private readonly conversions: Conversions;
 
   constructor(private readonly tools: Tools) {
@@ -72,12 +75,17 @@ export class Modules implements Host {
   private convertedExports(module: vm.Module): object {
     const path = module.identifier;
     if (module === this.instances.get(pathToFileURL(path).href)) return require(path);
-    if (!this.withQuery.has(module)) this.withQuery.set(module, requireApart(path));
+    if (!this.withQuery.has(module)) {
+      const [url] = [...this.instances].find(([, instance]) => instance === module) as [string, Instance];
+      this.nextUrls.set(path, url);
+      this.withQuery.set(module, requireApart(path));
+    }
     return this.withQuery.get(module) as object;
   }
 
   importMetaOf(name: string): object {
-    const url = urlOf(name);
+    const url = this.nextUrls.get(name) ?? urlOf(name);
+    this.nextUrls.delete(name);
     const filename = fileURLToPath(url);
     const resolve = (specifier: string): string => this.tools.resolver.imported(specifier, url);
     return { url, filename, dirname: dirname(filename), resolve };
@@ -87,6 +95,7 @@ export class Modules implements Host {
   requireModule(path: string, required: { exports: unknown }): boolean {
     if (this.tools.compiler.formatOf(path) !== "module") return false;
     const module = this.instanceAt(pathToFileURL(path).href, path, {}) as vm.Module;
+    if (isHooked(required)) this.conversions.noteHook(module);
     if (this.conversions.needsConverting(module, true)) return false;
     const isLinked = this.link(module).length === 0;
     // A file that it imports may require it in turn, so the exports come first.
